@@ -1,0 +1,162 @@
+use std::path::Path;
+
+use super::*;
+
+/// A desk on a free port. Dropping it stops it.
+pub struct Running {
+    pub url: String,
+    _runtime: tokio::runtime::Runtime,
+}
+
+pub fn start(folder: &Path) -> Running {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let desk = runtime.block_on(Desk::open(&folder.join("desk.sqlite"))).unwrap();
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    runtime.spawn(axum::serve(listener, app(desk)).into_future());
+    Running { url, _runtime: runtime }
+}
+
+pub fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .proxy(None)
+        .build()
+        .new_agent()
+}
+
+const NINE: &str = "/enquiries/DEMO-042";
+const FLAG: (&str, &str) = ("acknowledged", "/requested_pages");
+
+impl Running {
+    fn get(&self, path: &str) -> String {
+        agent()
+            .get(format!("{}{path}", self.url))
+            .call()
+            .unwrap()
+            .body_mut()
+            .read_to_string()
+            .unwrap()
+    }
+
+    /// The review that the page's forms carry.
+    fn review(&self) -> String {
+        self.get(NINE).split("name=\"review\" value=\"").nth(1).unwrap().chars().take(64).collect()
+    }
+
+    fn post_from(
+        &self,
+        origin: &str,
+        action: &str,
+        review: &str,
+        form: &[(&str, &str)],
+    ) -> (u16, String) {
+        let post = agent().post(format!("{}{NINE}/{action}", self.url)).header("Origin", origin);
+        let mut reply = post.send_form([&[("review", review)], form].concat()).unwrap();
+        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
+    }
+
+    fn post(&self, action: &str, review: &str, form: &[(&str, &str)]) -> (u16, String) {
+        self.post_from(&self.url, action, review, form)
+    }
+
+    fn edit(&self, review: &str, pages: &str) -> (u16, String) {
+        self.post(
+            "edit",
+            review,
+            &[
+                ("requested_pages", pages),
+                ("requested_pages_quote", "acht Seiten"),
+                ("deadline", ""),
+                ("deadline_quote", ""),
+                ("category", "web"),
+                ("category_quote", "Website"),
+                ("summary", "As <typed>"),
+                ("summary_quote", "neue Website"),
+            ],
+        )
+    }
+
+    fn adopted_pages(&self) -> Vec<String> {
+        self.get("/adopted")
+            .split("class=\"pages\">")
+            .skip(1)
+            .map(|rest| rest.split('<').next().unwrap().into())
+            .collect()
+    }
+}
+
+#[test]
+fn an_edit_survives_a_restart_and_a_double_submit_adopts_it_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let original = desk.review();
+    assert_eq!(desk.edit(&original, "8").0, 303);
+    drop(desk);
+
+    let desk = start(folder.path());
+    assert!(
+        desk.post("approve", &original, &[FLAG]).1.contains("edited after this page was loaded")
+    );
+    let edited = desk.review();
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| {
+            drop(scope.spawn(|| assert_eq!(desk.post("approve", &edited, &[]).0, 303)))
+        })
+    });
+    assert_eq!(desk.adopted_pages(), ["8"]);
+    assert_eq!([desk.post("decline", &edited, &[]).0, desk.edit(&edited, "7").0], [409, 409]);
+}
+
+#[test]
+fn an_invalid_edit_shows_its_findings_and_keeps_what_was_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let (status, html) = desk.edit(&desk.review(), "eight");
+    assert_eq!(status, 422);
+    assert!(
+        [
+            "expected an integer from 1 to 200",
+            "\neight</textarea>",
+            "\nAs &lt;typed&gt;</textarea>"
+        ]
+        .iter()
+        .all(|text| html.contains(text))
+    );
+}
+
+#[test]
+fn nothing_is_adopted_without_a_sound_approval() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let review = desk.review();
+    assert!(desk.post("approve", &review, &[]).1.contains("acknowledge this flag"));
+    for origin in ["http://elsewhere.example", "null", "http://127.0.0.1:1"] {
+        assert_eq!(desk.post_from(origin, "approve", &review, &[FLAG]).0, 403);
+    }
+    assert_eq!(
+        agent().get(&desk.url).header("Host", "elsewhere.example").call().unwrap().status(),
+        403
+    );
+
+    assert_eq!(desk.post("amend", &review, &[("text", "Doch nur drei Seiten.")]).0, 303);
+    let (status, html) = desk.post("approve", &review, &[FLAG]);
+    assert!(status == 409 && html.contains("the sources have changed"));
+    assert_eq!(desk.adopted_pages(), [""; 0]);
+}
+
+#[test]
+fn a_declined_proposal_cannot_be_approved() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let review = desk.review();
+    assert_eq!(
+        [desk.post("decline", &review, &[]).0, desk.post("approve", &review, &[FLAG]).0],
+        [303, 409]
+    );
+    assert!(
+        desk.get("/").contains("declined")
+            && desk.get("/enquiries/DEMO-045").contains("quote_not_found")
+    );
+}

@@ -1,0 +1,191 @@
+//! The proofs between a checked proposal and an approved one.
+
+use std::fmt;
+use std::time::SystemTime;
+
+use super::binding::{self, Binding, Subject};
+use super::{Action, Decision, PendingReview};
+use crate::audit::Audit;
+use crate::contract::{Checked, Findings};
+use crate::rejection::{Rejection, Stage};
+
+/// What every proof in the chain holds.
+pub(super) struct Case<A: Action> {
+    pub checked: Checked<A>,
+    pub facts: A::Facts,
+    pub binding: Box<Binding>,
+    /// The decision that approved it. There is none while it is open, or if review was waived.
+    pub decision: Option<Box<Decision>>,
+}
+
+impl<A: Action> Case<A> {
+    pub fn audit(&self, last_passed: Stage) -> Audit {
+        let mut audit = self.checked.audit_through(last_passed);
+        audit.passed.retain(|&stage| stage != Stage::Review || self.decision.is_some());
+        audit.facts_digest = Some(self.binding.facts_digest);
+        audit
+    }
+}
+
+/// Defines a proof with the accessors that all of them have.
+macro_rules! proof {
+    ($(#[$doc:meta])* $name:ident has passed $stage:ident $({ $field:ident: $type:ty })?) => {
+        $(#[$doc])*
+        #[must_use]
+        pub struct $name<A: Action> {
+            pub(super) case: Case<A>,
+            $(pub(super) $field: $type,)?
+        }
+
+        impl<A: Action> $name<A> {
+            /// The value that is proposed. After a reviewer's edit, it is the edited one.
+            pub fn proposal(&self) -> &A {
+                self.case.checked.proposal()
+            }
+
+            /// The proposal with its request, flags and evidence.
+            pub fn checked(&self) -> &Checked<A> {
+                &self.case.checked
+            }
+
+            /// The facts that it was verified against.
+            pub fn facts(&self) -> &A::Facts {
+                &self.case.facts
+            }
+
+            /// A record of this outcome that holds no content.
+            pub fn audit(&self) -> Audit {
+                self.case.audit(Stage::$stage)
+            }
+        }
+
+        impl<A: Action> fmt::Debug for $name<A> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.case.checked).finish()
+            }
+        }
+    };
+}
+
+pub(super) use proof;
+
+proof! {
+    /// A proposal that agrees with the facts that the application loaded.
+    Verified has passed Reference
+}
+
+proof! {
+    /// A proposal that its principal may carry out, once any review is done.
+    Authorized has passed Authorization
+}
+
+proof! {
+    /// A proposal that a person accepted, or that needs no review. Only [`begin`](Self::begin) is left.
+    Approved has passed Review
+}
+
+/// Where an authorized proposal goes next.
+#[derive(Debug)]
+#[must_use]
+pub enum Route<A: Action> {
+    /// The action waives review, and nothing overrides the waiver.
+    Approved(Approved<A>),
+    /// A person must decide. Store this, and take it up again with [`Request::resume`](crate::Request::resume).
+    Review(PendingReview),
+}
+
+impl<A: Action> Checked<A> {
+    /// The stage `reference`. Call [`replay`](Self::replay) first: after your own commit, the facts
+    /// have moved, and a mere retry would be refused here.
+    ///
+    /// # Errors
+    ///
+    /// The findings of [`Action::verify`]; `stale` if the proposal is back from review and the facts
+    /// are no longer those that it was sent with; `no_operation_id` if the request has none.
+    pub fn verify(self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
+        let bind = || {
+            let (subject, facts_digest) = (Subject::of(&self)?, binding::facts_digest(&facts)?);
+            let request = self.request();
+            Findings::of::<A>(Stage::Reference, |findings| {
+                self.proposal().verify(request.context(), &facts, findings)
+            })?;
+            binding::require_facts(
+                self.record().trail.reviewed_facts.unwrap_or(facts_digest),
+                facts_digest,
+            )?;
+            Ok(Box::new(Binding {
+                subject,
+                sources_digest: binding::sources_digest(request.sources()),
+                facts_digest,
+            }))
+        };
+        let binding = bind().map_err(|rejection: Rejection| {
+            let mut audit = self.audit();
+            audit.facts_digest = binding::facts_digest(&facts).ok();
+            rejection.after(audit)
+        })?;
+        Ok(Verified { case: Case { checked: self, facts, binding, decision: None } })
+    }
+}
+
+impl<A: Action> Verified<A> {
+    /// The stage `authorization`.
+    ///
+    /// # Errors
+    ///
+    /// The fault that [`Action::authorize`] gave.
+    pub fn authorize(self, principal: &A::Principal) -> Result<Authorized<A>, Rejection> {
+        match self.proposal().authorize(principal, self.facts(), self.checked().evidence()) {
+            Ok(()) => Ok(Authorized { case: self.case }),
+            Err(fault) => {
+                Err(Rejection::whole(Stage::Authorization, fault.code(), fault.to_string())
+                    .after(self.audit()))
+            }
+        }
+    }
+}
+
+impl<A: Action> Authorized<A> {
+    /// Sends the proposal to review, unless the action waives that. The waiver does not hold for a
+    /// proposal that has a flag, that a repair changed, or that has been in review already.
+    pub fn route(self) -> Route<A> {
+        let trail = &self.checked().record().trail;
+        let is_plain = self.checked().flags().is_empty()
+            && trail.repaired.is_empty()
+            && trail.reviewed_facts.is_none();
+        match is_plain && !self.proposal().needs_review(self.facts()) {
+            true => Route::Approved(Approved { case: self.case }),
+            false => Route::Review(self.pending_review()),
+        }
+    }
+
+    /// The review of this proposal, whether or not it needs one. A reviewer's edit is decided on this.
+    pub fn pending_review(&self) -> PendingReview {
+        PendingReview::of(&self.case)
+    }
+
+    /// The stage `review`: takes a person's decision.
+    ///
+    /// # Errors
+    ///
+    /// `mismatch` if the decision is about anything else, `declined`, `expired`, `unacknowledged_flag`,
+    /// or `stale` if the sources or the facts have moved.
+    pub fn approve(
+        mut self,
+        decision: &Decision,
+        now: SystemTime,
+    ) -> Result<Approved<A>, Rejection> {
+        let flags = self.checked().flags().iter().map(|flag| (flag.path(), flag.code()));
+        match decision
+            .binding()
+            .require(&self.case.binding)
+            .and_then(|()| decision.require_approval(flags, now))
+        {
+            Ok(()) => {
+                self.case.decision = Some(Box::new(decision.clone()));
+                Ok(Approved { case: self.case })
+            }
+            Err(rejection) => Err(rejection.after(self.audit())),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::contract::{Contract, Request, Response};
+use crate::provider::Provider;
+
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "A file named - is standard input.\n\
+                  Exit status: 0 passed, 1 something was blocked, 2 the call or your own files were at fault."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Give the verdict on one response
+    Check {
+        /// A JSON object with the contract's trusted fields, and "sources": {id: text}
+        #[arg(long, value_name = "FILE")]
+        context: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        reading: Reading,
+        /// The file that holds the model's response
+        response: PathBuf,
+    },
+    /// Give one JSON verdict a line, in the order of the cases
+    Batch {
+        #[command(flatten)]
+        reading: Reading,
+        /// One case a line: {"id": .., "context": {..}, "response": ".."}
+        cases: PathBuf,
+    },
+    /// Print the contract's JSON Schema
+    Schema {
+        /// Print it in this provider's dialect
+        #[arg(long = "for", value_name = "PROVIDER")]
+        dialect: Option<ProviderName>,
+    },
+    /// Print the task for a model: instructions, trusted values, schema and sources
+    Task {
+        /// A JSON object with the contract's trusted fields, and "sources": {id: text}
+        #[arg(long, value_name = "FILE")]
+        context: PathBuf,
+    },
+    /// Print an HTML page that puts each value beside its source
+    Review {
+        /// A JSON object with the contract's trusted fields, and "sources": {id: text}
+        #[arg(long, value_name = "FILE")]
+        context: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// The file that holds the model's response
+        response: PathBuf,
+    },
+    /// Compare models by their outcomes. Exits with 1 only if a threshold is passed
+    Report {
+        #[command(flatten)]
+        reading: Reading,
+        #[command(flatten)]
+        options: ReportOptions,
+        /// Cases as for batch, which may also have "model" and "truth": {field: expected value}
+        cases: PathBuf,
+    },
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Reading {
+    /// Read each response as this provider's whole HTTP body
+    #[arg(long, value_name = "NAME")]
+    pub provider: Option<ProviderName>,
+    #[arg(long, help = "Remove one leading <think> block and one outer code fence")]
+    unwrap: bool,
+    /// Match quotes across whitespace, typographic quotes and dashes, and Unicode forms
+    #[arg(long)]
+    fold_quotes: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ReportOptions {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Fail if more than this share of any model's cases is blocked
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub max_blocked: Option<f64>,
+    /// Fail if more than this share of any model's passing proposals holds a wrong value with no flag
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub max_unflagged_wrong: Option<f64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ProviderName {
+    Openai,
+    Anthropic,
+    Gemini,
+    Ollama,
+}
+
+impl From<ProviderName> for Provider {
+    fn from(name: ProviderName) -> Self {
+        match name {
+            ProviderName::Openai => Self::OpenAi,
+            ProviderName::Anthropic => Self::Anthropic,
+            ProviderName::Gemini => Self::Gemini,
+            ProviderName::Ollama => Self::Ollama,
+        }
+    }
+}
+
+impl Reading {
+    pub fn configure<C: Contract>(self, request: Request<C>) -> Request<C> {
+        request.with_unwrap(self.unwrap).with_fold_quotes(self.fold_quotes)
+    }
+
+    pub fn response(self, bytes: &[u8]) -> Response<'_> {
+        self.provider.map_or(bytes.into(), |name| Response::body(name.into(), bytes))
+    }
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number
+        .filter(|share| (0.0..=100.0).contains(share))
+        .ok_or("expected a percentage from 0 to 100")
+}

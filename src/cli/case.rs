@@ -1,0 +1,85 @@
+//! One line of a case list.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+use serde_json::value::RawValue;
+
+use super::Complaint;
+
+/// Other members are ignored. A repeated one is refused, since it is not clear which was meant.
+#[derive(Deserialize)]
+pub(super) struct Case<'a> {
+    #[serde(skip)]
+    pub line: usize,
+    #[serde(borrow)]
+    pub id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub context: &'a RawValue,
+    response: Option<Bytes>,
+    /// In place of `response`, for bytes that are not UTF-8.
+    response_hex: Option<String>,
+    #[serde(borrow)]
+    pub model: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub truth: Option<&'a RawValue>,
+}
+
+impl<'a> Case<'a> {
+    /// The case on a line, or `None` if the line is blank.
+    pub fn read(bytes: &'a [u8], line: usize) -> Result<Option<Self>, Complaint> {
+        let text = str::from_utf8(bytes).map_err(|_| "expected text in UTF-8")?;
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
+        if text.is_empty() {
+            return Ok(None);
+        }
+        if !text.starts_with('{') {
+            return Err("expected a whole case on each line, as one JSON object".into());
+        }
+        let case: Self = serde_json::from_str(text).map_err(|error| match error.is_eof() {
+            true => "expected a whole case on each line, but this one breaks off".into(),
+            false => error.to_string().replace(" at line 1 column", " at column"),
+        })?;
+        Ok(Some(Self { line, ..case }))
+    }
+
+    pub fn response(&self) -> Result<Cow<'_, [u8]>, Complaint> {
+        let byte = |pair: &[u8]| match *pair {
+            [high, low] => {
+                Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
+            }
+            _ => None,
+        };
+        match (&self.response, &self.response_hex) {
+            (Some(Bytes(bytes)), None) => Ok(Cow::Borrowed(bytes)),
+            (None, Some(hex)) => {
+                let bytes: Option<Vec<u8>> = hex.as_bytes().chunks(2).map(byte).collect();
+                Ok(bytes.ok_or("response_hex: expected pairs of hexadecimal digits")?.into())
+            }
+            _ => Err("expected either \"response\" or \"response_hex\", as a string".into()),
+        }
+    }
+}
+
+/// A string's bytes. Half a surrogate pair in it is the model's fault, and must reach the check.
+struct Bytes(Vec<u8>);
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl de::Visitor<'_> for Visitor {
+            type Value = Bytes;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("the response as a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Bytes, E> {
+                Ok(Bytes(bytes.to_vec()))
+            }
+        }
+        deserializer.deserialize_bytes(Visitor)
+    }
+}

@@ -1,0 +1,143 @@
+//! The `anteroom` commands, for any contract.
+//!
+//! ```no_run
+//! # use anteroom::inquiry::Inquiry as MyContract;
+//! fn main() -> std::process::ExitCode {
+//!     anteroom::cli::run::<MyContract>()
+//! }
+//! ```
+
+mod args;
+mod case;
+mod files;
+mod report;
+mod stream;
+mod verdict;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::args::{Cli, Command, Reading};
+use self::verdict::Outcome;
+use crate::contract::Contract;
+use crate::page::Page;
+use crate::printable::{escape_json_hazards, printable};
+use crate::provider::Provider;
+
+/// Characters of a complaint, which may quote the operator's own file.
+const COMPLAINT_CAP: usize = 400;
+
+/// How a run ends. The worst of what happened wins.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Passed,
+    Blocked,
+    OperatorFault,
+}
+
+impl Status {
+    fn of<C: Contract>(outcome: &Outcome<C>) -> Self {
+        if outcome.is_ok() { Self::Passed } else { Self::Blocked }
+    }
+}
+
+/// What is wrong with the call or the operator's files. It is never a verdict on the model.
+type Complaint = String;
+
+/// Parses the process's arguments and runs the command for the contract `C`.
+///
+/// The exit status is 0 if all passed, 1 if something was blocked, and 2 if the call or the
+/// operator's own files were at fault.
+pub fn run<C: Contract<Context: Serialize + DeserializeOwned>>() -> ExitCode {
+    let about = format!(
+        "Checks a model's responses against the contract \"{}\", version {}",
+        C::NAME,
+        C::VERSION
+    );
+    let matches = Cli::command().about(about).get_matches();
+    let command = Cli::from_arg_matches(&matches).map_err(|error| error.to_string());
+    let status = command.and_then(|cli| dispatch::<C>(cli.command)).unwrap_or_else(|complaint| {
+        complain(&complaint);
+        Status::OperatorFault
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
+    command: Command,
+) -> Result<Status, Complaint> {
+    match command {
+        Command::Check { context, json, reading, response } => {
+            let outcome = check::<C>(&context, &response, reading)?;
+            let mut text = Vec::new();
+            match json {
+                true => verdict::write_json(&mut text, None, &outcome),
+                false => text = verdict::for_people(&outcome).into_bytes(),
+            }
+            print(&escape_json_hazards(&String::from_utf8_lossy(&text)))
+                .map(|_| Status::of(&outcome))
+        }
+        Command::Review { context, reading, response } => {
+            let outcome = check::<C>(&context, &response, reading)?;
+            let page = outcome.as_ref().map_or_else(Page::blocked, Page::review);
+            print(&(page.document() + "\n")).map(|_| Status::of(&outcome))
+        }
+        Command::Batch { reading, cases } => stream::run(
+            &cases,
+            reading,
+            |verdicts: &mut Vec<u8>, case, outcome: &Outcome<C>| {
+                verdict::write_json(verdicts, Some(case), outcome);
+                Ok(())
+            },
+            |verdicts| print(&escape_json_hazards(str::from_utf8(&verdicts).unwrap_or_default())),
+        ),
+        Command::Report { reading, options, cases } => report::run::<C>(&cases, reading, &options),
+        Command::Schema { dialect: None } => print_json(&crate::schema::<C>()),
+        Command::Schema { dialect: Some(name) } => {
+            print_json(&Provider::from(name).schema::<C>().map_err(|error| error.to_string())?)
+        }
+        Command::Task { context } => {
+            print_json(&files::request::<C>(&context)?.task().map_err(|error| error.to_string())?)
+        }
+    }
+}
+
+fn check<C: Contract<Context: DeserializeOwned>>(
+    context: &Path,
+    response: &Path,
+    reading: Reading,
+) -> Result<Outcome<C>, Complaint> {
+    if files::is_stdin(context) && files::is_stdin(response) {
+        return Err("only one of the context and the response can come from standard input".into());
+    }
+    let request = reading.configure(files::request::<C>(context)?);
+    let limit =
+        if reading.provider.is_some() { Provider::MAX_BODY_BYTES } else { C::LIMITS.max_bytes() };
+    Ok(request.check(reading.response(&files::read(response, limit)?)))
+}
+
+fn print_json(value: &impl Serialize) -> Result<Status, Complaint> {
+    let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())? + "\n";
+    print(&escape_json_hazards(&json)).map(|_| Status::Passed)
+}
+
+/// Writes to standard output, and says whether anyone is still reading.
+fn print(text: &str) -> Result<bool, Complaint> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(format!("cannot write the output: {error}")),
+    }
+}
+
+fn complain(complaint: &str) {
+    // If standard error is closed too, the exit status is all that is left.
+    let _ = writeln!(io::stderr(), "error: {}", printable(complaint, COMPLAINT_CAP));
+}

@@ -1,0 +1,143 @@
+//! What a report keeps of one case: codes and declared names, never a value.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::cli::Complaint;
+use crate::cli::case::Case;
+use crate::cli::verdict::Outcome;
+use crate::contract::{Checked, Contract};
+use crate::decode::{Limits, parse};
+use crate::rejection::{Pointer, Segment, Stage};
+use crate::schema::Outline;
+
+#[derive(Default)]
+pub(super) struct Observation {
+    pub model: String,
+    pub blocked: Option<Stage>,
+    pub codes: BTreeSet<&'static str>,
+    pub paths: BTreeSet<String>,
+    pub unknown: BTreeSet<String>,
+    pub flagged: BTreeSet<String>,
+    pub wrong: BTreeSet<String>,
+    pub has_truth: bool,
+    pub has_unflagged_wrong: bool,
+}
+
+pub(super) fn observe<C: Contract>(
+    all: &mut Vec<Observation>,
+    case: &Case,
+    outcome: &Outcome<C>,
+) -> Result<(), Complaint> {
+    let outline = Outline::of::<C>();
+    let model = case.model.map(|name| serde_json::from_str(name.get())).transpose();
+    let model =
+        model.map_err(|_| "model: expected a string")?.unwrap_or_else(|| "(unnamed)".into());
+    let truth =
+        case.truth.map(|truth| read_truth(truth.get(), &outline)).transpose()?.unwrap_or_default();
+    let mut seen = Observation { model, has_truth: !truth.is_empty(), ..Observation::default() };
+    match outcome {
+        Err(rejection) => {
+            seen.blocked = Some(rejection.stage());
+            seen.codes.extend(rejection.findings().iter().map(|finding| finding.code()));
+            let located =
+                rejection.findings().iter().filter(|finding| !finding.path().0.is_empty());
+            seen.paths.extend(located.map(|finding| field(finding.path(), &outline)));
+        }
+        Ok(checked) => seen.proposal(checked, &truth, &outline),
+    }
+    all.push(seen);
+    Ok(())
+}
+
+/// Each key is a field's name or a JSON Pointer. A misspelled one must not pass for a wrong value.
+fn read_truth(json: &str, outline: &Outline) -> Result<Vec<(Pointer, Value)>, Complaint> {
+    let tree = parse(json.as_bytes(), &Limits::WIDEST).ok().filter(|tree| tree.root().is_object());
+    let tree = tree.ok_or("truth: expected an object of expected values, with each field once")?;
+    let entry = |(name, value)| match Pointer::parse(name) {
+        path if outline.leads_somewhere(&path) => Ok((path, value)),
+        _ => Err(format!("truth: the contract has no field {name:?}")),
+    };
+    tree.root().keys().map(|key| entry((key.name(), key.after().to_value()))).collect()
+}
+
+impl Observation {
+    fn proposal<C: Contract>(
+        &mut self,
+        checked: &Checked<C>,
+        truth: &[(Pointer, Value)],
+        outline: &Outline,
+    ) {
+        let json = checked.to_json();
+        self.flagged.extend(checked.flags().iter().map(|flag| field(flag.path(), outline)));
+        unknowns(&json, &mut Pointer::default(), &mut |path| {
+            self.unknown.extend([field(path, outline)])
+        });
+        for (path, expected) in truth {
+            differences(
+                json.pointer(&path.capped()).unwrap_or(&Value::Null),
+                expected,
+                path.clone(),
+                &mut |path| {
+                    self.has_unflagged_wrong |=
+                        !checked.flags().iter().any(|flag| path.starts_with(flag.path()));
+                    self.wrong.insert(field(path, outline));
+                },
+            );
+        }
+    }
+}
+
+fn unknowns(value: &Value, here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) {
+    let mut below = |segment, inner| {
+        here.0.push(segment);
+        unknowns(inner, here, found);
+        here.0.pop();
+    };
+    match value {
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(at, item)| below(Segment::Index(at), item))
+        }
+        Value::Object(members) => {
+            members.iter().for_each(|(name, inner)| below(Segment::key(name), inner))
+        }
+        _ if value.is_null() || value == "unknown" => found(here),
+        _ => {}
+    }
+}
+
+/// Compares with what is expected, which may leave members out and gives a `Cited` as its bare value.
+fn differences(actual: &Value, expected: &Value, here: Pointer, found: &mut dyn FnMut(&Pointer)) {
+    let is_cited = actual.get("quote").is_some() && expected.get("value").is_none();
+    match (actual.get("value").filter(|_| is_cited), actual, expected) {
+        (Some(value), ..) => differences(value, expected, here.join(Segment::key("value")), found),
+        (_, Value::Object(actual), Value::Object(expected)) => {
+            for (name, inner) in expected {
+                differences(
+                    actual.get(name).unwrap_or(&Value::Null),
+                    inner,
+                    here.join(Segment::key(name)),
+                    found,
+                );
+            }
+        }
+        (_, Value::Array(actual), Value::Array(expected)) if actual.len() == expected.len() => {
+            for (at, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+                differences(actual, expected, here.join(Segment::Index(at)), found);
+            }
+        }
+        _ if actual != expected => found(&here),
+        _ => {}
+    }
+}
+
+/// A path with `*` for every index and for every key that the model chose.
+fn field(path: &Pointer, outline: &Outline) -> String {
+    let mut path = path.clone();
+    outline.vouch(&mut path);
+    for segment in path.0.iter_mut().filter(|segment| segment.text().parse::<u32>().is_ok()) {
+        *segment = Segment::key("*");
+    }
+    path.redacted()
+}

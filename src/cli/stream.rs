@@ -1,0 +1,203 @@
+//! Checks a case list on all cores, in bounded memory, and hands the results over in order.
+//!
+//! A reader deals chunks of whole lines to the workers in turn, and their results are collected in
+//! the same turn. Each queue holds one chunk, so a slow consumer stops the reading.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+
+use super::args::Reading;
+use super::case::Case;
+use super::verdict::Outcome;
+use super::{Complaint, Status, complain, files};
+use crate::contract::{Contract, Request, read_context};
+
+const CHUNK_BYTES: usize = 64 << 10;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+struct Chunk {
+    first_line: usize,
+    /// Whole lines, or `None` for one line that is too long.
+    lines: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+struct Done<T> {
+    results: T,
+    cases: usize,
+    blocked: usize,
+    broken: Vec<Complaint>,
+}
+
+/// Adds one case's outcome to a chunk's results, on a worker's thread.
+pub(super) type Note<T, C> = fn(&mut T, &Case, &Outcome<C>) -> Result<(), Complaint>;
+
+/// `take` gets each chunk's results, and says whether to go on.
+pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeOwned>>(
+    path: &Path,
+    reading: Reading,
+    note: Note<T, C>,
+    mut take: impl FnMut(T) -> Result<bool, Complaint>,
+) -> Result<Status, Complaint> {
+    let input = files::open(path)?;
+    let (mut queues, mut results, mut workers) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+        let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(1), sync_channel(1));
+        workers.push(thread::spawn(move || {
+            let mut worker = Worker { reading, note, last: None };
+            chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())
+        }));
+        queues.push(queue);
+        results.push(result);
+    }
+    // It is not joined on an early return, when it may be waiting for input that never comes.
+    let reader = thread::spawn(move || deal(input, &queues));
+
+    let (mut status, mut progress) = (Status::Passed, Progress::new());
+    for done in results.iter().cycle().map_while(|result| result.recv().ok()) {
+        progress.make_room(!done.broken.is_empty());
+        done.broken.iter().for_each(|complaint| complain(complaint));
+        status = status.max(match (done.broken.len(), done.blocked) {
+            (0, 0) => Status::Passed,
+            (0, _) => Status::Blocked,
+            _ => Status::OperatorFault,
+        });
+        if !take(done.results)? {
+            return Ok(status);
+        }
+        progress.advance(done.cases, done.blocked);
+    }
+    drop(results);
+    if workers.into_iter().any(|worker| worker.join().is_err()) {
+        return Err(
+            "the contract's own code panicked, so the remaining cases were not checked".into()
+        );
+    }
+    reader.join().unwrap_or(Ok(())).map_err(|error| files::unreadable(path, &error))?;
+    Ok(status)
+}
+
+/// Sends on whatever whole lines have arrived, so that a slow producer gets prompt verdicts.
+fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
+    let (mut turn, mut line) = (queues.iter().cycle(), 1);
+    let mut send = |lines: Option<Vec<u8>>| {
+        let chunk = Chunk { first_line: line, lines };
+        line += chunk.lines.as_ref().map_or(1, |lines| memchr::memchr_iter(b'\n', lines).count());
+        turn.next().is_some_and(|queue| queue.send(chunk).is_ok())
+    };
+    let (mut buffer, mut pending, mut is_skipping) = (vec![0; CHUNK_BYTES], Vec::new(), false);
+    loop {
+        let mut fresh = match input.read(&mut buffer) {
+            Ok(0) => break,
+            Ok(count) => buffer.get(..count).unwrap_or_default(),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+        };
+        let line_end = memchr::memchr(b'\n', fresh);
+        if !is_skipping && pending.len() + line_end.unwrap_or(fresh.len()) > files::MAX_BYTES {
+            (pending, is_skipping) = (Vec::new(), true);
+            send(None);
+        }
+        if is_skipping {
+            fresh = line_end.and_then(|end| fresh.get(end + 1..)).unwrap_or_default();
+            is_skipping = line_end.is_none();
+        }
+        let (whole, rest) = fresh.split_at(memchr::memrchr(b'\n', fresh).map_or(0, |end| end + 1));
+        pending.extend_from_slice(whole);
+        if !whole.is_empty() && !send(Some(std::mem::take(&mut pending))) {
+            return Ok(());
+        }
+        pending.extend_from_slice(rest);
+    }
+    send(Some(pending));
+    Ok(())
+}
+
+struct Worker<T, C: Contract> {
+    reading: Reading,
+    note: Note<T, C>,
+    /// The latest context and its request, so that its sources are hashed and folded once.
+    last: Option<(String, Request<C>)>,
+}
+
+impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
+    fn work(&mut self, Chunk { first_line, lines }: Chunk) -> Done<T> {
+        let mut done = Done::default();
+        let Some(lines) = lines else {
+            done.broken
+                .push(format!("line {first_line}: it is longer than {} MiB", files::MAX_MIB));
+            return done;
+        };
+        let mut start = 0;
+        for (end, line) in memchr::memchr_iter(b'\n', &lines).chain([lines.len()]).zip(first_line..)
+        {
+            if let Err(cause) =
+                self.check(lines.get(start..end).unwrap_or_default(), line, &mut done)
+            {
+                done.broken.push(format!("line {line}: {cause}"));
+            }
+            start = end + 1;
+        }
+        done
+    }
+
+    fn check(&mut self, bytes: &[u8], line: usize, done: &mut Done<T>) -> Result<(), Complaint> {
+        let Some(case) = Case::read(bytes, line)? else { return Ok(()) };
+        let context = case.context.get();
+        let (_, request) = match self.last.take().filter(|(known, _)| known == context) {
+            Some(same) => self.last.insert(same),
+            None => {
+                let request = read_context(context.as_bytes())
+                    .map_err(|cause| format!("context: {cause}"))?;
+                self.last.insert((context.into(), self.reading.configure(request)))
+            }
+        };
+        let outcome = request.check(self.reading.response(&case.response()?));
+        (self.note)(&mut done.results, &case, &outcome)?;
+        done.cases += 1;
+        done.blocked += usize::from(outcome.is_err());
+        Ok(())
+    }
+}
+
+/// A line of counts on standard error, if that is a terminal.
+struct Progress {
+    cases: usize,
+    blocked: usize,
+    is_wanted: bool,
+    shares_terminal: bool,
+    /// When the line was drawn, while it is on the screen.
+    drawn: Option<Instant>,
+}
+
+impl Progress {
+    fn new() -> Self {
+        let (is_wanted, shares_terminal) = (io::stderr().is_terminal(), io::stdout().is_terminal());
+        Self { cases: 0, blocked: 0, is_wanted, shares_terminal, drawn: None }
+    }
+
+    fn advance(&mut self, cases: usize, blocked: usize) {
+        (self.cases, self.blocked) = (self.cases + cases, self.blocked + blocked);
+        if self.is_wanted && self.drawn.is_none_or(|then| then.elapsed() >= PROGRESS_INTERVAL) {
+            let _ = write!(io::stderr(), "\r{} checked, {} blocked", self.cases, self.blocked);
+            self.drawn = Some(Instant::now());
+        }
+    }
+
+    fn make_room(&mut self, for_complaints: bool) {
+        if (for_complaints || self.shares_terminal) && self.drawn.take().is_some() {
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.make_room(true);
+    }
+}

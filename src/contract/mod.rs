@@ -1,0 +1,79 @@
+//! Contracts: a type's rules and quotes, checked against what the application trusts.
+
+mod checked;
+#[cfg(any(feature = "cli", feature = "testing"))]
+mod context_file;
+mod findings;
+mod request;
+mod response;
+mod task;
+mod unwrap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::checked::Checked;
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(crate) use self::context_file::read_context;
+pub use self::findings::Findings;
+pub use self::request::Request;
+pub use self::response::Response;
+pub use self::task::Task;
+use crate::decode::Limits;
+use crate::evidence::{Locale, References};
+
+/// What a model must hand over, beyond the shape that the type already gives.
+///
+/// ```
+/// use anteroom::types::{Date, Int};
+/// use anteroom::{Cited, Contract, Findings, Request, Sources, Stage};
+///
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Order {
+///     copies: Cited<Int<1, 500>>,
+///     due: Date,
+/// }
+///
+/// impl Contract for Order {
+///     const NAME: &str = "order";
+///     const VERSION: u32 = 1;
+///     type Context = Date; // today
+///
+///     fn rules(&self, today: &Date, findings: &mut Findings) {
+///         findings.require(self.due >= *today, "/due", "in_the_past", "expected today or later");
+///     }
+/// }
+///
+/// let request = Request::<Order>::new("2027-01-10".parse()?, Sources::new().user("mail", "40 copies"));
+/// let late = r#"{"copies": {"value": 40, "source_id": "mail", "quote": "40 copies"}, "due": "2027-01-09"}"#;
+/// assert_eq!(request.check(late).unwrap_err().stage(), Stage::Business);
+/// # Ok::<(), anteroom::Fault>(())
+/// ```
+pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
+    /// A stable name. Stored reviews, receipts and audit records hold it.
+    const NAME: &'static str;
+    /// Raise it when the shape or the meaning changes. A decision on one version does not hold for another.
+    const VERSION: u32;
+    /// How much work a response may cause.
+    const LIMITS: Limits = Limits::DEFAULT;
+    /// How the sources write numbers and dates. With none, a spelling that depends on it is flagged.
+    const LOCALE: Option<Locale> = None;
+    /// What the model is to do, for the [`Task`].
+    const INSTRUCTIONS: &'static str = "Propose one JSON value from what the sources say.";
+
+    /// Values from the application that the rules rely on. [`Request::task`] shows them to the model,
+    /// so keep secrets out, or mark them `#[serde(skip)]`.
+    type Context;
+
+    /// The stage `business`: rules over the value and the trusted context.
+    fn rules(&self, context: &Self::Context, findings: &mut Findings) {
+        let _ = (context, findings);
+    }
+
+    /// For a contract that lists its quotes apart from its values: which values need a quote, and
+    /// which quotes there are. Every [`Cited`](crate::Cited) is checked without this.
+    fn references<'a>(&'a self, references: &mut References<'a>) {
+        let _ = references;
+    }
+}

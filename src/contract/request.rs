@@ -1,0 +1,182 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::checked::{Checked, Record, Trail};
+use super::response::{Form, Response};
+use super::unwrap::Unwrapped;
+use super::{Contract, Findings};
+use crate::audit::Normalization;
+use crate::decode::{self, Decoded};
+use crate::digest::Digest;
+use crate::evidence::{self, Claims, References, Sources};
+use crate::rejection::{Rejection, Stage, code};
+use crate::schema::Outline;
+
+/// The trusted side of an exchange with a model: the context and the sources, from the application.
+///
+/// One request can check any number of responses. Clones share its context and sources.
+pub struct Request<C: Contract> {
+    context: Arc<C::Context>,
+    sources: Sources,
+    pub(crate) operation: Option<Arc<str>>,
+    unwrap: bool,
+    fold_quotes: bool,
+}
+
+impl<C: Contract> Request<C> {
+    /// A request that mends nothing.
+    pub fn new(context: C::Context, sources: Sources) -> Self {
+        Self {
+            context: Arc::new(context),
+            sources,
+            operation: None,
+            unwrap: false,
+            fold_quotes: false,
+        }
+    }
+
+    /// Sets the application's id for the operation, which an [`Action`](crate::Action) needs and audit
+    /// records hold. Use the same id for every retry of one intent, and never take it from a model.
+    #[must_use]
+    pub fn with_operation(self, id: impl Into<String>) -> Self {
+        Self { operation: Some(id.into().into()), ..self }
+    }
+
+    /// Whether to remove one leading `<think>` block and one outer code fence from a response.
+    #[must_use]
+    pub fn with_unwrap(self, unwrap: bool) -> Self {
+        Self { unwrap, ..self }
+    }
+
+    /// Whether a quote may differ from its source in runs of whitespace, in the style of quotation
+    /// marks and dashes, and in Unicode composition. Letters, digits and word order never fold.
+    #[must_use]
+    pub fn with_fold_quotes(self, fold_quotes: bool) -> Self {
+        Self { fold_quotes, ..self }
+    }
+
+    /// The trusted context.
+    pub fn context(&self) -> &C::Context {
+        &self.context
+    }
+
+    /// The texts that may be quoted.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Takes a response through every stage up to `source`.
+    ///
+    /// # Errors
+    ///
+    /// The earliest stage that failed. If only a normalisation is lacking, its finding says so.
+    pub fn check<'a>(&self, response: impl Into<Response<'a>>) -> Result<Checked<C>, Rejection> {
+        let response = response.into();
+        self.run(response, 1).map_err(|rejection| self.suggest(response, rejection))
+    }
+
+    pub(crate) fn run(&self, response: Response, attempt: u32) -> Result<Checked<C>, Rejection> {
+        let mut trail = Trail {
+            attempt,
+            from_provider: matches!(response.0, Form::Body(..) | Form::Call(_)),
+            duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
+            ..Trail::default()
+        };
+        self.stages(response, &mut trail).map_err(|rejection| {
+            let audit = trail.audit(self, |stage| stage < rejection.stage());
+            rejection.after(audit)
+        })
+    }
+
+    fn stages(&self, response: Response, trail: &mut Trail) -> Result<Checked<C>, Rejection> {
+        let payload = response.payload(&C::LIMITS)?;
+        C::LIMITS.admit(&payload)?;
+        trail.response_sha256 = Some(Digest::of_bytes(&payload));
+        let unwrapped = self.unwrapped(&payload);
+        trail.normalized.clone_from(&unwrapped.steps);
+
+        let Decoded { value: proposal, tree, quotes } =
+            decode::read::<C>(unwrapped.json, &C::LIMITS)
+                .map_err(|fault| unwrapped.relocate(fault))?;
+        Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
+
+        let gathered = evidence::gather(&proposal).ok_or_else(|| {
+            Rejection::whole(
+                Stage::Schema,
+                code::INVALID_VALUE,
+                "expected a value that can be written as JSON",
+            )
+        })?;
+        let mut listed = References::default();
+        proposal.references(&mut listed);
+        let claims = Claims::new(listed, &gathered, &quotes, &tree);
+        let (evidence, mut flags) =
+            evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
+                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+
+        if evidence.citations().iter().any(evidence::Citation::is_folded) {
+            trail.normalized.push(Normalization::FoldedQuote);
+        }
+        if !flags.is_empty() {
+            let outline = Outline::of::<C>();
+            flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
+        }
+        let record =
+            Record { json: tree.text().into(), evidence, flags, trail: std::mem::take(trail) };
+        Ok(Checked::new(proposal, self.clone(), record))
+    }
+
+    fn unwrapped<'a>(&self, payload: &'a [u8]) -> Unwrapped<'a> {
+        if self.unwrap { Unwrapped::of(payload) } else { Unwrapped::untouched(payload) }
+    }
+
+    /// The response as JSON, if it gets through `parse`.
+    pub(crate) fn readable(&self, response: Response) -> Option<serde_json::Value> {
+        let payload =
+            response.payload(&C::LIMITS).ok().filter(|bytes| C::LIMITS.admit(bytes).is_ok())?;
+        decode::parse(self.unwrapped(&payload).json, &C::LIMITS)
+            .ok()
+            .map(|tree| tree.root().to_value())
+    }
+
+    /// Adds to a rejection that a normalisation would let the response pass, if it would.
+    fn suggest(&self, response: Response, mut rejection: Rejection) -> Rejection {
+        let could_help = match rejection.findings().first().map(|finding| finding.code()) {
+            Some("code_fence" | "leading_text") => !self.unwrap,
+            Some(code::QUOTE_NOT_FOUND) => !self.fold_quotes,
+            _ => false,
+        };
+        let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);
+        let Some(Ok(checked)) = could_help.then(lenient) else { return rejection };
+        let needs_fold =
+            !self.fold_quotes && checked.normalized().contains(&Normalization::FoldedQuote);
+        let advice = match (rejection.stage(), needs_fold) {
+            (Stage::Parse, false) => {
+                "the response would pass with --unwrap (`Request::with_unwrap`)"
+            }
+            (Stage::Parse, true) => {
+                "the response would pass with --unwrap and --fold-quotes (`Request::with_unwrap`, `with_fold_quotes`)"
+            }
+            _ => "the response would pass with --fold-quotes (`Request::with_fold_quotes`)",
+        };
+        rejection.findings_mut().iter_mut().for_each(|finding| finding.append(advice));
+        rejection
+    }
+}
+
+impl<C: Contract> Clone for Request<C> {
+    fn clone(&self) -> Self {
+        let (context, sources) = (self.context.clone(), self.sources.clone());
+        Self { context, sources, operation: self.operation.clone(), ..*self }
+    }
+}
+
+impl<C: Contract> fmt::Debug for Request<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = f.debug_struct("Request");
+        debug
+            .field("contract", &C::NAME)
+            .field("operation", &self.operation)
+            .finish_non_exhaustive()
+    }
+}

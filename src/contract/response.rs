@@ -1,0 +1,73 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::decode::{Limits, respell};
+use crate::provider::{Provider, ToolCall};
+use crate::rejection::Rejection;
+
+/// What a model sent, in whichever form your client hands it over.
+///
+/// Bytes, strings, a parsed `serde_json::Value` and a [`ToolCall`] all convert into it, so only a
+/// provider's whole body needs this type by name.
+#[derive(Clone, Copy)]
+pub struct Response<'a>(pub(super) Form<'a>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Form<'a> {
+    Text(&'a [u8]),
+    Parsed(&'a Value),
+    Body(Provider, &'a [u8]),
+    Call(&'a ToolCall),
+}
+
+impl<'a> Response<'a> {
+    /// A provider's HTTP response body, which must hold exactly one finished answer.
+    pub fn body(provider: Provider, body: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
+        Self(Form::Body(provider, body.as_ref()))
+    }
+
+    /// The model's own bytes.
+    pub(super) fn payload(self, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
+        match self.0 {
+            Form::Text(bytes) => Ok(bytes.into()),
+            Form::Call(call) => Ok(call.arguments().as_bytes().into()),
+            Form::Parsed(value) => respell(value, limits).map(Cow::Owned),
+            Form::Body(provider, body) => {
+                provider.answer(body).map(|text| text.into_bytes().into())
+            }
+        }
+    }
+}
+
+macro_rules! from_bytes {
+    ($([$($generics:tt)*] $type:ty,)*) => {$(
+        impl<'a, $($generics)*> From<&'a $type> for Response<'a> {
+            fn from(text: &'a $type) -> Self {
+                Self(Form::Text(text.as_ref()))
+            }
+        }
+    )*};
+}
+
+from_bytes!([] [u8], [const N: usize] [u8; N], [] Vec<u8>, [] str, [] String,);
+
+/// The parser that made the value has already dropped any repeated key, and the result says so.
+impl<'a> From<&'a Value> for Response<'a> {
+    fn from(value: &'a Value) -> Self {
+        Self(Form::Parsed(value))
+    }
+}
+
+impl<'a> From<&'a ToolCall> for Response<'a> {
+    fn from(call: &'a ToolCall) -> Self {
+        Self(Form::Call(call))
+    }
+}
+
+impl fmt::Debug for Response<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Response").finish_non_exhaustive()
+    }
+}

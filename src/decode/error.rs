@@ -1,0 +1,115 @@
+//! The error of reading and of writing back. It has no room for the input.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::de::{self, Expected, Unexpected};
+
+use crate::rejection::{Fault, code};
+
+/// What a tripwire holds. JSON never yields a `char` or a NaN, so a response cannot set one off.
+pub(super) const WIRE: char = '\u{FFFF}';
+
+#[derive(Debug)]
+pub(super) struct Error(Box<Failure>);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Failure {
+    pub cause: Cause,
+    /// The innermost node that the error came out of. Inside a value that serde buffers, such as a
+    /// tagged enum, this is the whole value.
+    pub at: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    Type,
+    Value,
+    Missing(&'static str),
+    Unknown,
+    /// The type read a member, and would not write it back.
+    Dropped,
+    Validator(Fault),
+}
+
+/// What went wrong while a type was reading, even if an untagged enum then swallowed the error.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Overheard {
+    pub tripped: bool,
+    pub fault: Option<Fault>,
+}
+
+thread_local! {
+    static OVERHEARD: Cell<Overheard> = const { Cell::new(Overheard { tripped: false, fault: None }) };
+}
+
+pub(super) fn overhear<R>(run: impl FnOnce() -> R) -> (R, Overheard) {
+    let outer = OVERHEARD.take();
+    let result = run();
+    (result, OVERHEARD.replace(outer))
+}
+
+impl Error {
+    #[cold]
+    pub fn new(cause: Cause) -> Self {
+        Self(Box::new(Failure { cause, at: None }))
+    }
+
+    #[inline]
+    pub fn at(mut self, node: usize) -> Self {
+        self.0.at.get_or_insert(node);
+        self
+    }
+
+    pub fn failure(&self) -> Failure {
+        *self.0
+    }
+}
+
+impl de::Error for Error {
+    #[cold]
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        let fault = Fault::within(&message);
+        // Each version of an untagged enum refuses the others' numbers. That explains nothing.
+        if fault.is_some_and(|fault| fault.code() != code::UNSUPPORTED_VERSION) {
+            OVERHEARD.set(Overheard { fault, ..OVERHEARD.get() });
+        }
+        Self::new(fault.map_or(Cause::Value, Cause::Validator))
+    }
+
+    #[cold]
+    fn invalid_type(found: Unexpected<'_>, _: &dyn Expected) -> Self {
+        if matches!(found, Unexpected::NewtypeStruct | Unexpected::Char(WIRE))
+            || matches!(found, Unexpected::Float(f) if f.is_nan())
+        {
+            OVERHEARD.set(Overheard { tripped: true, ..OVERHEARD.get() });
+        }
+        Self::new(Cause::Type)
+    }
+
+    fn missing_field(name: &'static str) -> Self {
+        Self::new(Cause::Missing(name))
+    }
+
+    fn unknown_field(_: &str, _: &'static [&'static str]) -> Self {
+        Self::new(Cause::Unknown)
+    }
+}
+
+impl serde::ser::Error for Error {
+    fn custom<T: fmt::Display>(_: T) -> Self {
+        Self::new(Cause::Value)
+    }
+}
+
+/// A `deserialize_with` function that wraps this error in its own still passes the fault on.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.cause {
+            Cause::Validator(fault) => fault.fmt(f),
+            _ => f.write_str("invalid value"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

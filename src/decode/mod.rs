@@ -1,0 +1,210 @@
+//! Bytes to `T`: parse into a tree, let `T` read the tree, and check that `T` writes it back.
+
+mod calendar;
+mod error;
+mod gaps;
+mod limits;
+mod parse;
+mod parsed;
+mod read;
+mod search;
+mod syntax;
+mod tree;
+mod write_back;
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use self::error::{Error, Failure};
+pub use self::limits::Limits;
+pub(crate) use self::parse::parse;
+pub use self::parsed::FromValue;
+pub(crate) use self::parsed::respell;
+use self::read::Reader;
+pub(crate) use self::syntax::JSON_SPACE;
+pub(crate) use self::tree::Tree;
+use self::write_back::Notes;
+#[cfg(feature = "testing")]
+pub(crate) use self::{search::places, tree::Item};
+use crate::rejection::{Rejection, Stage};
+use crate::schema::Outline;
+
+/// The newtype name under which a `Cited` writes its quote, so that its place can be noted.
+pub(crate) const QUOTE_MARK: &str = "$anteroom::Quote";
+/// How the keys start that `serde_json::Value` reads as a number or as raw JSON, under some features.
+const RESERVED_PREFIX: &str = "$serde_json::private::";
+const NUMBER_TOKEN: &str = "$serde_json::private::Number";
+
+/// Reads a model's response as a `T`, under [`Limits::DEFAULT`].
+///
+/// It stands in for `serde_json::from_slice`, and drops, defaults and coerces nothing: an unknown or
+/// repeated key, an absent `Option` and an array in place of a struct are all refused. `8.0` is the
+/// integer 8. Success establishes the shape, not that any value is true.
+///
+/// ```
+/// # use {schemars::JsonSchema, serde::{Deserialize, Serialize}};
+/// #[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// #[serde(tag = "tool", rename_all = "snake_case")]
+/// enum Call {
+///     Search { query: String, limit: u8 },
+///     Stop,
+/// }
+///
+/// assert_eq!(anteroom::decode::<Call>(br#"{"tool": "stop"}"#)?, Call::Stop);
+///
+/// let sent = br#"{"tool": "search", "query": "rye", "limit": "5", "role": "admin"}"#;
+/// let rejection = anteroom::decode::<Call>(sent).unwrap_err();
+/// let codes: Vec<_> = rejection.findings().iter().map(|finding| finding.code()).collect();
+/// assert_eq!(codes, ["wrong_type", "unknown_field"]);
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+///
+/// # Errors
+///
+/// A [`Rejection`] at the stage `input`, `parse` or `schema`, or at `business` for a date that is
+/// spelled correctly and does not exist.
+pub fn decode<T>(bytes: &[u8]) -> Result<T, Rejection>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    Limits::DEFAULT.decode(bytes)
+}
+
+/// Like [`decode`], for JSON that a client library has already parsed.
+///
+/// Prefer bytes where you have them: that parser has silently kept one of any repeated keys.
+///
+/// ```
+/// let arguments = serde_json::json!([1, 2.0]);
+/// assert_eq!(anteroom::decode_value::<Vec<u8>>(&arguments)?.value, [1, 2]);
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`decode`]. The size limit applies to the value's compact JSON.
+pub fn decode_value<T>(value: &Value) -> Result<FromValue<T>, Rejection>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    Limits::DEFAULT.decode_value(value)
+}
+
+impl Limits {
+    /// [`decode`] under these limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`decode`].
+    pub fn decode<T>(&self, bytes: &[u8]) -> Result<T, Rejection>
+    where
+        T: Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        read(bytes, self).map(|decoded| decoded.value)
+    }
+
+    /// [`decode_value`] under these limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`decode_value`].
+    pub fn decode_value<T>(&self, value: &Value) -> Result<FromValue<T>, Rejection>
+    where
+        T: Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        let value = self.decode(&respell(value, self)?)?;
+        Ok(FromValue { value, duplicate_keys_checked: false })
+    }
+}
+
+pub(crate) struct Decoded<'a, T> {
+    pub value: T,
+    pub tree: Tree<'a>,
+    /// The node of each `Cited`'s quote, in the order in which the value serializes.
+    pub quotes: Vec<usize>,
+}
+
+#[inline]
+pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Decoded<'a, T>, Rejection>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    let target = Target::of::<T>();
+    let mut tree = parse(bytes, limits).map_err(|rejection| target.vouch(rejection))?;
+    loop {
+        match attempt(&tree) {
+            Ok((value, notes)) => return Ok(Decoded { value, tree, quotes: notes.quotes }),
+            // Floats stay floats at first, so that a `Value` or an untagged enum gets what
+            // serde_json would give it.
+            Err(_) if tree.make_whole_floats_integers() => {}
+            Err(failure) => return Err(target.explain(&tree, failure, limits)),
+        }
+    }
+}
+
+#[inline]
+fn attempt<T>(tree: &Tree) -> Result<(T, Notes), Failure>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    let (value, notes) = round_trip(tree).map_err(|error| error.failure())?;
+    if !notes.is_exact() || tree.has_reserved_key {
+        gaps::excuse(tree, &notes, &Target::of::<T>())?;
+    }
+    Ok((value, notes))
+}
+
+#[inline]
+fn round_trip<T: Serialize + DeserializeOwned>(tree: &Tree) -> Result<(T, Notes), Error> {
+    let value = T::deserialize(Reader(tree.root()))?;
+    let mut notes = Notes::default();
+    write_back::compare(&value, tree.root(), &mut notes)?;
+    Ok((value, notes))
+}
+
+/// The type being decoded, for the slow paths, which are compiled once for all types.
+struct Target {
+    outline: fn() -> Arc<Outline>,
+    read: fn(&Tree) -> Result<(), Error>,
+    round_trip: fn(&Tree) -> Result<Notes, Error>,
+    attempt: fn(&Tree) -> Result<(), Failure>,
+}
+
+impl Target {
+    #[inline]
+    fn of<T: Serialize + DeserializeOwned + JsonSchema + 'static>() -> Self {
+        Self {
+            outline: Outline::of::<T>,
+            read: |tree| T::deserialize(Reader(tree.root())).map(drop),
+            round_trip: |tree| round_trip::<T>(tree).map(|(_, notes)| notes),
+            attempt: |tree| attempt::<T>(tree).map(drop),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, tree: &Tree, failure: Failure, limits: &Limits) -> Rejection {
+        let keep = limits.max_findings();
+        let (stage, findings) = match calendar::mend(tree) {
+            None => (Stage::Schema, search::locate(search::run(tree, failure, self, keep), tree)),
+            Some(mended) => match (self.attempt)(&mended.tree) {
+                Ok(()) => (Stage::Business, mended.findings(tree, self, keep)),
+                Err(failure) => (Stage::Schema, mended.other_findings(tree, failure, self, keep)),
+            },
+        };
+        self.vouch(Rejection::new(stage, findings, keep))
+    }
+
+    #[cold]
+    fn vouch(&self, rejection: Rejection) -> Rejection {
+        (self.outline)().vouch_for(rejection)
+    }
+}
+
+/// A name without its letter case and punctuation, so that `assignTicket` is `assign_ticket`.
+pub(crate) fn bare_name(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,253 @@
+//! Lets serde_json parse text into a [`Tree`], refusing repeated keys and deep nesting.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::syntax::{self, Halt};
+use super::tree::{Node, Tree};
+use super::{Limits, NUMBER_TOKEN, RESERVED_PREFIX};
+use crate::rejection::{Finding, Rejection, Stage};
+
+/// Members up to which comparing every pair of keys beats sorting them.
+const SMALL_OBJECT: usize = 8;
+
+/// The stages `input` and `parse`. The pointers of repeated keys are not yet vouched for.
+pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
+    limits.admit(bytes)?;
+    let text = str::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
+    let mut builder = Builder {
+        text,
+        unescaped: String::new(),
+        // Doubling this twice reaches the most that a text can hold: a node for every two bytes.
+        nodes: Vec::with_capacity(text.len() / 8 + 8),
+        levels_left: limits.max_depth(),
+        has_reserved_key: false,
+        suspects: Vec::new(),
+        halt: None,
+    };
+    let mut parser = serde_json::Deserializer::from_str(text);
+    if let Err(error) = (&mut builder).deserialize(&mut parser) {
+        return Err(syntax::explain(text, &error, builder.halt, limits));
+    }
+    parser.end().map_err(|error| syntax::explain(text, &error, Some(Halt::Trailing), limits))?;
+
+    let Builder { unescaped, nodes, has_reserved_key, suspects, .. } = builder;
+    let tree = Tree { text, unescaped: Cow::Owned(unescaped), nodes, has_reserved_key };
+    if !suspects.is_empty() {
+        refuse_repeated_keys(&tree, &suspects, limits)?;
+    }
+    Ok(tree)
+}
+
+fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result<(), Rejection> {
+    let mut repeats = Vec::new();
+    for object in objects.iter().map(|&at| tree.item(at as usize)) {
+        if object.keys().len() <= SMALL_OBJECT {
+            for (index, key) in object.keys().enumerate() {
+                let earlier = object.keys().take(index).filter(|other| other.is(key.name()));
+                repeats.extend((earlier.count() == 1).then_some(key.at));
+            }
+        } else {
+            let mut keys: Vec<_> = object.keys().map(|key| (key.name(), key.at)).collect();
+            keys.sort_unstable();
+            let same_name = keys.chunk_by(|a, b| a.0 == b.0);
+            repeats.extend(same_name.filter_map(|run| run.get(1)).map(|(_, at)| at));
+        }
+    }
+    if repeats.is_empty() {
+        return Ok(());
+    }
+    repeats.sort_unstable();
+    repeats.truncate(limits.max_findings().saturating_add(1));
+    let finding =
+        |path| Finding::new(path, "duplicate_key", "expected each key once in its object");
+    let findings = tree.pointers(repeats).into_iter().map(finding).collect();
+    Err(Rejection::new(Stage::Parse, findings, limits.max_findings()))
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    unescaped: String,
+    nodes: Vec<Node>,
+    levels_left: usize,
+    has_reserved_key: bool,
+    /// Objects in which two keys look alike at a glance.
+    suspects: Vec<u32>,
+    halt: Option<Halt>,
+}
+
+impl Builder<'_> {
+    #[inline]
+    fn push<E>(&mut self, node: Node) -> Result<(), E> {
+        self.nodes.push(node);
+        Ok(())
+    }
+
+    #[cold]
+    fn stop<E: de::Error>(&mut self, halt: Halt) -> E {
+        self.halt = Some(halt);
+        E::custom("")
+    }
+
+    /// Where a borrowed string stands in the input, if it is from there.
+    #[inline]
+    fn plain(&self, text: &str) -> Option<Node> {
+        let start = text.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let inside = start <= self.text.len();
+        inside.then(|| Node::Plain { start: start as u32, end: (start + text.len()) as u32 })
+    }
+
+    fn escaped(&mut self, text: &str) -> Node {
+        let start = self.unescaped.len() as u32;
+        self.unescaped.push_str(text);
+        Node::Escaped { start, end: self.unescaped.len() as u32 }
+    }
+
+    #[inline]
+    fn descend<E: de::Error>(&mut self) -> Result<(), E> {
+        self.levels_left = self.levels_left.checked_sub(1).ok_or_else(|| self.stop(Halt::Deep))?;
+        Ok(())
+    }
+
+    #[inline]
+    fn close(&mut self, at: usize, node: impl FnOnce(u32) -> Node) {
+        self.levels_left += 1;
+        let size = (self.nodes.len() - at) as u32;
+        if let Some(slot) = self.nodes.get_mut(at) {
+            *slot = node(size);
+        }
+    }
+
+    /// With `arbitrary_precision`, serde_json presents a number as a map of one private key.
+    #[cold]
+    fn spelled_number<'de, A: MapAccess<'de>>(&mut self, mut map: A) -> Result<(), A::Error> {
+        self.nodes.pop();
+        match map.next_value::<String>()?.parse::<f64>() {
+            Ok(number) if number.is_finite() => self.push(Node::Float(number)),
+            _ => Err(self.stop(Halt::Infinite)),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Builder<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.push(Node::Null)
+    }
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.push(Node::Bool(value))
+    }
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.push(Node::Unsigned(value))
+    }
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.push(Node::Signed(value))
+    }
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        self.push(Node::Float(value))
+    }
+    #[inline]
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {
+        let node = self.plain(text).unwrap_or_else(|| self.escaped(text));
+        self.push(node)
+    }
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        let node = self.escaped(text);
+        self.push(node)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.descend()?;
+        let (at, mut len) = (self.nodes.len(), 0);
+        self.nodes.push(Node::Null);
+        while items.next_element_seed(&mut *self)?.is_some() {
+            len += 1;
+        }
+        self.close(at, |size| Node::Array { len, size });
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        let (at, mut len) = (self.nodes.len(), 0);
+        self.nodes.push(Node::Null);
+        let mut next = members.next_key_seed(Key(self))?;
+        if next == Some(0) {
+            return self.spelled_number(members);
+        }
+        self.descend()?;
+        let (mut seen, mut alike) = (0, 0);
+        while let Some(glance) = next {
+            alike |= seen & glance;
+            seen |= glance;
+            members.next_value_seed(&mut *self)?;
+            len += 1;
+            next = members.next_key_seed(Key(self))?;
+        }
+        if alike != 0 {
+            self.suspects.push(at as u32);
+        }
+        self.close(at, |size| Node::Object { len, size });
+        Ok(())
+    }
+}
+
+/// Stores a key, and gives one bit that equal keys share. serde_json's own number key gives none.
+struct Key<'b, 'a>(&'b mut Builder<'a>);
+
+impl Key<'_, '_> {
+    #[inline]
+    fn store<E>(self, node: Node, name: &str) -> Result<u128, E> {
+        self.0.nodes.push(node);
+        self.0.has_reserved_key |= name.starts_with(RESERVED_PREFIX);
+        let byte = |at: usize| name.as_bytes().get(at).map_or(0, |&byte| usize::from(byte));
+        let hash = name.len() * 29 + byte(0) * 11 + byte(name.len().wrapping_sub(1));
+        Ok(1 << (hash % 128))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
+    type Value = u128;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u128, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Key<'_, '_> {
+    type Value = u128;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline]
+    fn visit_borrowed_str<E: de::Error>(self, name: &'de str) -> Result<u128, E> {
+        match self.0.plain(name) {
+            Some(node) => self.store(node, name),
+            // A response's own key of this name is borrowed from the input, or was escaped.
+            None if name == NUMBER_TOKEN => Ok(0),
+            None => self.visit_str(name),
+        }
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<u128, E> {
+        let node = self.0.escaped(name);
+        self.store(node, name)
+    }
+}

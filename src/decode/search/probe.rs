@@ -1,0 +1,198 @@
+//! Asks the type whether it accepts one value, apart from all the others.
+//!
+//! A probe is a small document: the way down to the value, with the tags that select variants on the
+//! way, then the value, then a tripwire. A tripwire is something that no type accepts and no response
+//! can hold. If the type gets as far as refusing it, it has accepted the value. That works inside
+//! what serde buffers, too. A control probe without the value shows whether the wire can be reached.
+
+use std::borrow::Cow;
+
+use crate::decode::error::{Cause, Error, Failure, overhear};
+use crate::decode::tree::{Item, Node, Tree};
+use crate::rejection::Fault;
+
+const WIRE: Node = Node::Tripwire { size: 1 };
+
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    Clean,
+    Faulty(Option<Fault>),
+    Unknown,
+}
+
+/// One level of the way down.
+pub(super) struct Step {
+    pub container: usize,
+    /// What has to come first: each tag's key, or each earlier item of a tuple.
+    before: Vec<usize>,
+    key: Option<usize>,
+    /// The type reads nothing after this child, so the wire must go further out.
+    is_last: bool,
+}
+
+impl Step {
+    pub fn member(object: Item, key: Item, tags: Vec<usize>, is_last: bool) -> Self {
+        Self { container: object.at, before: tags, key: Some(key.at), is_last }
+    }
+
+    pub fn item(array: Item, item: Item, earlier: usize, is_last: bool) -> Self {
+        let before = array.children().take(earlier).take_while(|other| other.at < item.at);
+        Self { container: array.at, before: before.map(|i| i.at).collect(), key: None, is_last }
+    }
+}
+
+pub(super) struct Prober<'t> {
+    pub steps: Vec<Step>,
+    response: &'t Tree<'t>,
+    probe: Tree<'t>,
+    /// The start of each container that is open in the probe.
+    open: Vec<usize>,
+    read: fn(&Tree) -> Result<(), Error>,
+    /// Work left, in nodes. A long key or a large tuple item is read again for each value below it.
+    budget: usize,
+}
+
+/// What stands at the end of the way down.
+#[derive(Clone, Copy)]
+enum Subject<'t> {
+    Value(Item<'t>),
+    Wire,
+    Nothing,
+}
+
+enum Outcome {
+    Tripped,
+    Ended,
+    Stopped { failure: Failure, fault: Option<Fault>, in_subject: bool },
+    OutOfBudget,
+}
+
+/// Bytes of a string that cost about as much to read as one node does.
+const BYTES_PER_NODE: usize = 32;
+
+impl<'t> Prober<'t> {
+    pub fn new(response: &'t Tree<'t>, read: fn(&Tree) -> Result<(), Error>) -> Self {
+        let probe = Tree {
+            text: response.text,
+            unescaped: Cow::Borrowed(&response.unescaped),
+            nodes: Vec::new(),
+            has_reserved_key: false,
+        };
+        let budget = response.text.len() * 4 + 500_000;
+        Self { steps: Vec::new(), response, probe, open: Vec::new(), read, budget }
+    }
+
+    /// Judges the value that the steps lead to.
+    pub fn judge(&mut self, item: Item) -> Verdict {
+        self.verdict(Subject::Value(self.response.item(item.at)))
+    }
+
+    /// Judges only the key of the last step.
+    pub fn judge_key(&mut self) -> Verdict {
+        self.verdict(Subject::Wire)
+    }
+
+    fn verdict(&mut self, subject: Subject<'t>) -> Verdict {
+        let wire = self.steps.iter().rposition(|step| !step.is_last);
+        match self.run(self.steps.len(), subject, wire) {
+            Outcome::Tripped => Verdict::Clean,
+            // A member that is missing may be one that the probe left out.
+            Outcome::Stopped { failure: Failure { cause: Cause::Missing(_), .. }, .. } => {
+                Verdict::Unknown
+            }
+            Outcome::Stopped { failure, fault, in_subject }
+                if in_subject || self.way_is_clear(subject, wire) =>
+            {
+                Verdict::Faulty(if let Cause::Validator(own) = failure.cause {
+                    Some(own)
+                } else {
+                    fault
+                })
+            }
+            // Ending without a trip proves nothing: a flattened `Option` swallows errors.
+            _ => Verdict::Unknown,
+        }
+    }
+
+    /// The control: without the subject, the type gets to where it stood, and to the wire.
+    fn way_is_clear(&mut self, subject: Subject, wire: Option<usize>) -> bool {
+        let levels = self.steps.len();
+        let mut passes = |steps, subject| {
+            matches!(self.run(steps, subject, wire), Outcome::Tripped | Outcome::Ended)
+        };
+        (matches!(subject, Subject::Wire) || passes(levels, Subject::Wire))
+            && wire.is_none_or(|level| passes(level + 1, Subject::Nothing))
+    }
+
+    fn run(&mut self, levels: usize, subject: Subject<'t>, wire: Option<usize>) -> Outcome {
+        if self.budget == 0 {
+            return Outcome::OutOfBudget;
+        }
+        let subject_nodes = self.build(levels, subject, wire);
+        let weight = |node: &Node| match *node {
+            Node::Plain { start, end } | Node::Escaped { start, end } => {
+                1 + (end - start) as usize / BYTES_PER_NODE
+            }
+            _ => 1,
+        };
+        self.budget = self.budget.saturating_sub(self.probe.nodes.iter().map(weight).sum());
+        let (result, overheard) = overhear(|| (self.read)(&self.probe));
+        match result.map_err(|error| error.failure()) {
+            Err(failure) if !overheard.tripped => {
+                let in_subject = failure.at.is_some_and(|at| subject_nodes.contains(&at));
+                Outcome::Stopped { failure, fault: overheard.fault, in_subject }
+            }
+            _ if overheard.tripped => Outcome::Tripped,
+            _ => Outcome::Ended,
+        }
+    }
+
+    /// Builds the probe, and says which of its nodes are the subject.
+    fn build(
+        &mut self,
+        levels: usize,
+        subject: Subject,
+        wire: Option<usize>,
+    ) -> std::ops::Range<usize> {
+        let (response, nodes) = (self.response, &mut self.probe.nodes);
+        let copy = |nodes: &mut Vec<Node>, from: usize, last: Item| {
+            nodes.extend_from_slice(response.nodes.get(from..last.after().at).unwrap_or_default());
+        };
+        let has_child = |level: usize| level + 1 < levels || !matches!(subject, Subject::Nothing);
+        nodes.clear();
+        for (level, step) in self.steps.iter().enumerate().take(levels) {
+            self.open.push(nodes.len());
+            nodes.push(Node::Null);
+            for &at in &step.before {
+                let first = response.item(at);
+                copy(nodes, at, if step.key.is_some() { first.after() } else { first });
+            }
+            nodes.extend(step.key.filter(|_| has_child(level)).map(|at| response.item(at).node()));
+        }
+        let start = nodes.len();
+        match subject {
+            Subject::Value(item) => copy(nodes, item.at, item),
+            Subject::Wire => nodes.push(WIRE),
+            Subject::Nothing => {}
+        }
+        let end = nodes.len();
+        for (level, step) in self.steps.iter().enumerate().take(levels).rev() {
+            let is_wired = wire == Some(level);
+            if is_wired {
+                nodes.push(WIRE);
+                nodes.extend(step.key.map(|_| Node::Null));
+            }
+            let at = self.open.pop().unwrap_or_default();
+            let len = step.before.len() as u32 + u32::from(has_child(level)) + u32::from(is_wired);
+            let size = (nodes.len() - at) as u32;
+            if let Some(slot) = nodes.get_mut(at) {
+                *slot = if step.key.is_some() {
+                    Node::Object { len, size }
+                } else {
+                    Node::Array { len, size }
+                };
+            }
+        }
+        start..end
+    }
+}

@@ -1,0 +1,247 @@
+//! Works out which of a union's shapes a value was meant to have.
+
+use serde_json::{Number, Value};
+
+use super::{Found, Search};
+use crate::decode::tree::{Item, Node};
+use crate::schema::{Member, Outline, Shape, ShapeId};
+
+pub(super) struct Choice {
+    /// The shape to inspect the value by, unless choosing has already done that.
+    pub shape: Option<ShapeId>,
+    pub guessed: bool,
+}
+
+impl Choice {
+    fn certain(shape: ShapeId) -> Option<Self> {
+        Some(Self { shape: Some(shape), guessed: false })
+    }
+}
+
+impl Search<'_> {
+    /// Chooses a shape, or reports why there is none.
+    pub(super) fn choose(&mut self, id: ShapeId, item: Item) -> Option<Choice> {
+        let outline = self.outline;
+        let mut kin =
+            outline.branches(id).iter().copied().filter(|&b| has_kind(outline.shape(b), item));
+        let Some(first) = kin.next() else {
+            self.report(|o| Found::wrong_kind(o, id, item));
+            return None;
+        };
+        let mut kin = [first].into_iter().chain(kin);
+        if !item.is_container() {
+            let listed = kin.find(|&b| match outline.shape(b) {
+                Shape::Constants { values, .. } => values.iter().any(|value| item.equals(value)),
+                _ => true,
+            });
+            if listed.is_none() {
+                self.report(|o| Found::unlisted(o, &[id], item));
+            }
+            return listed.and_then(Choice::certain);
+        }
+        if kin.clone().nth(1).is_none() {
+            return Choice::certain(first);
+        }
+        match *self.narrow_by_tags(kin.collect(), item)?.as_slice() {
+            [only] => Choice::certain(only),
+            ref several => self.choose_untagged(id, several, item),
+        }
+    }
+
+    fn narrow_by_tags(&mut self, mut candidates: Vec<ShapeId>, item: Item) -> Option<Vec<ShapeId>> {
+        let outline = self.outline;
+        let mut used = Vec::new();
+        while let Some(name) = next_tag(outline, &candidates, &used) {
+            used.push(name);
+            let tag_of = |id: ShapeId| outline.shape(id).member(name).map(|member| member.shape);
+            let tag_shapes = || candidates.iter().filter_map(|&id| tag_of(id)).collect::<Vec<_>>();
+            let Some(tag) = item.get(name) else {
+                self.report(|o| Found::missing_tag(o, (name, &tag_shapes()), &candidates, item));
+                return None;
+            };
+            let having = |matches: &dyn Fn(&Value) -> bool| -> Vec<ShapeId> {
+                let has =
+                    |id: &ShapeId| tag_of(*id).is_some_and(|t| constants(outline, t).any(matches));
+                candidates.iter().copied().filter(has).collect()
+            };
+            let mut chosen = having(&|value| tag.equals(value));
+            if chosen.is_empty() {
+                // The variant is plain enough to go on with. Inspecting it reports the tag.
+                chosen = having(&|value| differs_in_case(tag, value));
+            }
+            if chosen.is_empty() {
+                self.report(|o| Found::unknown_tag(o, &tag_shapes(), tag));
+                return None;
+            }
+            candidates = chosen;
+        }
+        Some(candidates)
+    }
+
+    fn choose_untagged(
+        &mut self,
+        id: ShapeId,
+        candidates: &[ShapeId],
+        item: Item,
+    ) -> Option<Choice> {
+        let outline = self.outline;
+        let shapes = || candidates.iter().map(|&id| (id, outline.shape(id)));
+        let is_wrapper = |shape: &Shape| matches!(shape, Shape::Object { members, rest: None } if matches!(**members, [Member { required: true, .. }]));
+        let is_external = shapes().all(|(_, shape)| is_wrapper(shape));
+        let plausible: Vec<_> = shapes().filter(|(_, shape)| has_names(shape, item)).collect();
+        match *plausible.as_slice() {
+            [(only, _)] => return Some(Choice { shape: Some(only), guessed: !is_external }),
+            [] => {
+                let known = |shape: &Shape| {
+                    item.keys().filter(|k| shape.member(k.name()).is_some()).count()
+                };
+                let most = shapes().map(|(_, shape)| known(shape)).max().filter(|&most| most != 0);
+                let mut closest = shapes().filter(|(_, shape)| Some(known(shape)) == most);
+                match (closest.next(), closest.next(), item.keys().next()) {
+                    (Some((only, _)), None, _) => {
+                        return Some(Choice { shape: Some(only), guessed: true });
+                    }
+                    (None, _, Some(key)) if is_external => {
+                        self.report(|o| Found::unknown_variant(o, candidates, key));
+                        return None;
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        if plausible.iter().any(|&(candidate, _)| self.fits(candidate, item)) {
+            return Some(Choice { shape: None, guessed: true });
+        }
+        self.report(|o| Found::refused(o, id, item, None, true));
+        None
+    }
+
+    /// Inspects by one shape, and takes back everything that this noted if it does not fit.
+    fn fits(&mut self, id: ShapeId, item: Item) -> bool {
+        let (found, places) = (self.found.len(), self.places.as_ref().map_or(0, Vec::len));
+        let saved =
+            (std::mem::replace(&mut self.guessed, true), std::mem::replace(&mut self.keep, found));
+        self.inspect(id, item, true);
+        (self.guessed, self.keep) = saved;
+        let fits = self.found.len() == found;
+        if !fits {
+            self.found.truncate(found);
+            self.places.iter_mut().for_each(|all| all.truncate(places));
+        }
+        fits
+    }
+}
+
+/// The constants that a shape lists.
+pub(super) fn constants(outline: &Outline, id: ShapeId) -> impl Iterator<Item = &Value> + Clone {
+    outline.shapes(id).flat_map(|shape| match shape {
+        Shape::Constants { values, .. } => values.as_slice(),
+        _ => &[],
+    })
+}
+
+pub(super) fn is_version(outline: &Outline, id: ShapeId) -> bool {
+    outline.shapes(id).all(|shape| matches!(shape, Shape::Constants { version: true, .. }))
+}
+
+fn is_constant(outline: &Outline, member: &Member) -> bool {
+    member.required && outline.shapes(member.shape).all(|s| matches!(s, Shape::Constants { .. }))
+}
+
+/// A member that all candidates fix, and not all alike. A version comes before any other.
+fn next_tag<'o>(outline: &'o Outline, candidates: &[ShapeId], used: &[&str]) -> Option<&'o str> {
+    let (first, others) = candidates.split_first().filter(|(_, others)| !others.is_empty())?;
+    let tells_apart = |member: &&Member| {
+        let twins = others.iter().map(|&id| outline.shape(id).member(&member.name));
+        let differs =
+            |twin: &Member| constants(outline, twin.shape).ne(constants(outline, member.shape));
+        is_constant(outline, member)
+            && !used.contains(&member.name.as_str())
+            && twins.clone().all(|twin| twin.is_some_and(|twin| is_constant(outline, twin)))
+            && (is_version(outline, member.shape) || twins.flatten().any(differs))
+    };
+    let tags = outline.shape(*first).members().iter().filter(tells_apart);
+    tags.min_by_key(|member| !is_version(outline, member.shape)).map(|member| member.name.as_str())
+}
+
+/// The keys of the members that hold their one allowed value. A probe needs them to find the variant.
+pub(super) fn tags(outline: &Outline, shape: &Shape, object: Item) -> Vec<usize> {
+    let tag = |member: &Member| {
+        let mut values = constants(outline, member.shape);
+        let (only, None) = (values.next()?, values.next()) else { return None };
+        object.keys().find(|key| key.is(&member.name) && key.after().equals(only)).map(|key| key.at)
+    };
+    shape.members().iter().filter_map(tag).collect()
+}
+
+pub(super) fn wrong_version<'t>(
+    outline: &Outline,
+    shape: &Shape,
+    object: Item<'t>,
+) -> Option<(ShapeId, Item<'t>)> {
+    let member = shape.members().iter().find(|member| is_version(outline, member.shape))?;
+    let item = object.get(&member.name).filter(|item| item.node().float().is_some())?;
+    (!constants(outline, member.shape).any(|value| item.equals(value)))
+        .then_some((member.shape, item))
+}
+
+pub(super) fn differs_in_case(item: Item, constant: &Value) -> bool {
+    let lower = |text: &str| text.to_lowercase();
+    // Lower-casing changes a length at most threefold, which spares doing it to a huge string.
+    let texts = item.text().zip(constant.as_str()).filter(|(a, b)| a.len() <= b.len() * 3);
+    texts.is_some_and(|(a, b)| lower(a) == lower(b))
+}
+
+/// Whether an object has all the names that a shape requires, and no others.
+fn has_names(shape: &Shape, item: Item) -> bool {
+    let Shape::Object { members, .. } = shape else { return true };
+    item.keys().all(|key| shape.value(key.name()).is_some())
+        && members.iter().all(|member| !member.required || item.get(&member.name).is_some())
+}
+
+pub(super) fn has_kind(shape: &Shape, item: Item) -> bool {
+    match (shape, item.node()) {
+        (Shape::Any, _)
+        | (Shape::Null, Node::Null)
+        | (Shape::Bool, Node::Bool(_))
+        | (Shape::Text { .. }, Node::Plain { .. } | Node::Escaped { .. })
+        | (Shape::Array { .. }, Node::Array { .. })
+        | (Shape::Object { .. }, Node::Object { .. }) => true,
+        (Shape::Number { integer, .. }, node) => {
+            node.float().is_some_and(|f| !integer || f.fract() == 0.0)
+        }
+        (Shape::Constants { values, .. }, node) => values.iter().any(|value| match value {
+            Value::String(_) => item.text().is_some(),
+            Value::Number(_) => node.float().is_some(),
+            Value::Bool(_) => matches!(node, Node::Bool(_)),
+            _ => item.equals(value),
+        }),
+        _ => false,
+    }
+}
+
+pub(super) fn any_admits(outline: &Outline, id: ShapeId, item: Item) -> bool {
+    outline.shapes(id).any(|shape| admits(shape, item))
+}
+
+/// Whether a value has a shape's kind and keeps its bounds. This only ever words a finding.
+pub(super) fn admits(shape: &Shape, item: Item) -> bool {
+    let within = |count: usize, min: &usize, max: &Option<usize>| {
+        (*min..=max.unwrap_or(count)).contains(&count)
+    };
+    has_kind(shape, item)
+        && match shape {
+            Shape::Number { min, max, .. } => {
+                let bound = |bound: &Option<Number>, open| {
+                    bound.as_ref().and_then(Number::as_f64).unwrap_or(open)
+                };
+                item.node()
+                    .float()
+                    .is_some_and(|f| (bound(min, f64::MIN)..=bound(max, f64::MAX)).contains(&f))
+            }
+            Shape::Text { min, max, .. } => within(item.name().chars().count(), min, max),
+            Shape::Array { min, max, .. } => within(item.children().len(), min, max),
+            _ => true,
+        }
+}

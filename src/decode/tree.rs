@@ -1,0 +1,312 @@
+//! A parsed document as one flat vector, with its strings left in the input.
+
+use std::borrow::Cow;
+
+use serde::ser::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::rejection::{Pointer, Segment};
+
+/// Every integer below this in size has a double of its own, so a float of that size is exact.
+const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
+
+/// Nodes stand in document order. An object's children are key, value, key, value.
+#[derive(Clone, Copy)]
+pub(crate) enum Node {
+    Null,
+    Bool(bool),
+    Unsigned(u64),
+    Signed(i64),
+    Float(f64),
+    /// A string that stands in the input as it is.
+    Plain {
+        start: u32,
+        end: u32,
+    },
+    /// A string that had escapes, and stands in `Tree::unescaped`.
+    Escaped {
+        start: u32,
+        end: u32,
+    },
+    /// `size` counts this node and all that are inside it.
+    Array {
+        len: u32,
+        size: u32,
+    },
+    Object {
+        len: u32,
+        size: u32,
+    },
+    /// Never in a response. See the `probe` module.
+    Tripwire {
+        size: u32,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree<'a> {
+    pub(super) text: &'a str,
+    pub(super) unescaped: Cow<'a, str>,
+    pub(super) nodes: Vec<Node>,
+    /// Some object starts with a key that `serde_json::Value` gives a private meaning.
+    pub(super) has_reserved_key: bool,
+}
+
+/// One value in a tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Item<'t> {
+    pub(super) tree: &'t Tree<'t>,
+    pub at: usize,
+}
+
+/// The nodes directly inside a container.
+#[derive(Clone)]
+pub(crate) struct Children<'t> {
+    next: Item<'t>,
+    left: usize,
+}
+
+impl Tree<'_> {
+    pub fn text(&self) -> &str {
+        self.text
+    }
+
+    #[inline]
+    pub fn root(&self) -> Item<'_> {
+        self.item(0)
+    }
+
+    #[inline]
+    pub fn item(&self, at: usize) -> Item<'_> {
+        Item { tree: self, at }
+    }
+
+    /// Rewrites `8.0` as `8`, and says whether there was any such number.
+    pub fn make_whole_floats_integers(&mut self) -> bool {
+        let mut changed = false;
+        for node in &mut self.nodes {
+            if let Some(whole) = node.whole_float() {
+                *node = u64::try_from(whole).map_or(Node::Signed(whole), Node::Unsigned);
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    /// The pointer of each given node, in one pass. A key has the pointer of its value.
+    pub fn pointers(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<Pointer> {
+        let mut wanted: Vec<(usize, usize)> = nodes.into_iter().zip(0..).collect();
+        let mut found = vec![Pointer::default(); wanted.len()];
+        wanted.sort_unstable_by(|a, b| b.cmp(a));
+        self.root().collect_pointers(&mut Pointer::default(), &mut wanted, &mut found);
+        found
+    }
+}
+
+impl Node {
+    #[inline]
+    pub fn whole_float(self) -> Option<i64> {
+        match self {
+            Self::Float(f) if f.abs() < EXACT_INTEGERS && f == f as i64 as f64 => Some(f as i64),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn integer(self) -> Option<i128> {
+        match self {
+            Self::Unsigned(n) => Some(n.into()),
+            Self::Signed(n) => Some(n.into()),
+            _ => self.whole_float().map(i128::from),
+        }
+    }
+
+    #[inline]
+    pub fn float(self) -> Option<f64> {
+        match self {
+            Self::Unsigned(n) => Some(n as f64),
+            Self::Signed(n) => Some(n as f64),
+            Self::Float(f) => Some(f),
+            _ => None,
+        }
+    }
+}
+
+impl<'t> Item<'t> {
+    #[inline]
+    pub fn node(self) -> Node {
+        self.tree.nodes.get(self.at).copied().unwrap_or(Node::Null)
+    }
+
+    /// How many nodes this value takes.
+    #[inline]
+    pub fn size(self) -> usize {
+        match self.node() {
+            Node::Array { size, .. } | Node::Object { size, .. } | Node::Tripwire { size } => {
+                size as usize
+            }
+            _ => 1,
+        }
+    }
+
+    /// The node after this value. After a key, that is its value.
+    #[inline]
+    pub fn after(self) -> Self {
+        Self { at: self.at + self.size(), ..self }
+    }
+
+    #[inline]
+    pub fn text(self) -> Option<&'t str> {
+        match self.node() {
+            Node::Plain { start, end } => self.tree.text.get(start as usize..end as usize),
+            Node::Escaped { start, end } => self.tree.unescaped.get(start as usize..end as usize),
+            _ => None,
+        }
+    }
+
+    /// Whether this is exactly the given string.
+    #[inline]
+    pub fn is(self, text: &str) -> bool {
+        match self.node() {
+            Node::Plain { start, end } => {
+                self.tree.text.as_bytes().get(start as usize..end as usize) == Some(text.as_bytes())
+            }
+            _ => self.text() == Some(text),
+        }
+    }
+
+    pub fn is_object(self) -> bool {
+        matches!(self.node(), Node::Object { .. })
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self.node(), Node::Array { .. } | Node::Object { .. })
+    }
+
+    /// Null, false, zero, or a string, array or object with nothing in it.
+    pub fn is_empty(self) -> bool {
+        match self.node() {
+            Node::Null | Node::Bool(false) => true,
+            Node::Array { len, .. } | Node::Object { len, .. } => len == 0,
+            node => node.float() == Some(0.0) || self.is(""),
+        }
+    }
+
+    #[inline]
+    pub fn children(self) -> Children<'t> {
+        let left = match self.node() {
+            Node::Array { len, .. } => len as usize,
+            Node::Object { len, .. } => len as usize * 2,
+            _ => 0,
+        };
+        Children { next: Self { at: self.at + 1, ..self }, left }
+    }
+
+    /// An object's keys. Anything else has none.
+    pub fn keys(self) -> impl ExactSizeIterator<Item = Self> + Clone {
+        let children = self.children();
+        Children { left: if self.is_object() { children.left } else { 0 }, ..children }.step_by(2)
+    }
+
+    pub fn name(self) -> &'t str {
+        self.text().unwrap_or_default()
+    }
+
+    pub fn get(self, name: &str) -> Option<Self> {
+        self.keys().find(|key| key.is(name)).map(Self::after)
+    }
+
+    /// This value and everything inside it.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.at..self.at + self.size()).map(move |at| Self { at, ..self })
+    }
+
+    /// Whether this is the given scalar, with `1.0` equal to `1`.
+    pub fn equals(self, constant: &Value) -> bool {
+        match (constant, self.node()) {
+            (Value::String(text), _) => self.is(text),
+            (Value::Number(number), node) => match (number.as_i128(), node.integer()) {
+                (Some(a), Some(b)) => a == b,
+                _ => number.as_f64() == node.float(),
+            },
+            (Value::Bool(a), Node::Bool(b)) => *a == b,
+            _ => self.is_container() && self.to_value() == *constant,
+        }
+    }
+
+    pub fn to_value(self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    /// `wanted` holds nodes with their places in `found`, last node first.
+    fn collect_pointers(
+        self,
+        here: &mut Pointer,
+        wanted: &mut Vec<(usize, usize)>,
+        found: &mut [Pointer],
+    ) {
+        while let Some((_, place)) = wanted.pop_if(|(at, _)| *at <= self.at) {
+            found.get_mut(place).into_iter().for_each(|pointer| pointer.clone_from(here));
+        }
+        let (mut children, mut index) = (self.children(), 0);
+        while let (Some(&(at, _)), Some(first)) = (wanted.last(), children.next()) {
+            let child = if self.is_object() { children.next().unwrap_or(first) } else { first };
+            if at < child.after().at {
+                here.0.push(match self.is_object() {
+                    true => Segment::key(first.name()),
+                    false => Segment::Index(index),
+                });
+                child.collect_pointers(here, wanted, found);
+                here.0.pop();
+            }
+            index += 1;
+        }
+    }
+}
+
+impl<'t> Children<'t> {
+    #[inline]
+    pub fn peek(&self) -> Option<Item<'t>> {
+        (self.left != 0).then_some(self.next)
+    }
+}
+
+impl<'t> Iterator for Children<'t> {
+    type Item = Item<'t>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Item<'t>> {
+        self.left = self.left.checked_sub(1)?;
+        let item = self.next;
+        self.next = item.after();
+        Some(item)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Children<'_> {}
+
+/// As it was parsed, except that `8.0` is written as `8`.
+impl Serialize for Item<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.node() {
+            Node::Null | Node::Tripwire { .. } => serializer.serialize_unit(),
+            Node::Bool(b) => serializer.serialize_bool(b),
+            Node::Unsigned(n) => serializer.serialize_u64(n),
+            Node::Signed(n) => serializer.serialize_i64(n),
+            node @ Node::Float(f) => match node.whole_float() {
+                Some(whole) => serializer.serialize_i64(whole),
+                None => serializer.serialize_f64(f),
+            },
+            Node::Plain { .. } | Node::Escaped { .. } => serializer.serialize_str(self.name()),
+            Node::Array { .. } => serializer.collect_seq(self.children()),
+            Node::Object { .. } => {
+                serializer.collect_map(self.keys().map(|k| (k.name(), k.after())))
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Compares an object with a struct or a map.
+
+use std::collections::HashMap;
+
+use serde::ser::{self, Serialize};
+use serde_json::Value;
+
+use super::{Compare, Gap, Notes, Result, compare, require};
+use crate::decode::error::{Cause, Error};
+use crate::decode::tree::Item;
+
+/// Members up to which a scan finds a key faster than an index does. One bit each marks them taken.
+const SCANNED: usize = 32;
+
+pub(super) struct Members<'n, 't> {
+    object: Item<'t>,
+    /// The first key that has not been passed in order, and how many there are from it on.
+    next: Item<'t>,
+    left: usize,
+    /// Which of those were taken out of order, when they are few.
+    taken: u32,
+    /// Those that are not yet taken, when they are many.
+    index: Option<Box<Index<'t>>>,
+    absent: u32,
+    /// The value that goes with the key that a map has just written.
+    pending: Option<Item<'t>>,
+    notes: &'n mut Notes,
+}
+
+struct Index<'t>(HashMap<&'t str, Item<'t>>);
+
+impl<'n, 't> Members<'n, 't> {
+    #[inline]
+    pub fn open(compare: Compare<'n, 't>) -> Result<Self> {
+        require(compare.item.is_object(), Cause::Type)?;
+        Ok(Self::over(compare.item.children().len() / 2, compare))
+    }
+
+    /// With `arbitrary_precision`, serde_json writes a number as a struct around its spelling.
+    pub fn number(compare: Compare<'n, 't>) -> Self {
+        Self::over(0, compare)
+    }
+
+    #[inline]
+    fn over(left: usize, Compare { item: object, notes }: Compare<'n, 't>) -> Self {
+        let next = Item { at: object.at + 1, ..object };
+        Self { object, next, left, taken: 0, index: None, absent: 0, pending: None, notes }
+    }
+
+    #[inline]
+    fn next_in_order(&self) -> Option<Item<'t>> {
+        (self.left != 0 && self.taken == 0 && self.index.is_none()).then_some(self.next)
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Item<'t> {
+        let value = Item { at: self.next.at + 1, ..self.next };
+        (self.next, self.left) = (value.after(), self.left - 1);
+        value
+    }
+
+    /// The value under `name`. A member is only ever taken once.
+    #[inline]
+    fn take(&mut self, name: &str) -> Option<Item<'t>> {
+        match self.next_in_order() {
+            Some(key) if key.is(name) => Some(self.advance()),
+            _ => self.take_out_of_order(name),
+        }
+    }
+
+    fn take_out_of_order(&mut self, name: &str) -> Option<Item<'t>> {
+        let keys = self.keys_from_next();
+        if self.left > SCANNED {
+            let index = || Box::new(Index(keys.map(|key| (key.name(), key)).collect()));
+            return self.index.get_or_insert_with(index).0.remove(name).map(Item::after);
+        }
+        let (bit, key) = keys.enumerate().find(|(_, key)| key.is(name))?;
+        let before = self.taken;
+        self.taken |= 1 << bit;
+        (before != self.taken).then(|| key.after())
+    }
+
+    fn keys_from_next(&self) -> impl Iterator<Item = Item<'t>> + use<'t> {
+        std::iter::successors(Some(self.next), |key| Some(key.after().after())).take(self.left)
+    }
+
+    #[inline]
+    fn value<T: Serialize + ?Sized>(&mut self, item: Option<Item<'t>>, value: &T) -> Result {
+        match item {
+            Some(item) => compare(value, item, self.notes),
+            None => self.lacking(value),
+        }
+    }
+
+    #[cold]
+    fn lacking<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        if self.object.is_object() {
+            self.absent += 1;
+            return Ok(());
+        }
+        let spelling = serde_json::to_value(value).unwrap_or_default();
+        let number = spelling.as_str().and_then(|text| text.parse().ok());
+        require(number.is_some() && number == self.object.node().float(), Cause::Value)
+    }
+
+    /// A member with `skip_serializing_if` may be absent, or hold the value that it is skipped for.
+    #[inline]
+    fn skip(&mut self, name: &str) {
+        let Some(item) = self.take(name) else { return };
+        if item.is_container() {
+            let (object, key) = (self.object.at as u32, item.at as u32 - 1);
+            self.notes.gaps.push(Gap::Skipped { object, key });
+        } else if !item.is_empty() {
+            self.notes.unseen += 1;
+        }
+    }
+
+    #[inline]
+    fn finish(self) -> Result {
+        if self.left != self.taken.count_ones() as usize || self.absent != 0 {
+            self.note_gaps();
+        }
+        Ok(())
+    }
+
+    fn note_gaps(self) {
+        let object = self.object.at as u32;
+        if self.absent != 0 {
+            self.notes.gaps.push(Gap::Absent { object, count: self.absent });
+        }
+        for (bit, key) in self.keys_from_next().enumerate() {
+            let is_left = match &self.index {
+                Some(index) => index.0.contains_key(key.name()),
+                None => self.taken.unbounded_shr(bit as u32) & 1 == 0,
+            };
+            if is_left {
+                self.notes.gaps.push(Gap::Leftover { object, key: key.at as u32 });
+            }
+        }
+    }
+}
+
+impl ser::SerializeMap for Members<'_, '_> {
+    type Ok = ();
+    type Error = Error;
+
+    #[inline]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        let mut notes = Notes::default();
+        let is_next =
+            self.next_in_order().is_some_and(|next| compare(key, next, &mut notes).is_ok());
+        self.pending = match is_next && notes.is_exact() {
+            true => Some(self.advance()),
+            false => match serde_json::to_value(key).unwrap_or_default() {
+                Value::String(name) => self.take(&name),
+                other => self.take(&other.to_string()),
+            },
+        };
+        Ok(())
+    }
+
+    #[inline]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        self.value(self.pending, value)
+    }
+
+    #[inline]
+    fn end(self) -> Result {
+        self.finish()
+    }
+}
+
+macro_rules! structs {
+    ($($trait:ident)*) => {$(
+        impl ser::$trait for Members<'_, '_> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, v: &T) -> Result {
+                let item = self.take(name);
+                self.value(item, v)
+            }
+
+            #[inline]
+            fn skip_field(&mut self, name: &'static str) -> Result {
+                self.skip(name);
+                Ok(())
+            }
+
+            #[inline]
+            fn end(self) -> Result {
+                self.finish()
+            }
+        }
+    )*};
+}
+
+structs!(SerializeStruct SerializeStructVariant);

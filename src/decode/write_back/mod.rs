@@ -1,0 +1,238 @@
+//! Serializes a decoded value into a comparison with the tree that it came from.
+//!
+//! Whatever serde dropped, defaulted or coerced on the way in shows up here as a difference, also
+//! inside the tagged, untagged and flattened types that it buffers out of a deserializer's sight.
+
+mod items;
+mod members;
+mod pool;
+
+use std::any::type_name;
+
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+
+use self::items::Items;
+use self::members::Members;
+use super::error::{Cause, Error};
+use super::tree::{Item, Node};
+use super::{NUMBER_TOKEN, QUOTE_MARK};
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+/// What a comparison that found no outright mismatch leaves open.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub gaps: Vec<Gap>,
+    /// How many strings came back in another spelling, or values were skipped.
+    pub unseen: usize,
+    /// The quote of each `Cited`, in the order of serializing.
+    pub quotes: Vec<usize>,
+}
+
+/// A difference in an object's members, which is a fault unless the type declares it.
+#[derive(Clone, Copy)]
+pub(super) enum Gap {
+    /// The type wrote this many members that the response lacks.
+    Absent { object: u32, count: u32 },
+    /// The response has a member that the type did not write.
+    Leftover { object: u32, key: u32 },
+    /// The type announced that it skips this member, which is an array or an object.
+    Skipped { object: u32, key: u32 },
+}
+
+impl Gap {
+    pub fn object(self) -> usize {
+        let (Self::Absent { object, .. }
+        | Self::Leftover { object, .. }
+        | Self::Skipped { object, .. }) = self;
+        object as usize
+    }
+}
+
+impl Notes {
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.gaps.is_empty() && self.unseen == 0
+    }
+
+    fn append(&mut self, mut other: Self) {
+        self.gaps.append(&mut other.gaps);
+        self.unseen += other.unseen;
+        self.quotes.append(&mut other.quotes);
+    }
+}
+
+#[inline]
+pub(super) fn compare<T: Serialize + ?Sized>(value: &T, item: Item, notes: &mut Notes) -> Result {
+    value.serialize(Compare { item, notes }).map_err(|error| error.at(item.at))
+}
+
+struct Compare<'n, 't> {
+    item: Item<'t>,
+    notes: &'n mut Notes,
+}
+
+#[inline]
+fn require(holds: bool, cause: Cause) -> Result {
+    if holds { Ok(()) } else { Err(Error::new(cause)) }
+}
+
+impl Compare<'_, '_> {
+    /// Steps into `{"variant": ..}`.
+    fn variant(self, name: &str) -> Result<Self> {
+        require(self.item.keys().len() == 1, Cause::Type)?;
+        let item = self.item.get(name).ok_or_else(|| Error::new(Cause::Value))?;
+        Ok(Self { item, ..self })
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident $type:ty)*) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Result {
+            self.serialize_i128(value.into())
+        }
+    )*};
+}
+
+impl<'n, 't> Serializer for Compare<'n, 't> {
+    type Ok = ();
+    type Error = Error;
+    type SerializeSeq = Items<'n, 't>;
+    type SerializeTuple = Items<'n, 't>;
+    type SerializeTupleStruct = Items<'n, 't>;
+    type SerializeTupleVariant = Items<'n, 't>;
+    type SerializeMap = Members<'n, 't>;
+    type SerializeStruct = Members<'n, 't>;
+    type SerializeStructVariant = Members<'n, 't>;
+
+    integers! {
+        serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64
+        serialize_u8 u8 serialize_u16 u16 serialize_u32 u32 serialize_u64 u64
+    }
+
+    #[inline]
+    fn serialize_i128(self, value: i128) -> Result {
+        require(self.item.node().integer() == Some(value), Cause::Value)
+    }
+    fn serialize_u128(self, value: u128) -> Result {
+        self.serialize_i128(value.try_into().unwrap_or(i128::MAX))
+    }
+    #[inline]
+    fn serialize_f64(self, value: f64) -> Result {
+        require(self.item.node().float() == Some(value), Cause::Value)
+    }
+    #[inline]
+    fn serialize_f32(self, value: f32) -> Result {
+        let rounded = match self.item.node() {
+            Node::Float(f) => Some(f as f32),
+            node => node.integer().map(|n| n as f32),
+        };
+        require(value.is_finite() && rounded == Some(value), Cause::Value)
+    }
+    #[inline]
+    fn serialize_bool(self, value: bool) -> Result {
+        require(matches!(self.item.node(), Node::Bool(b) if b == value), Cause::Value)
+    }
+    fn serialize_char(self, value: char) -> Result {
+        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+    }
+    #[inline]
+    fn serialize_str(self, value: &str) -> Result {
+        if !self.item.is(value) {
+            // A UUID, a URL or a timestamp may respell itself.
+            require(self.item.text().is_some(), Cause::Type)?;
+            self.notes.unseen += 1;
+        }
+        Ok(())
+    }
+    fn serialize_bytes(self, value: &[u8]) -> Result {
+        self.collect_seq(value)
+    }
+    #[inline]
+    fn serialize_unit(self) -> Result {
+        require(matches!(self.item.node(), Node::Null), Cause::Type)
+    }
+    #[inline]
+    fn serialize_none(self) -> Result {
+        self.serialize_unit()
+    }
+    fn serialize_unit_struct(self, _: &'static str) -> Result {
+        self.serialize_unit()
+    }
+    #[inline]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        value.serialize(self)
+    }
+    #[inline]
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
+        require(self.item.is(variant), Cause::Value)
+    }
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, v: &T) -> Result {
+        if name == QUOTE_MARK {
+            self.notes.quotes.push(self.item.at);
+        }
+        v.serialize(self)
+    }
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Result {
+        let Compare { item, notes } = self.variant(variant)?;
+        compare(value, item, notes)
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, values: I) -> Result {
+        // serde presents a set as a sequence. Knowing a list by its name only saves the search for
+        // each value's partner, which would end at the same position.
+        let name = type_name::<I>();
+        let is_list = name.starts_with("&alloc::vec::Vec<") || name.starts_with("&[");
+        let mut items = Items::open(self)?;
+        for value in values {
+            if is_list { items.in_order(&value)? } else { items.serialize_element(&value)? }
+        }
+        items.end()
+    }
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Items<'n, 't>> {
+        Items::open(self)
+    }
+    #[inline]
+    fn serialize_tuple(self, _: usize) -> Result<Items<'n, 't>> {
+        Items::open(self)
+    }
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Items<'n, 't>> {
+        Items::open(self)
+    }
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Items<'n, 't>> {
+        Items::open(self.variant(variant)?)
+    }
+    #[inline]
+    fn serialize_map(self, _: Option<usize>) -> Result<Members<'n, 't>> {
+        Members::open(self)
+    }
+    #[inline]
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Members<'n, 't>> {
+        if name == NUMBER_TOKEN { Ok(Members::number(self)) } else { Members::open(self) }
+    }
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Members<'n, 't>> {
+        Members::open(self.variant(variant)?)
+    }
+}

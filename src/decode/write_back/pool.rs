@@ -1,0 +1,86 @@
+//! Finds the item of an array that a set's value came from, in constant time for each value.
+//!
+//! A wrong guess can only cause a refusal: the pair is still compared in full.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+
+use crate::decode::tree::{Item, Node};
+use crate::decode::{Limits, parse};
+
+/// How much of a value its print covers. Each grain forgives more of what a type may change.
+#[derive(Clone, Copy, PartialEq)]
+enum Grain {
+    Exact,
+    /// Without empty members, the order of items, and the case and punctuation of strings.
+    Respelled,
+    /// Also without strings that have digits: timestamps may change those, variant names have none.
+    Reformatted,
+    /// Anything is as good as anything else.
+    Any,
+}
+
+const GRAINS: [Grain; 4] = [Grain::Exact, Grain::Respelled, Grain::Reformatted, Grain::Any];
+
+pub(super) struct Pool<'t> {
+    items: Vec<Option<Item<'t>>>,
+    /// For each grain that has been needed: positions by print, last position first.
+    indexes: [Option<HashMap<u64, Vec<u32>>>; GRAINS.len()],
+    hasher: RandomState,
+}
+
+impl<'t> Pool<'t> {
+    pub fn new(items: impl Iterator<Item = Item<'t>>) -> Self {
+        let items = items.map(Some).collect();
+        Self { items, indexes: Default::default(), hasher: RandomState::new() }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.items.iter().all(Option::is_none)
+    }
+
+    /// Takes out the item most like the given JSON.
+    pub fn take(&mut self, written: &[u8]) -> Option<Item<'t>> {
+        let written = parse(written, &Limits::WIDEST).ok()?;
+        let Self { items, indexes, hasher } = self;
+        GRAINS.into_iter().zip(indexes).find_map(|(grain, index)| {
+            let index = index.get_or_insert_with(|| {
+                let mut index = HashMap::<u64, Vec<u32>>::new();
+                for (position, item) in items.iter().enumerate().rev() {
+                    let Some(item) = item else { continue };
+                    index.entry(print(*item, grain, hasher)).or_default().push(position as u32);
+                }
+                index
+            });
+            let alike = index.get_mut(&print(written.root(), grain, hasher))?;
+            std::iter::from_fn(|| alike.pop()).find_map(|at| items.get_mut(at as usize)?.take())
+        })
+    }
+}
+
+fn print(item: Item, grain: Grain, hasher: &RandomState) -> u64 {
+    let exact = grain == Grain::Exact;
+    match item.node() {
+        _ if grain == Grain::Any => 0,
+        Node::Array { .. } => {
+            let each = item.children().enumerate().map(|(position, inner)| {
+                hasher.hash_one((exact.then_some(position), print(inner, grain, hasher)))
+            });
+            each.fold(1, u64::wrapping_add)
+        }
+        Node::Object { .. } => {
+            let each = item.keys().filter(|key| exact || !key.after().is_empty()).map(|key| {
+                hasher.hash_one((print(key, grain, hasher), print(key.after(), grain, hasher)))
+            });
+            each.fold(2, u64::wrapping_add)
+        }
+        Node::Bool(value) => hasher.hash_one(value),
+        node => match (item.text(), node.integer()) {
+            (Some(text), _) if exact => hasher.hash_one(text),
+            (Some(text), _) if grain == Grain::Reformatted && text.contains(char::is_numeric) => 3,
+            (Some(text), _) => hasher.hash_one(crate::decode::bare_name(text)),
+            (None, Some(integer)) => hasher.hash_one(integer),
+            (None, None) => hasher.hash_one(node.float().map(|f| (f as f32).to_bits())),
+        },
+    }
+}

@@ -1,0 +1,72 @@
+//! SHA-256 digests. Stored records hold them, so what is hashed here must never change.
+
+mod canonical;
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use sha2::{Digest as _, Sha256};
+
+/// A SHA-256 digest, written as 64 lower-case hexadecimal digits.
+///
+/// It identifies content. It is no signature: anyone can compute one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Digest([u8; 32]);
+
+impl Digest {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+
+    /// The digest of a value's compact JSON. The value must not be one that fails to serialize.
+    pub(crate) fn of_json(value: &impl Serialize) -> Self {
+        Self::of_bytes(&serde_json::to_vec(value).unwrap_or_default())
+    }
+
+    /// The digest of a value's canonical form. The label keeps, say, a proposal from ever having
+    /// the digest of some facts.
+    pub(crate) fn labelled(label: &str, value: &impl Serialize) -> Option<Self> {
+        let mut hash = Sha256::new();
+        hash.update(format!("anteroom/{label}/1\0"));
+        hash.update(canonical::encode(value).ok()?);
+        Some(Self(hash.finalize().into()))
+    }
+
+    fn with_hex<R>(&self, then: impl FnOnce(&str) -> R) -> R {
+        let digit = |nibble: u8| if nibble < 10 { b'0' + nibble } else { b'a' - 10 + nibble };
+        let pairs = self.0.map(|byte| [digit(byte >> 4), digit(byte & 15)]);
+        then(str::from_utf8(pairs.as_flattened()).unwrap_or_default())
+    }
+
+    fn from_hex(text: &str) -> Option<Self> {
+        let digits: Vec<u32> = text.chars().map(|c| c.to_digit(16)).collect::<Option<_>>()?;
+        let (pairs, []) = digits.as_chunks::<2>() else { return None };
+        let bytes: Vec<u8> = pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect();
+        bytes.try_into().ok().map(Self)
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.with_hex(|hex| f.pad(hex))
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.with_hex(|hex| serializer.serialize_str(hex))
+    }
+}
+
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_hex(&String::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("expected 64 hexadecimal digits"))
+    }
+}

@@ -1,0 +1,27 @@
+//! Sources, quotes, and whether a quote states the value beside it.
+//!
+//! A quote that does not occur in its source blocks a response. A value that its own quote does not
+//! state gets a [`Flag`], which neither blocks nor approves: it forces review.
+//!
+//! An unflagged value is one that its quotes spell out, with no rival beside it. That does not make
+//! it true. "We do not need 8 pages" and "8 branches" both state 8.
+
+mod citation;
+mod cited;
+mod flag;
+mod fold;
+mod locate;
+mod reading;
+mod references;
+mod sources;
+mod stated;
+
+pub use citation::{Citation, Evidence, Location};
+pub use cited::Cited;
+pub(crate) use cited::gather;
+pub use flag::{Flag, FlagCode};
+pub use reading::Locale;
+pub use references::References;
+pub(crate) use references::{Claims, examine};
+pub use sources::{Origin, Sources};
+pub use stated::{Mention, Passage, Stated};

@@ -1,0 +1,234 @@
+//! The stage `source`: each quote occurs, and each value is compared with its quotes.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use super::cited::Gathered;
+use super::locate::{MAX_PLACES, Places, locate};
+use super::{Citation, Evidence, Flag, Locale, Location, Passage, Sources, Stated};
+use crate::decode::Tree;
+use crate::rejection::{Finding, Pointer, Segment, code};
+use crate::types::is_blank;
+
+/// The quotes of a contract that keeps them in a list of their own, apart from the values.
+///
+/// See [`Contract::references`](crate::Contract::references). [`Cited`](crate::Cited) needs none of this.
+#[derive(Default)]
+pub struct References<'a> {
+    needs: Vec<(Pointer, &'a dyn Stated)>,
+    quotes: Vec<Quote<'a>>,
+}
+
+struct Quote<'a> {
+    value: Pointer,
+    /// The object that holds `source_id` and `quote`.
+    holder: Pointer,
+    source_id: Cow<'a, str>,
+    text: Cow<'a, str>,
+}
+
+impl<'a> References<'a> {
+    /// Says that the value at `path` needs at least one quote, and is to be compared with them all.
+    pub fn require(&mut self, path: &str, value: &'a dyn Stated) {
+        self.needs.push((Pointer::parse(path), value));
+    }
+
+    /// Gives a quote for the value at `path`. `entry` is the pointer of the list's item, whose
+    /// members `source_id` and `quote` findings point to.
+    pub fn quote(&mut self, path: &str, entry: &str, source_id: &'a str, quote: &'a str) {
+        let (value, holder) = (Pointer::parse(path), Pointer::parse(entry));
+        self.quotes.push(Quote { value, holder, source_id: source_id.into(), text: quote.into() });
+    }
+}
+
+impl fmt::Debug for References<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("References").field("quotes", &self.quotes.len()).finish_non_exhaustive()
+    }
+}
+
+/// All quotes of a proposal, and for each value that needs some, which of them are its own.
+pub(crate) struct Claims<'a> {
+    quotes: Vec<Quote<'a>>,
+    values: Vec<(Pointer, &'a dyn Stated, Vec<usize>)>,
+}
+
+impl<'a> Claims<'a> {
+    /// `marks` are the nodes of the gathered values' quotes, in the same order.
+    pub fn new(
+        listed: References<'a>,
+        gathered: &'a [Gathered],
+        marks: &[usize],
+        tree: &Tree,
+    ) -> Self {
+        let References { needs, mut quotes } = listed;
+        // Scanning is quicker for a few references, and would be quadratic for thousands.
+        let mut by_value = BTreeMap::<String, Vec<usize>>::new();
+        if quotes.len() > MAX_PLACES {
+            quotes
+                .iter()
+                .enumerate()
+                .for_each(|(at, q)| by_value.entry(q.value.capped()).or_default().push(at));
+        }
+        let own = |path: &Pointer| -> Vec<usize> {
+            let is_own = |at: &usize| quotes.get(*at).is_some_and(|quote| quote.value == *path);
+            match by_value.is_empty() {
+                true => (0..quotes.len()).filter(is_own).collect(),
+                false => by_value
+                    .get(&path.capped())
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .filter(is_own)
+                    .collect(),
+            }
+        };
+        let mut values: Vec<_> = needs
+            .into_iter()
+            .map(|(path, value)| {
+                let own = own(&path);
+                (path, value, own)
+            })
+            .collect();
+
+        let mut marks = marks.iter().zip(tree.pointers(marks.iter().copied())).peekable();
+        for cited in gathered {
+            // A mark is lost only under a map key that respells itself. The quote is still checked.
+            let mark = marks.next_if(|(at, _)| tree.item(**at).is(&cited.quote));
+            let holder = mark.map(|(_, quote)| quote.parent()).unwrap_or_default();
+            let value = holder.join(Segment::key("value"));
+            values.push((value.clone(), &*cited.value, vec![quotes.len()]));
+            quotes.push(Quote {
+                value,
+                holder,
+                source_id: (&cited.source_id).into(),
+                text: (&cited.quote).into(),
+            });
+        }
+        Self { quotes, values }
+    }
+}
+
+/// The evidence and its flags, or the findings of the stage.
+pub(crate) fn examine(
+    claims: Claims,
+    sources: &Sources,
+    fold: bool,
+    locale: Option<Locale>,
+) -> Result<(Evidence, Vec<Flag>), Vec<Finding>> {
+    let places = locate_all(&claims.quotes, sources, fold);
+    let findings = faults(&claims, &places, sources);
+    if !findings.is_empty() {
+        return Err(findings);
+    }
+
+    let (mut flags, mut compared) = (Vec::new(), vec![(false, None); places.len()]);
+    for (path, value, own) in &claims.values {
+        let mut mentions = None::<Vec<_>>;
+        for &at in own {
+            let (Some(quote), Some(places)) = (claims.quotes.get(at), places.get(at)) else {
+                continue;
+            };
+            let source = sources.text(&quote.source_id).unwrap_or_default();
+            let passages =
+                places.ranges.iter().map(|range| Passage::new(source, range.clone(), locale, fold));
+            // "8 pages" also occurs inside "18 pages". Where it stands whole, that is what was quoted.
+            let any_whole = passages.clone().any(|passage| passage.is_whole());
+            for passage in passages.filter(|passage| passage.is_whole() || !any_whole) {
+                let Some(mut more) = value.mentions(&passage) else { break };
+                mentions.get_or_insert_default().append(&mut more);
+            }
+            compared
+                .get_mut(at)
+                .into_iter()
+                .for_each(|slot| *slot = (mentions.is_some(), value.label()));
+        }
+        flags.extend(mentions.and_then(|mentions| Flag::judge(path, &mentions)));
+    }
+
+    let cited = claims.quotes.into_iter().zip(places).zip(compared).filter_map(
+        |((quote, places), (compared, label))| {
+            let location = |bytes: &Range<usize>| Location { bytes: bytes.clone(), chars: 0..0 };
+            Some(Citation {
+                origin: sources.get(&quote.source_id)?.origin,
+                path: quote.value,
+                holder: quote.holder,
+                source_id: quote.source_id.into_owned(),
+                more_locations: places.ranges.len() > MAX_PLACES,
+                locations: places.ranges.iter().take(MAX_PLACES).map(location).collect(),
+                folded: places.folded,
+                compared,
+                label,
+            })
+        },
+    );
+    let mut citations: Vec<_> = cited.collect();
+    count_code_points(&mut citations, sources);
+    Ok((Evidence(citations), flags))
+}
+
+/// Searches each source once, for all the quotes that name it.
+fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Places> {
+    let mut sought: Vec<_> =
+        quotes.iter().enumerate().filter(|(_, quote)| !is_blank(&quote.text)).collect();
+    sought.sort_by_key(|(_, quote)| &quote.source_id);
+    let mut all: Vec<Places> = quotes.iter().map(|_| Places::default()).collect();
+    for group in sought.chunk_by(|a, b| a.1.source_id == b.1.source_id) {
+        let Some(source) = group.first().and_then(|(_, quote)| sources.get(&quote.source_id))
+        else {
+            continue;
+        };
+        let texts: Vec<&str> = group.iter().map(|(_, quote)| &*quote.text).collect();
+        for ((at, _), places) in group.iter().zip(locate(source, &texts, fold)) {
+            if let Some(slot) = all.get_mut(*at) {
+                *slot = places;
+            }
+        }
+    }
+    all
+}
+
+fn faults(claims: &Claims, places: &[Places], sources: &Sources) -> Vec<Finding> {
+    let lost = claims.quotes.iter().zip(places).filter(|(_, places)| places.ranges.is_empty());
+    let lost = lost.map(|(quote, _)| {
+        let (member, code, message) = match sources.get(&quote.source_id) {
+            None => {
+                ("source_id", "unknown_source", "expected the id of a source that was supplied")
+            }
+            Some(_) if is_blank(&quote.text) => {
+                ("quote", code::QUOTE_NOT_FOUND, "expected a quote that is not blank")
+            }
+            Some(_) => (
+                "quote",
+                code::QUOTE_NOT_FOUND,
+                "expected words that stand in the source exactly so",
+            ),
+        };
+        Finding::new(quote.holder.join(Segment::key(member)), code, message)
+    });
+    let uncited = claims.values.iter().filter(|(_, _, own)| own.is_empty());
+    let uncited = uncited
+        .map(|(path, ..)| Finding::new(path.clone(), "uncited", "expected a quote for this value"));
+    lost.chain(uncited).collect()
+}
+
+/// Fills in the offsets in code points, with one pass over each source.
+fn count_code_points(citations: &mut [Citation], sources: &Sources) {
+    let mut all: Vec<(&str, &mut Location)> = Vec::new();
+    for Citation { source_id, locations, .. } in citations {
+        all.extend(locations.iter_mut().map(|location| (source_id.as_str(), location)));
+    }
+    all.sort_unstable_by_key(|(id, location)| (*id, location.bytes.start));
+    for group in all.chunk_by_mut(|a, b| a.0 == b.0) {
+        let text = group.first().and_then(|(id, _)| sources.text(id)).unwrap_or_default();
+        let count = |range: Range<usize>| text.get(range).map_or(0, |part| part.chars().count());
+        let (mut bytes, mut chars) = (0, 0);
+        for (_, location) in group {
+            chars += count(bytes..location.bytes.start);
+            bytes = location.bytes.start;
+            location.chars = chars..chars + count(location.bytes.clone());
+        }
+    }
+}

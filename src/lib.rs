@@ -1,0 +1,83 @@
+//! anteroom stands between a language model's JSON and your application.
+//!
+//! A well-formed object can still be wrong, invented or unauthorized. anteroom takes untrusted bytes
+//! through separate, named [stages](Stage), so that nothing a model wrote acts on its own authority.
+//! Your serde types are the contract. There are three levels, and each is useful without the next:
+//!
+//! 1. [`decode()`] reads any serde type strictly, and reports every fault at once.
+//! 2. A [`Contract`] adds rules and [`Cited`] values. A [`Request`] checks responses against it.
+//! 3. An [`Action`] adds trusted facts, authorization and review, and ends in a permit for one effect.
+//!
+//! ```
+//! use anteroom::{Cited, Contract, Request, Sources, types::Int};
+//!
+//! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+//! struct Brief {
+//!     pages: Cited<Int<1, 200>>,
+//! }
+//!
+//! impl Contract for Brief {
+//!     const NAME: &str = "brief";
+//!     const VERSION: u32 = 1;
+//!     type Context = ();
+//! }
+//!
+//! let request = Request::<Brief>::new((), Sources::new().user("mail", "We need eight pages."));
+//! let checked = request.check(r#"{"pages": {"value": 9, "source_id": "mail", "quote": "eight pages"}}"#)?;
+//! assert_eq!(checked.flags()[0].message(), "the quote states 8");
+//! # Ok::<(), anteroom::Rejection>(())
+//! ```
+//!
+//! The library does no I/O and reads no clock, so one API serves sync and async code.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `page` | The review page, in the module `page` |
+//! | `cli` | The `anteroom` command, and the module `cli`, which gives your own contract the same commands |
+//! | `testing` | The module `testing`: property tests, fixtures and fuzz targets for your own contract |
+
+pub mod action;
+pub mod audit;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod contract;
+mod decode;
+mod digest;
+pub mod evidence;
+pub mod inquiry;
+#[cfg(feature = "page")]
+pub mod page;
+mod printable;
+pub mod provider;
+mod rejection;
+pub mod repair;
+mod schema;
+#[cfg(feature = "testing")]
+pub mod testing;
+pub mod types;
+
+#[doc(no_inline)]
+pub use action::Action;
+pub use contract::{Checked, Contract, Findings, Request, Response, Task};
+pub use decode::{FromValue, Limits, decode, decode_value};
+pub use digest::Digest;
+#[doc(no_inline)]
+pub use evidence::{Cited, Sources};
+pub use rejection::{Fault, Finding, Pointer, Position, Rejection, Stage};
+pub use schema::schema;
+
+/// Runs the Rust samples of these pages as tests.
+#[cfg(doctest)]
+mod pages {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => {$(
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme "README.md"
+        proofs "tests/compile_fail/proofs.md"
+    }
+}

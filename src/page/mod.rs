@@ -1,0 +1,223 @@
+//! A page that puts each proposed value beside the passage that it rests on.
+//!
+//! It has no script and makes no request. Nothing on it approves anything: the form that takes a
+//! decision is the host application's.
+//!
+//! ```
+//! # use anteroom::{Cited, Contract, Request, Sources, page::Page};
+//! # #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+//! # struct Brief { pages: Cited<u8> }
+//! # impl Contract for Brief { const NAME: &str = "brief"; const VERSION: u32 = 1; type Context = (); }
+//! let request = Request::<Brief>::new((), Sources::new().user("mail", "Geplant sind acht Seiten."));
+//! let page = match request.check(r#"{"pages": {"value": 9, "source_id": "mail", "quote": "acht Seiten"}}"#) {
+//!     Ok(checked) => Page::review(&checked),
+//!     Err(rejection) => Page::blocked(&rejection),
+//! };
+//! assert!(page.document().contains("Geplant sind <mark>acht Seiten</mark>."));
+//! ```
+
+pub(crate) mod rows;
+mod text;
+mod values;
+
+use std::fmt;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use self::text::visible;
+use crate::audit::Audit;
+use crate::contract::{Checked, Contract};
+use crate::evidence::Origin;
+use crate::rejection::{Rejection, Stage};
+
+const STYLE: &str = include_str!("style.css");
+/// Bytes up to which a source is shown unfolded.
+const SHORT_SOURCE: usize = 2_000;
+
+/// The HTML for one outcome. It holds content, which `Debug` does not show.
+#[derive(Clone)]
+pub struct Page {
+    title: String,
+    body: Markup,
+}
+
+impl Page {
+    /// The page for a proposal that awaits a decision.
+    pub fn review<C: Contract>(checked: &Checked<C>) -> Self {
+        let (json, audit) = (checked.to_json(), checked.audit());
+        let (rows, sources) = (rows::rows(checked, &json), checked.request().sources());
+        let (flagged, others) = rows.split_at(rows.partition_point(|row| !row.flags.is_empty()));
+        let body = html! {
+            header {
+                h2 { "Decision open" }
+                p { (subject(&audit)) "Nothing here is approved. " (match flagged.len() {
+                    0 => "No value is flagged, which does not make any value true.".into(),
+                    1 => "One value is flagged.".into(),
+                    count => format!("{count} values are flagged."),
+                }) }
+            }
+            (notices(checked, &audit))
+            @if !flagged.is_empty() { h3 { "Flagged" } (values::list(flagged, sources)) }
+            @if !others.is_empty() {
+                h3 { @if flagged.is_empty() { "Proposed values" } @else { "Other values" } }
+                (values::list(others, sources))
+            }
+            (source_texts(checked))
+            (stages(&audit))
+            details {
+                summary { "The proposal as JSON" }
+                pre tabindex="0" { (visible(&serde_json::to_string_pretty(&json).unwrap_or_default())) }
+            }
+        };
+        Self { title: format!("Decision open: {}", C::NAME), body }
+    }
+
+    /// The page for a response that was blocked.
+    pub fn blocked(rejection: &Rejection) -> Self {
+        let audit = rejection.audit();
+        let body = html! {
+            header.blocked {
+                h2 { "Blocked at the stage “" (rejection.stage()) "”" }
+                p { (subject(&audit)) "There is nothing to decide." }
+            }
+            h3 { "Findings" }
+            ol.rows {
+                @for finding in rejection.findings() {
+                    li.row {
+                        div {
+                            @match (finding.position(), finding.path().capped()) {
+                                (Some(position), _) => p.name { (position) },
+                                (None, path) if path.is_empty() => p.name { "The whole response" },
+                                (None, path) => p.name { code { bdi { (visible(&path)) } } },
+                            }
+                            p.note { code { (finding.code()) } }
+                        }
+                        p.sentence { (visible(finding.message())) "." }
+                    }
+                }
+            }
+            @if rejection.has_more() { p { "There are more findings than are listed." } }
+            (stages(&audit))
+        };
+        Self { title: format!("Blocked at {}", rejection.stage()), body }
+    }
+
+    /// One self-contained HTML file.
+    pub fn document(&self) -> String {
+        let markup = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
+                    // Without an icon of its own, a browser asks the server for one.
+                    link rel="icon" href="data:,";
+                    title { (self.title) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body.anteroom-page { main.anteroom { h1 { "Review" } (self.body) } }
+            }
+        };
+        markup.into_string()
+    }
+
+    /// A `<section class="anteroom">` for your own page. Its styles reach nothing outside it, it has
+    /// no ids, and its headings start at `<h2>`. It is dark where your page's `color-scheme` is.
+    pub fn fragment(&self) -> String {
+        html! { section.anteroom lang="en" { style { (PreEscaped(STYLE)) } (self.body) } }
+            .into_string()
+    }
+}
+
+fn subject(audit: &Audit) -> Markup {
+    html! {
+        @if let (Some(contract), Some(version)) = (&audit.contract, audit.version) {
+            "Contract " code { (contract) } ", version " (version) ". "
+        }
+    }
+}
+
+/// All that was done to the response on its way here.
+fn notices<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
+    let mut all: Vec<_> =
+        checked.normalized().iter().map(|step| html! { "Normalised: " (step) "." }).collect();
+    if !checked.repaired().is_empty() {
+        all.push(html! {
+            "Repaired: attempt " (audit.attempt) " changed "
+            @for (index, path) in checked.repaired().iter().enumerate() {
+                @if index != 0 { ", " }
+                code { bdi { (visible(&path.capped())) } }
+            }
+            "."
+        });
+    }
+    all.extend(audit.edited.then(|| html! { "Edited: a reviewer wrote this version." }));
+    all.extend(
+        (!audit.duplicate_keys_checked)
+            .then(|| html! { "It came already parsed, so repeated keys could not be checked." }),
+    );
+    html! { @if !all.is_empty() { ul.notices { @for notice in all { li { (notice) } } } } }
+}
+
+fn source_texts<C: Contract>(checked: &Checked<C>) -> Markup {
+    let sources = checked.request().sources();
+    let mut quoted = std::collections::HashMap::<_, Vec<_>>::new();
+    for citation in checked.evidence().citations() {
+        quoted
+            .entry(citation.source_id())
+            .or_default()
+            .extend(citation.locations().iter().map(|l| l.bytes.clone()));
+    }
+    let tells_origins = sources.iter().any(|(_, _, origin)| origin == Origin::User);
+    html! {
+        h3 { "Sources" }
+        @for (id, text, origin) in sources.iter() {
+            details open[text.len() <= SHORT_SOURCE] {
+                summary {
+                    code { bdi { (visible(id)) } }
+                    span.note {
+                        " " (text.chars().count()) " characters"
+                        @if tells_origins { @if origin == Origin::User { ", from the user" } @else { ", retrieved" } }
+                    }
+                }
+                div.source dir="auto" tabindex="0" { (text::marked(text, quoted.remove(id).unwrap_or_default())) }
+            }
+        }
+        p.note { "Fingerprint (SHA-256): " code { (sources.sha256()) } }
+    }
+}
+
+fn stages(audit: &Audit) -> Markup {
+    html! {
+        h3 { "Technical checks" }
+        p.note { "These say that the response is well formed. They do not say that it is right." }
+        dl.stages {
+            @for &stage in &audit.passed { div { dt { (stage) } dd { (establishes(stage)) } } }
+            @if let Some(stage) = audit.failed { div { dt { (stage) } dd { strong { "stopped here" } } } }
+        }
+    }
+}
+
+fn establishes(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Generation => "the provider finished one answer",
+        Stage::Input => "it is within the size limit",
+        Stage::Parse => "it is one JSON value",
+        Stage::Schema => "it has the contract’s shape",
+        Stage::Business => "it keeps the contract’s rules",
+        Stage::Source => "its quotes occur in the sources",
+        Stage::Repair => "the retry changed only what was faulty",
+        Stage::Reference => "it agrees with the application’s records",
+        Stage::Authorization => "the principal may ask for it",
+        Stage::Review => "a decision was recorded",
+        Stage::Execution => "nothing had moved",
+    }
+}
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Page").field("title", &self.title).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,124 @@
+//! What the providers' response bodies have in common.
+//!
+//! Envelopes are read with derived structs, which pass over unknown members and refuse a known one
+//! that is repeated. A provider's own error text is never kept: it may quote the prompt.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Provider, ToolCall};
+use crate::decode::Limits;
+use crate::rejection::{Rejection, Stage};
+
+#[derive(Default)]
+pub(super) struct Outputs {
+    pub calls: Vec<ToolCall>,
+    pub texts: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Failure {
+    Truncated,
+    Refused,
+    Error,
+    Malformed,
+    NoOutput,
+    Several,
+    Unfinished,
+}
+
+pub(super) type Read<T = Outputs> = Result<T, Failure>;
+
+impl From<Failure> for Rejection {
+    fn from(failure: Failure) -> Self {
+        let (code, message) = match failure {
+            Failure::Truncated => {
+                ("truncated", "the answer was cut off at a limit; allow more output tokens")
+            }
+            Failure::Refused => ("refused", "the model refused, or a content filter stopped it"),
+            Failure::Error => ("provider_error", "the provider reported an error"),
+            Failure::Malformed => (
+                "provider_error",
+                "expected one complete JSON response body of this provider, not a stream or other text",
+            ),
+            Failure::NoOutput => {
+                ("no_output", "expected an answer or a tool call, but the response has neither")
+            }
+            Failure::Several => {
+                ("several_outputs", "expected one answer, but the response has several")
+            }
+            Failure::Unfinished => {
+                ("unfinished", "expected a stop reason that says the answer is finished")
+            }
+        };
+        Self::whole(Stage::Generation, code, message)
+    }
+}
+
+pub(super) fn open(body: &[u8]) -> Result<&str, Rejection> {
+    Limits::DEFAULT.with_max_bytes(Provider::MAX_BODY_BYTES).admit(body)?;
+    // A body that an operator saved may have gained a byte order mark. The model did not write it.
+    let text = str::from_utf8(body).map_err(|_| Failure::Malformed)?;
+    Ok(text.strip_prefix('\u{FEFF}').unwrap_or(text))
+}
+
+/// Reads an object. A derived struct would also take an array, member by member.
+pub(super) fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Read<T> {
+    let is_object = json.trim_start().starts_with('{');
+    is_object.then(|| serde_json::from_str(json).ok()).flatten().ok_or(Failure::Malformed)
+}
+
+/// The one choice or candidate, once none of them has failed.
+pub(super) fn only(alternatives: impl IntoIterator<Item = Read>) -> Read {
+    let mut all = alternatives.into_iter().collect::<Read<Vec<_>>>()?;
+    let last = all.pop().ok_or(Failure::NoOutput)?;
+    if all.is_empty() { Ok(last) } else { Err(Failure::Several) }
+}
+
+/// A function's name and arguments, as OpenAI's chat completions and Ollama nest them.
+#[derive(Deserialize)]
+pub(super) struct Function<'a> {
+    pub name: Option<String>,
+    #[serde(borrow, alias = "input")]
+    pub arguments: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct FunctionCall<'a> {
+    id: Option<String>,
+    #[serde(borrow, alias = "custom")]
+    function: Function<'a>,
+}
+
+impl FunctionCall<'_> {
+    pub fn into_call(self) -> Read<ToolCall> {
+        spelled_call(self.function.name, self.id, self.function.arguments)
+    }
+}
+
+/// A call whose arguments are JSON in a string, or, from some servers, the JSON itself.
+pub(super) fn spelled_call(
+    name: Option<String>,
+    id: Option<String>,
+    arguments: Option<&RawValue>,
+) -> Read<ToolCall> {
+    let mut call = call(name, id, arguments);
+    if call.arguments.starts_with('"') {
+        let text: String = serde_json::from_str(&call.arguments).map_err(|_| Failure::Malformed)?;
+        // A tool without parameters may be called with an empty string.
+        call.arguments = if text.is_empty() { "{}".into() } else { text };
+    }
+    Ok(call)
+}
+
+pub(super) fn call(
+    name: Option<String>,
+    id: Option<String>,
+    arguments: Option<&RawValue>,
+) -> ToolCall {
+    ToolCall {
+        name: name.unwrap_or_default(),
+        id,
+        arguments: arguments.map_or("{}", RawValue::get).into(),
+    }
+}

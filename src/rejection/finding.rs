@@ -1,0 +1,103 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Pointer;
+
+/// One fault: where it is, a stable code, and what was expected there.
+///
+/// `Display` and `Debug` hold no content. [`path`](Self::path) and `Serialize` may show a key that
+/// the model chose.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub(crate) path: Pointer,
+    code: &'static str,
+    message: Cow<'static, str>,
+    #[serde(flatten)]
+    pub(crate) position: Option<Position>,
+    #[serde(skip)]
+    pub(crate) slip: Option<Slip>,
+}
+
+/// A place in the response's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Position {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+}
+
+/// A fault that leaves the model's intent readable, so that a retry can be held to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slip {
+    /// The value names an operation or a variant, and none has that name.
+    Tag,
+    /// The value is an allowed one in other letter case.
+    Case,
+    /// The list has too many or too few items, or repeats one.
+    Length,
+    /// The intended value is the only item of this array.
+    InArray,
+    /// The intended value of the parent is under this key.
+    UnderKey,
+    /// The intended value is the JSON inside this string.
+    InString,
+    /// The object is the schema, not an answer.
+    Echo,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        path: Pointer,
+        code: &'static str,
+        message: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self { path, code, message: message.into(), position: None, slip: None }
+    }
+
+    pub(crate) fn append(&mut self, advice: &str) {
+        self.message = format!("{}; {advice}", self.message).into();
+    }
+
+    /// The faulty value, or where a missing one belongs.
+    pub fn path(&self) -> &Pointer {
+        &self.path
+    }
+
+    /// A stable name for the kind of fault, such as `missing_field`.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// What was expected. It never repeats the input, and its wording may change.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where the text stops being JSON, for a syntax fault.
+    pub fn position(&self) -> Option<Position> {
+        self.position
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code)?;
+        if !self.path.0.is_empty() {
+            write!(f, " at {}", self.path.redacted())?;
+        }
+        if let Some(position) = self.position {
+            write!(f, " at {position}")?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}

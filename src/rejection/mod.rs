@@ -1,0 +1,123 @@
+//! Stages, findings and the one error type.
+
+mod fault;
+mod finding;
+mod pointer;
+mod stage;
+
+use std::borrow::Cow;
+use std::fmt;
+
+pub use fault::Fault;
+pub(crate) use finding::Slip;
+pub use finding::{Finding, Position};
+pub use pointer::Pointer;
+pub(crate) use pointer::Segment;
+pub use stage::Stage;
+
+use crate::audit::Audit;
+
+/// Why a response went no further: the earliest stage that failed, with all its findings.
+///
+/// `Display` and `Debug` hold nothing that a model or a source wrote, so both can be logged.
+///
+/// ```
+/// let rejection = anteroom::decode::<Vec<u8>>(br#"[1, "2", 300]"#).unwrap_err();
+/// assert_eq!(rejection.stage(), anteroom::Stage::Schema);
+///
+/// let paths: Vec<_> = rejection.findings().iter().map(|f| f.path().to_string()).collect();
+/// assert_eq!(paths, ["/1", "/2"]);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection(Box<Inner>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Inner {
+    stage: Stage,
+    findings: Vec<Finding>,
+    has_more: bool,
+    /// The record of the way here, when a contract was involved.
+    trail: Option<Box<Audit>>,
+}
+
+/// Codes that more than one module gives or reads.
+pub(crate) mod code {
+    pub const INVALID_VALUE: &str = "invalid_value";
+    pub const MISSING_FIELD: &str = "missing_field";
+    pub const NO_SUCH_DATE: &str = "no_such_date";
+    pub const QUOTE_NOT_FOUND: &str = "quote_not_found";
+    pub const UNKNOWN_FIELD: &str = "unknown_field";
+    pub const UNSUPPORTED_VERSION: &str = "unsupported_version";
+    pub const WRONG_TYPE: &str = "wrong_type";
+}
+
+/// Findings that `Display` spells out, which keeps a log line short.
+const DISPLAYED_FINDINGS: usize = 5;
+
+impl Rejection {
+    /// The earliest stage that failed.
+    pub fn stage(&self) -> Stage {
+        self.0.stage
+    }
+
+    /// The faults of that stage. There is always at least one.
+    pub fn findings(&self) -> &[Finding] {
+        &self.0.findings
+    }
+
+    /// Whether there were more findings than [`Limits`](crate::Limits) keeps.
+    pub fn has_more(&self) -> bool {
+        self.0.has_more
+    }
+
+    /// A sentence for an end user. It is the same whether a record is missing or forbidden, so it
+    /// does not tell an outsider which records exist.
+    pub fn public_message(&self) -> &'static str {
+        "This request could not be carried out."
+    }
+
+    /// A record of this outcome that holds no content.
+    pub fn audit(&self) -> Audit {
+        self.0.trail.as_deref().cloned().unwrap_or_default().blocked(self)
+    }
+
+    pub(crate) fn new(stage: Stage, mut findings: Vec<Finding>, keep: usize) -> Self {
+        let has_more = findings.len() > keep;
+        findings.truncate(keep);
+        Self(Box::new(Inner { stage, findings, has_more, trail: None }))
+    }
+
+    /// A rejection with one finding about the whole response.
+    pub(crate) fn whole(
+        stage: Stage,
+        code: &'static str,
+        message: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self::new(stage, vec![Finding::new(Pointer::default(), code, message)], 1)
+    }
+
+    pub(crate) fn findings_mut(&mut self) -> &mut [Finding] {
+        &mut self.0.findings
+    }
+
+    pub(crate) fn after(mut self, trail: Audit) -> Self {
+        self.0.trail = Some(Box::new(trail));
+        self
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.stage())?;
+        for (index, finding) in self.findings().iter().take(DISPLAYED_FINDINGS).enumerate() {
+            write!(f, "{} {finding}", if index == 0 { ":" } else { " |" })?;
+        }
+        match (self.findings().len().saturating_sub(DISPLAYED_FINDINGS), self.has_more()) {
+            (0, false) => Ok(()),
+            (rest, false) => write!(f, " | and {rest} more"),
+            (_, true) => f.write_str(" | and more"),
+        }
+    }
+}
+
+impl std::error::Error for Rejection {}

@@ -1,0 +1,145 @@
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use crate::printable::printable;
+
+/// Characters of one key that are serialized. A declared name is far shorter, and a hundred
+/// findings under one huge key must not become a hundred copies of it.
+const KEY_CAP: usize = 256;
+
+/// A JSON Pointer (RFC 6901) into a response. The whole response is the empty pointer.
+///
+/// `Display` gives the full pointer, with control characters escaped. It may hold keys that the
+/// model chose, so logs should use [`redacted`](Self::redacted), as `Debug` does.
+#[derive(Clone, Default)]
+pub struct Pointer(pub(crate) Vec<Segment>);
+
+#[derive(Clone)]
+pub(crate) enum Segment {
+    Index(usize),
+    /// `declared` says that the contract, not the model, chose the name.
+    Key {
+        name: Arc<str>,
+        declared: bool,
+    },
+}
+
+impl Segment {
+    pub(crate) fn key(name: &str) -> Self {
+        Self::Key { name: name.into(), declared: false }
+    }
+
+    pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
+        match self {
+            Self::Index(index) => index.to_string().into(),
+            Self::Key { name, .. } => (&**name).into(),
+        }
+    }
+}
+
+impl Pointer {
+    /// Reads a pointer. A missing first slash is forgiven, so that `total` means `/total`.
+    pub(crate) fn parse(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::default();
+        }
+        let segment = |part: &str| match part.contains('~') {
+            true => Segment::key(&part.replace("~1", "/").replace("~0", "~")),
+            false => Segment::key(part),
+        };
+        Self(text.strip_prefix('/').unwrap_or(text).split('/').map(segment).collect())
+    }
+
+    pub(crate) fn join(&self, segment: Segment) -> Self {
+        Self(self.0.iter().cloned().chain([segment]).collect())
+    }
+
+    pub(crate) fn parent(&self) -> Self {
+        Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
+    }
+
+    pub(crate) fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// The pointer with `*` for each key that the contract does not declare: safe for a log.
+    pub fn redacted(&self) -> String {
+        let mut text = String::new();
+        for segment in &self.0 {
+            text.push('/');
+            match segment {
+                Segment::Key { declared: false, .. } => text.push('*'),
+                _ => text.push_str(&escape(&segment.text())),
+            }
+        }
+        text
+    }
+
+    /// The exact pointer, except that an enormous key is cut.
+    pub(crate) fn capped(&self) -> String {
+        let mut text = String::new();
+        for segment in &self.0 {
+            let name = segment.text();
+            let cut = name.char_indices().nth(KEY_CAP).and_then(|(at, _)| name.get(..at));
+            text.push('/');
+            text.push_str(&escape(cut.unwrap_or(&name)));
+            text.extend(cut.map(|_| '…'));
+        }
+        text
+    }
+}
+
+fn escape(name: &str) -> std::borrow::Cow<'_, str> {
+    match name.contains(['~', '/']) {
+        true => name.replace('~', "~0").replace('/', "~1").into(),
+        false => name.into(),
+    }
+}
+
+impl PartialEq for Segment {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Index(a), Self::Index(b)) => a == b,
+            (Self::Key { name: a, .. }, Self::Key { name: b, .. }) => Arc::ptr_eq(a, b) || a == b,
+            _ => self.text() == other.text(),
+        }
+    }
+}
+
+impl PartialEq for Pointer {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Pointer {}
+
+impl PartialEq<str> for Pointer {
+    fn eq(&self, other: &str) -> bool {
+        *self == Self::parse(other)
+    }
+}
+
+impl fmt::Display for Pointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|segment| {
+            f.write_char('/')?;
+            write!(f, "{}", printable(&escape(&segment.text()), usize::MAX))
+        })
+    }
+}
+
+impl fmt::Debug for Pointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.redacted(), f)
+    }
+}
+
+/// As a string, with any key cut after 256 characters.
+impl Serialize for Pointer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.capped())
+    }
+}

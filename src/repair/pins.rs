@@ -1,0 +1,158 @@
+//! What a faulty attempt has settled: everything in it that was not at fault.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use super::drift;
+use crate::contract::Contract;
+use crate::decode::{Limits, parse};
+use crate::rejection::{Finding, Pointer, Segment, Slip, code};
+
+/// Faults that are told apart in one attempt. It is more than the model is shown, so that mending
+/// further faults of the same kind is no drift.
+const MAX_FAULTS: usize = 10_000;
+/// Rounds of taking wrappers off an attempt before its values are pinned.
+const MAX_UNWRAPPING: usize = 4;
+
+#[derive(Clone)]
+pub(super) enum Pin {
+    /// It was at fault, or missing, and may become anything.
+    Free(Option<Value>),
+    /// It must stay as it is.
+    Fixed(Value),
+    /// It was a misspelled name, and may only be respelled. A tag may also be completed.
+    Name { was: String, is_tag: bool },
+    /// It was `{"name": ..}` with a misspelled variant's name.
+    Variant { was: String, content: Box<Pin> },
+    /// With an unknown tag or version, the members were never judged, and may come and go.
+    Object { members: BTreeMap<String, Pin>, unjudged: bool },
+    /// A list of the wrong length may lose or gain items, and must keep the others.
+    List { items: Vec<Pin>, resizable: bool },
+}
+
+/// The pins of a readable attempt. An echo of the schema settles nothing.
+pub(super) fn settle<C: Contract>(mut attempt: Value) -> Option<Pin> {
+    let limits = Limits::WIDEST.with_max_findings(MAX_FAULTS);
+    let faults = |attempt: &Value| {
+        limits.decode_value::<C>(attempt).err().map(|r| r.findings().to_vec()).unwrap_or_default()
+    };
+    let mut findings = faults(&attempt);
+    for _ in 0..MAX_UNWRAPPING {
+        // Otherwise one wrapper around the whole answer would free every value in it.
+        if findings.iter().filter_map(|finding| unwrap(&mut attempt, finding)).count() == 0 {
+            break;
+        }
+        findings = faults(&attempt);
+    }
+    let is_echo = |finding: &Finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1;
+    (!findings.iter().any(is_echo)).then(|| pin(attempt, &findings.iter().collect::<Vec<_>>(), 0))
+}
+
+fn unwrap(attempt: &mut Value, finding: &Finding) -> Option<()> {
+    let path =
+        if finding.slip? == Slip::UnderKey { finding.path.parent() } else { finding.path.clone() };
+    let wrapper = locate(attempt, &path)?;
+    let inner = match (finding.slip?, &*wrapper) {
+        (Slip::UnderKey, Value::Object(members)) => members.values().next()?.clone(),
+        (Slip::InArray, Value::Array(items)) => items.first()?.clone(),
+        (Slip::InString, Value::String(text)) => {
+            parse(text.as_bytes(), &Limits::DEFAULT).ok()?.root().to_value()
+        }
+        _ => return None,
+    };
+    (inner.is_object() || inner.is_array()).then(|| *wrapper = inner)
+}
+
+fn locate<'v>(root: &'v mut Value, path: &Pointer) -> Option<&'v mut Value> {
+    path.0.iter().try_fold(root, |value, segment| match segment {
+        Segment::Index(index) => value.get_mut(index),
+        Segment::Key { name, .. } => value.get_mut(&**name),
+    })
+}
+
+/// `findings` are those at or below this value, whose path has `depth` segments.
+fn pin(value: Value, findings: &[&Finding], depth: usize) -> Pin {
+    let (here, below): (Vec<&Finding>, Vec<&Finding>) =
+        findings.iter().partition(|f| f.path.0.len() == depth);
+    let mut by_child = HashMap::<_, Vec<&Finding>>::new();
+    for finding in &below {
+        by_child
+            .entry(finding.path.0.get(depth).map(Segment::text).unwrap_or_default())
+            .or_default()
+            .push(finding);
+    }
+    let child =
+        |name: &str, value| pin(value, by_child.get(name).map_or(&[], Vec::as_slice), depth + 1);
+    let directly_below = || below.iter().filter(|finding| finding.path.0.len() == depth + 1);
+
+    match (here.first().map(|finding| finding.slip), value) {
+        (Some(Some(slip @ (Slip::Tag | Slip::Case))), Value::String(was)) => {
+            Pin::Name { was, is_tag: slip == Slip::Tag }
+        }
+        (slip @ (None | Some(Some(Slip::Length))), Value::Array(items)) => {
+            let items =
+                items.into_iter().enumerate().map(|(index, item)| child(&index.to_string(), item));
+            Pin::List { items: items.collect(), resizable: slip.is_some() }
+        }
+        (None, Value::Object(object)) => {
+            if directly_below()
+                .any(|f| f.slip == Some(Slip::Tag) && f.code() == code::UNKNOWN_FIELD)
+                && let (1, Some((was, content))) = (object.len(), object.iter().next())
+            {
+                return Pin::Variant {
+                    was: was.clone(),
+                    content: Box::new(pin(content.clone(), &[], 0)),
+                };
+            }
+            let mut members: BTreeMap<_, _> =
+                by_child.keys().map(|name| (name.to_string(), Pin::Free(None))).collect();
+            members.extend(object.into_iter().map(|(name, value)| {
+                let pin = child(&name, value);
+                (name, pin)
+            }));
+            let unjudged = directly_below()
+                .any(|f| f.slip == Some(Slip::Tag) || f.code() == code::UNSUPPORTED_VERSION);
+            Pin::Object { members, unjudged }
+        }
+        (None, scalar) => Pin::Fixed(scalar),
+        (Some(_), value) => Pin::Free(Some(value)),
+    }
+}
+
+/// Lets a later attempt settle only what the earlier one left open, and frees in the earlier one
+/// any unchanged value whose fault has only now come to light.
+pub(super) fn reconcile(earlier: &mut Pin, later: &mut Pin) {
+    match (&mut *earlier, &mut *later) {
+        (Pin::Free(_) | Pin::Name { .. }, _) => {}
+        (Pin::Object { members: old, .. }, Pin::Object { members: new, .. }) => {
+            for (name, pin) in new.iter_mut() {
+                match (old.get_mut(name), &*pin) {
+                    (Some(before), _) => reconcile(before, pin),
+                    (None, Pin::Free(None)) => drop(old.insert(name.clone(), Pin::Free(None))),
+                    (None, _) => *pin = Pin::Free(None),
+                }
+            }
+            for name in old.keys() {
+                new.entry(name.clone()).or_insert(Pin::Free(None));
+            }
+        }
+        (Pin::List { items: old, resizable }, Pin::List { items: new, resizable: now })
+            if old.len() == new.len() =>
+        {
+            *resizable |= *now;
+            *now = *resizable;
+            old.iter_mut().zip(new).for_each(|(before, pin)| reconcile(before, pin));
+        }
+        (Pin::Variant { content, .. }, Pin::Object { members, .. }) => {
+            members.values_mut().for_each(|pin| reconcile(content, pin));
+        }
+        (before, Pin::Free(Some(faulty))) if drift::is_unchanged(before, faulty) => {
+            *earlier = later.clone()
+        }
+        (Pin::Fixed(Value::String(text)), Pin::Name { was, .. }) if text == was => {
+            *earlier = later.clone()
+        }
+        _ => *later = Pin::Free(None),
+    }
+}

@@ -1,0 +1,174 @@
+//! Turns what schemars derives into the schema of what the decoder accepts.
+//!
+//! schemars describes flattening and tagged newtypes by laying object schemas over one another,
+//! and `additionalProperties` cannot close such a stack. Here each stack is multiplied out into a
+//! union of plain objects, which can be closed, and which providers' dialects can express.
+
+use serde_json::{Value, json};
+
+use super::{LIST, NAMED, ONE, Object, children, prune, resolve, strings, types};
+
+/// References followed while multiplying one object out. Only a type that flattens itself gets here.
+const MAX_INLINING: usize = 16;
+
+/// Makes each member required that the type always writes, since the decoder defaults nothing.
+pub(super) fn require_what_is_written(read: &mut Value, written: &Value) {
+    let (Some(read), Some(written)) = (read.as_object_mut(), written.as_object()) else { return };
+    if let (Some(kinds), Some(written_kinds)) = (read.get_mut("type"), written.get("type")) {
+        // A decimal that reads numbers and strings but writes strings is only accepted as a string.
+        kinds.clone_from(written_kinds);
+    }
+    if let Some(Value::Object(members)) = read.get("properties") {
+        let is_required = |name: &&String| {
+            strings(read.get("required"))
+                .chain(strings(written.get("required")))
+                .any(|n| n == *name)
+        };
+        let required: Vec<String> = members.keys().filter(is_required).cloned().collect();
+        for name in &required {
+            let member = read.get_mut("properties").and_then(|members| members.get_mut(name));
+            member.and_then(Value::as_object_mut).and_then(|m| m.shift_remove("default"));
+        }
+        if !required.is_empty() {
+            read.insert("required".into(), required.into());
+        }
+    }
+    for (keyword, inner) in read {
+        match (inner, written.get(keyword)) {
+            (inner, Some(other)) if ONE.contains(&keyword.as_str()) => {
+                require_what_is_written(inner, other);
+            }
+            (Value::Array(list), Some(Value::Array(others)))
+                if LIST.contains(&keyword.as_str()) && list.len() == others.len() =>
+            {
+                list.iter_mut().zip(others).for_each(|(a, b)| require_what_is_written(a, b));
+            }
+            (Value::Object(named), Some(others)) if NAMED.contains(&keyword.as_str()) => {
+                for (name, inner) in named {
+                    others.get(name).inspect(|other| require_what_is_written(inner, other));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn close(mut root: Value) -> Value {
+    let original = root.clone();
+    close_node(&mut root, &original);
+    prune(&mut root);
+    root
+}
+
+fn close_node(node: &mut Value, root: &Value) {
+    let Some(schema) = node.as_object_mut() else { return };
+    if is_stacked(schema) {
+        let mut kept = Object::new();
+        for keyword in ["$schema", "title", "description", "$defs"] {
+            kept.extend(schema.shift_remove_entry(keyword));
+        }
+        let definitions = kept.shift_remove_entry("$defs");
+        match <[Object; 1]>::try_from(multiply(std::mem::take(schema), root, MAX_INLINING)) {
+            Ok([only]) => kept = merge(kept, only),
+            Err(several) => {
+                kept.insert("type".into(), "object".into());
+                kept.insert("anyOf".into(), several.into());
+            }
+        }
+        kept.extend(definitions);
+        *schema = kept;
+    }
+    if let Some(rest) = schema.shift_remove("unevaluatedProperties") {
+        schema.entry("additionalProperties").or_insert(rest);
+    }
+    if types(schema).contains(&"object") && !is_composed(schema) {
+        schema.entry("additionalProperties").or_insert(false.into());
+    }
+    add_numeric_bounds(schema);
+    children(schema).into_iter().for_each(|child| close_node(child, root));
+}
+
+fn is_composed(schema: &Object) -> bool {
+    ["$ref", "allOf", "anyOf", "oneOf"].iter().any(|keyword| schema.contains_key(*keyword))
+}
+
+fn is_stacked(schema: &Object) -> bool {
+    is_composed(schema) && (types(schema) == ["object"] || schema.contains_key("properties"))
+}
+
+/// The plain objects that a stack of object schemas allows.
+fn multiply(mut schema: Object, root: &Value, depth: usize) -> Vec<Object> {
+    let expand = |inner: &Value| match (inner, depth.checked_sub(1)) {
+        (Value::Object(inner), Some(depth)) => multiply(inner.clone(), root, depth),
+        (Value::Bool(true), _) => vec![Object::new()],
+        _ => Vec::new(),
+    };
+    let mut layers: Vec<Vec<Object>> = Vec::new();
+    if let Some(reference) = schema.shift_remove("$ref") {
+        layers.extend(reference.as_str().and_then(|r| resolve(root, r)).map(expand));
+    }
+    for keyword in ["allOf", "oneOf", "anyOf"] {
+        let Some(Value::Array(list)) = schema.shift_remove(keyword) else { continue };
+        match keyword {
+            "allOf" => layers.extend(list.iter().map(expand)),
+            _ => layers.push(list.iter().flat_map(expand).collect()),
+        }
+    }
+    schema.retain(|keyword, _| keyword != "$schema" && keyword != "$defs");
+    if schema.contains_key("type") && !types(&schema).contains(&"object") {
+        return unit_variants(&schema);
+    }
+    layers.into_iter().fold(vec![schema], |bases, layer| {
+        let over = |base: &Object| -> Vec<Object> {
+            layer.iter().map(|top| merge(base.clone(), top.clone())).collect()
+        };
+        bases.iter().flat_map(over).collect()
+    })
+}
+
+/// What a schema that is no object becomes inside one: serde writes a unit as no members, and a
+/// unit variant as its name with null.
+fn unit_variants(schema: &Object) -> Vec<Object> {
+    if types(schema) == ["null"] {
+        return vec![Object::new()];
+    }
+    let names = strings(schema.get("enum")).chain(schema.get("const").and_then(Value::as_str));
+    let member = |name: &str| json!({"properties": {name: {"type": "null"}}, "required": [name]});
+    names.filter_map(|name| member(name).as_object().cloned()).collect()
+}
+
+fn merge(mut base: Object, top: Object) -> Object {
+    for (keyword, value) in top {
+        match (keyword.as_str(), base.get_mut(&keyword), value) {
+            ("properties" | "patternProperties", Some(Value::Object(own)), Value::Object(more)) => {
+                for (name, member) in more {
+                    own.entry(name).or_insert(member);
+                }
+            }
+            ("required", Some(Value::Array(own)), Value::Array(mut more)) => {
+                more.retain(|name| !own.contains(name));
+                own.append(&mut more);
+            }
+            (_, Some(_), _) => {}
+            (_, None, value) => drop(base.insert(keyword, value)),
+        }
+    }
+    base
+}
+
+/// schemars leaves the wider types unbounded. JSON integers are read exactly up to 64 bits.
+fn add_numeric_bounds(schema: &mut Object) {
+    let (min, max): (Value, Value) = match schema.get("format").and_then(Value::as_str) {
+        Some("int32") => (i32::MIN.into(), i32::MAX.into()),
+        Some("uint32") => (0.into(), u32::MAX.into()),
+        Some("int64") => (i64::MIN.into(), i64::MAX.into()),
+        Some("int") => (isize::MIN.into(), isize::MAX.into()),
+        Some("uint") => (0.into(), usize::MAX.into()),
+        Some("uint64" | "uint128") => (0.into(), u64::MAX.into()),
+        Some("int128") => (i64::MIN.into(), u64::MAX.into()),
+        Some("float") => (json!(-3.402_823_5e38), json!(3.402_823_5e38)),
+        _ => return,
+    };
+    schema.entry("minimum").or_insert(min);
+    schema.entry("maximum").or_insert(max);
+}

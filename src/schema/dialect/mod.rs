@@ -1,0 +1,290 @@
+//! Rewrites the exported schema into the subset that a provider takes.
+//!
+//! Only keywords that a provider documents are sent. A dialect may ask for more than the decoder
+//! does, never for less, so that whatever follows it and the described bounds decodes.
+
+mod keywords;
+mod size;
+
+use serde_json::{Value, json};
+
+use super::{Object, children, definition_name, prune, resolve, strings, types};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Dialect {
+    OpenAi,
+    Anthropic,
+    Gemini,
+    Ollama,
+    /// Ollama reads a tool's schema into a struct that has no room for references or bounds.
+    OllamaTool,
+}
+
+/// A type that a provider cannot express.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{provider} cannot take {problem} at {}: {way_out}", if path.is_empty() { "the root" } else { path })]
+pub struct DialectError {
+    provider: &'static str,
+    path: String,
+    problem: String,
+    way_out: &'static str,
+}
+
+impl DialectError {
+    /// The place in a document, as a JSON Pointer with `*` for any item or key.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+}
+
+type Result<T> = std::result::Result<T, DialectError>;
+
+impl Dialect {
+    fn refuse(self, path: &str, problem: impl Into<String>, way_out: &'static str) -> DialectError {
+        let provider = match self {
+            Self::OpenAi => "OpenAI's strict mode",
+            Self::Anthropic => "Anthropic",
+            Self::Gemini => "Gemini",
+            Self::Ollama | Self::OllamaTool => "Ollama",
+        };
+        DialectError { provider, path: path.into(), problem: problem.into(), way_out }
+    }
+
+    fn is_closed(self) -> bool {
+        matches!(self, Self::OpenAi | Self::Anthropic)
+    }
+}
+
+pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Result<Value> {
+    let mut writer = Writer {
+        dialect,
+        root: schema,
+        path: String::new(),
+        open: vec![("#", 0)],
+        omittable: 0,
+        recursive: Object::new(),
+        nodes: 0,
+    };
+    let mut root = writer.node(schema)?;
+    let is_object = root.get("type").is_some_and(|kind| kind == "object");
+    if !is_object && (is_tool || dialect.is_closed()) {
+        let problem =
+            if root.get("anyOf").is_some() { "a union" } else { "anything but an object" };
+        return Err(dialect.refuse(
+            "",
+            problem,
+            "wrap it in a struct with one field, or offer each variant as a tool",
+        ));
+    }
+    if let Some(root) = root.as_object_mut() {
+        root.insert("$defs".into(), writer.recursive.into());
+    }
+    prune(&mut root);
+    size::check(&mut root, dialect)?;
+    Ok(root)
+}
+
+/// Nodes after which inlining stops. It is beyond what any provider takes, and shared types can
+/// multiply without end.
+const MAX_NODES: usize = 50_000;
+
+/// Definitions are written out where they are used, since providers differ most in what they allow
+/// beside a reference. Only a type that contains itself stays one.
+struct Writer<'s> {
+    dialect: Dialect,
+    root: &'s Value,
+    path: String,
+    /// The references being written out, each with the value of `omittable` when it began.
+    open: Vec<(&'s str, usize)>,
+    /// How many members on the way here may be left out.
+    omittable: usize,
+    recursive: Object,
+    nodes: usize,
+}
+
+impl<'s> Writer<'s> {
+    fn refuse<T>(&self, problem: &str, way_out: &'static str) -> Result<T> {
+        Err(self.dialect.refuse(&self.path, problem, way_out))
+    }
+
+    fn below(&mut self, segment: &str, schema: &'s Value) -> Result<Value> {
+        let length = self.path.len();
+        self.path.push_str(&format!("/{}", segment.replace('~', "~0").replace('/', "~1")));
+        let written = self.node(schema);
+        self.path.truncate(length);
+        written
+    }
+
+    fn node(&mut self, schema: &'s Value) -> Result<Value> {
+        self.nodes += 1;
+        if self.nodes > MAX_NODES {
+            return self.refuse("so large a schema", "split the contract");
+        }
+        let has_shape = |s: &&Object| {
+            ["type", "enum", "const", "$ref", "anyOf", "oneOf"].iter().any(|k| s.contains_key(*k))
+        };
+        let Some(schema) = schema.as_object().filter(has_shape) else {
+            return match self.dialect.is_closed() || *schema == false {
+                true => self.refuse(
+                    "a value of any shape",
+                    "give it a type, or take it as JSON in a string",
+                ),
+                false => Ok(json!({})),
+            };
+        };
+        let mut written = match (
+            schema.get("$ref").and_then(Value::as_str),
+            schema.get("anyOf").or(schema.get("oneOf")),
+        ) {
+            (Some(reference), _) => self.reference(reference)?,
+            (_, Some(Value::Array(branches))) => self.union(branches)?,
+            _ => self.plain(schema)?,
+        };
+        if !written.contains_key("$ref") {
+            keywords::carry(schema, &mut written, self.dialect);
+        }
+        Ok(written.into())
+    }
+
+    fn reference(&mut self, reference: &'s str) -> Result<Object> {
+        let name = definition_name(reference)
+            .map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
+        let link = || {
+            Object::from_iter([(
+                "$ref".into(),
+                name.as_ref().map_or("#".into(), |n| format!("#/$defs/{n}")).into(),
+            )])
+        };
+        if let Some((_, omittable)) = self.open.iter().find(|(open, _)| *open == reference) {
+            return match self.dialect {
+                Dialect::Anthropic | Dialect::OllamaTool => self.refuse(
+                    "a type that contains itself",
+                    "use a flat list whose items name their parent, or a type for each level",
+                ),
+                Dialect::Gemini if *omittable == self.omittable => self.refuse(
+                    "a type that must contain itself",
+                    "give the recursive field `default` and `skip_serializing_if`",
+                ),
+                _ => {
+                    self.recursive.extend(name.clone().map(|name| (name, Value::Null)));
+                    Ok(link())
+                }
+            };
+        }
+        if name.as_ref().is_some_and(|name| self.recursive.contains_key(name)) {
+            return Ok(link());
+        }
+        self.open.push((reference, self.omittable));
+        let written = self.node(resolve(self.root, reference).unwrap_or(&Value::Bool(true)))?;
+        self.open.pop();
+        match (name.as_ref().and_then(|name| self.recursive.get_mut(name)), written) {
+            (Some(definition), written) => {
+                *definition = written;
+                Ok(link())
+            }
+            (None, Value::Object(written)) => Ok(written),
+            (None, _) => Ok(Object::new()),
+        }
+    }
+
+    fn union(&mut self, branches: &'s [Value]) -> Result<Object> {
+        let mut all = Vec::new();
+        for branch in branches {
+            match self.node(branch)? {
+                Value::Object(mut inner) if inner.len() == 1 && inner.contains_key("anyOf") => {
+                    all.extend(
+                        inner.values_mut().filter_map(Value::as_array_mut).flat_map(std::mem::take),
+                    );
+                }
+                other => all.push(other),
+            }
+        }
+        Ok(match <[Value; 1]>::try_from(keywords::merge_names(all)) {
+            Ok([Value::Object(only)]) => only,
+            Ok(all) => Object::from_iter([("anyOf".into(), all.to_vec().into())]),
+            Err(all) => Object::from_iter([("anyOf".into(), all.into())]),
+        })
+    }
+
+    fn plain(&mut self, schema: &'s Object) -> Result<Object> {
+        let mut written: Object =
+            schema.get_key_value("type").map(|(k, v)| (k.clone(), v.clone())).into_iter().collect();
+        if types(schema).contains(&"object") {
+            self.object(schema, &mut written)?;
+        }
+        if let Some(Value::Array(items)) = schema.get("prefixItems") {
+            let items =
+                items.iter().enumerate().map(|(at, item)| self.below(&at.to_string(), item));
+            let mut items = items.collect::<Result<Vec<_>>>()?;
+            if self.dialect == Dialect::Gemini {
+                written.insert("prefixItems".into(), items.into());
+            } else {
+                items.dedup();
+                let Ok([alike]) = <[Value; 1]>::try_from(items) else {
+                    return self
+                        .refuse("a tuple of unlike types", "use a struct with named fields");
+                };
+                written.insert("items".into(), alike);
+            }
+        } else if types(schema).contains(&"array") {
+            written.insert(
+                "items".into(),
+                self.below("*", schema.get("items").unwrap_or(&Value::Bool(true)))?,
+            );
+        }
+        Ok(written)
+    }
+
+    fn object(&mut self, schema: &'s Object, written: &mut Object) -> Result<()> {
+        let patterned = schema
+            .get("patternProperties")
+            .and_then(Value::as_object)
+            .and_then(|p| p.values().next());
+        let rest =
+            match schema.get("additionalProperties").filter(|rest| **rest != false).or(patterned) {
+                Some(_) if self.dialect.is_closed() || self.dialect == Dialect::OllamaTool => {
+                    return self.refuse("a map", "use a list of structs with a key and a value");
+                }
+                Some(rest) => self.below("*", rest)?,
+                None => false.into(),
+            };
+        let (mut members, mut required) = (Object::new(), Vec::new());
+        for (name, member) in
+            schema.get("properties").and_then(Value::as_object).into_iter().flatten()
+        {
+            let is_omittable = !strings(schema.get("required")).any(|other| other == name);
+            self.omittable += usize::from(is_omittable);
+            members.insert(name.clone(), self.below(name, member)?);
+            self.omittable -= usize::from(is_omittable);
+            // Strict mode knows no omission. The model sends null for an `Option`, or else the empty value.
+            if !is_omittable || self.dialect == Dialect::OpenAi {
+                required.push(name.clone());
+            }
+        }
+        written.extend([
+            ("properties".into(), members.into()),
+            ("required".into(), required.into()),
+            ("additionalProperties".into(), rest),
+        ]);
+        Ok(())
+    }
+}
+
+/// Calls `visit` on each schema in a written tree, with its place and how many objects are around it.
+fn walk(
+    schema: &mut Value,
+    path: &str,
+    depth: usize,
+    visit: &mut impl FnMut(&Object, &str, usize) -> Result<()>,
+) -> Result<()> {
+    let Some(schema) = schema.as_object_mut() else { return Ok(()) };
+    visit(schema, path, depth)?;
+    let mut members = schema.get_mut("properties").map(Value::take).unwrap_or_default();
+    for (name, member) in members.as_object_mut().into_iter().flatten() {
+        walk(member, &format!("{path}/{name}"), depth + 1, visit)?;
+    }
+    let inner = if schema.contains_key("items") { format!("{path}/*") } else { path.into() };
+    children(schema).into_iter().try_for_each(|child| walk(child, &inner, depth, visit))?;
+    schema.get_mut("properties").into_iter().for_each(|slot| *slot = members.take());
+    Ok(())
+}

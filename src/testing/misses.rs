@@ -1,0 +1,283 @@
+//! Responses that are one step away from a valid one, each with the outcome that is due.
+
+use serde_json::{Number, Value, json};
+
+use super::guarantees::MARKER;
+use super::slots::{Slot, with};
+use crate::contract::{Checked, Contract};
+use crate::rejection::{Pointer, Segment, Stage};
+use crate::schema::{Outline, Shape};
+use crate::types::Date;
+
+/// Stands where text goes that a `Value` cannot hold: a repeated key, or a number beyond 64 bits.
+const HOLE: &str = "anteroom-hole";
+
+#[derive(Clone)]
+pub(super) struct Miss {
+    pub what: &'static str,
+    pub path: Pointer,
+    pub document: Value,
+    /// What replaces the string `HOLE` in the document's text.
+    raw: Option<String>,
+    pub due: Due,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Due {
+    /// This stage, with a finding at the path.
+    At(Stage),
+    /// The stage `schema`, with a finding in the object around the path. A fault there can read as
+    /// the lack of a variant, or of a flattened group.
+    Near,
+    FlaggedOrBlocked,
+}
+
+impl Miss {
+    pub fn text(&self) -> String {
+        let text = self.document.to_string();
+        self.raw
+            .as_ref()
+            .map_or_else(|| text.clone(), |raw| text.replace(&format!("\"{HOLE}\""), raw))
+    }
+
+    fn raw(what: &'static str, path: Pointer, document: Value, raw: String, due: Due) -> Self {
+        Self { what, path, document, raw: Some(raw), due }
+    }
+}
+
+/// The faults of the whole text.
+pub(super) fn of_text(example: &Value) -> Vec<Miss> {
+    let text = example.to_string();
+    let whole = |what, raw: String| {
+        Miss::raw(what, Pointer::default(), HOLE.into(), raw, Due::At(Stage::Parse))
+    };
+    let mut all = vec![
+        whole("a code fence", format!("```json\n{text}\n```")),
+        whole("prose before the JSON", format!("Here it is: {text}")),
+        whole("prose after the JSON", format!("{text} Anything else?")),
+    ];
+    let cuts = text.char_indices().step_by(text.len() / 200 + 1).filter(|_| !example.is_number());
+    all.extend(
+        cuts.filter_map(|(at, _)| text.get(..at)).map(|head| whole("truncation", head.into())),
+    );
+    all
+}
+
+/// The structural faults at one slot. `most` is the largest response that is worth building.
+pub(super) fn of_slot(document: &Value, slot: &Slot, outline: &Outline, most: usize) -> Vec<Miss> {
+    let shapes: Vec<_> = outline.shapes(slot.declared).collect();
+    let allows = |kind: fn(&Shape) -> bool| {
+        shapes.iter().any(|shape| matches!(shape, Shape::Any) || kind(shape))
+    };
+    let lists = |kind: fn(&Value) -> bool| {
+        shapes
+            .iter()
+            .any(|s| matches!(s, Shape::Constants { values, .. } if values.iter().any(kind)))
+    };
+    let due = if slot.is_optional { Due::Near } else { Due::At(Stage::Schema) };
+    let put = |what, value| Miss {
+        what,
+        path: slot.path.clone(),
+        document: with(document, &slot.path, Some(value)),
+        raw: None,
+        due,
+    };
+    let put_raw = |what, raw| Miss { raw: Some(raw), ..put(what, HOLE.into()) };
+    let Some(value) = &slot.value else { return Vec::new() };
+    let mut all = Vec::new();
+
+    let takes_text = allows(|s| matches!(s, Shape::Text { .. }));
+    let others = [
+        (allows(|s| matches!(s, Shape::Null)), json!(null)),
+        (allows(|s| matches!(s, Shape::Bool)) || lists(Value::is_boolean), json!(true)),
+        (allows(|s| matches!(s, Shape::Number { .. })) || lists(Value::is_number), json!(0)),
+        (takes_text, json!(MARKER)),
+        (allows(|s| matches!(s, Shape::Array { .. })), json!([])),
+        (allows(|s| matches!(s, Shape::Object { .. })), json!({})),
+    ];
+    all.extend(
+        others
+            .into_iter()
+            .filter(|(allowed, _)| !allowed)
+            .map(|(_, other)| put("another type", other)),
+    );
+    if value.is_number() && !takes_text && !lists(Value::is_string) {
+        all.push(put("a number in a string", value.to_string().into()));
+    }
+    if slot.is_required {
+        let is_alone = document
+            .pointer(&slot.path.parent().capped())
+            .and_then(Value::as_object)
+            .is_some_and(|o| o.len() == 1);
+        let due = if is_alone { Due::Near } else { due };
+        all.push(Miss {
+            document: with(document, &slot.path, None),
+            due,
+            ..put("a member dropped", Value::Null)
+        });
+    }
+    if let Some(key @ Segment::Key { .. }) = slot.path.0.last() {
+        let twice = format!("{value},{}:{value}", Value::from(key.text()));
+        all.push(Miss { due: Due::At(Stage::Parse), ..put_raw("a member repeated", twice) });
+    }
+    if let (Value::Object(members), Some(Shape::Object { rest, .. })) =
+        (value, slot.variant.map(|id| outline.shape(id)))
+    {
+        if !allows(|s| matches!(s, Shape::Array { .. })) {
+            all.push(put("an array for an object", members.values().cloned().collect()));
+        }
+        let path = slot.path.join(Segment::key(MARKER));
+        let document = with(document, &path, Some(true.into()));
+        all.extend(rest.is_none().then(|| Miss {
+            what: "a member added",
+            path,
+            document,
+            raw: None,
+            due: Due::At(Stage::Schema),
+        }));
+    }
+    // With two shapes of one kind, a step past one's bound may land within the other's.
+    let mut bounded = shapes.iter().filter(|shape| !matches!(shape, Shape::Null));
+    if let (Some(shape), None) = (bounded.next(), bounded.next()) {
+        all.extend(oversteps(shape, value, most).into_iter().map(|(what, raw)| put_raw(what, raw)));
+    }
+    all
+}
+
+/// Each bound of a shape, overstepped by one, as JSON text.
+fn oversteps(shape: &Shape, value: &Value, most: usize) -> Vec<(&'static str, String)> {
+    let lengths = |min: usize, max: Option<usize>| {
+        let (below, above) = (min.checked_sub(1), max.and_then(|max| max.checked_add(1)));
+        let both =
+            [("one below the minimum length", below), ("one above the maximum length", above)];
+        both.into_iter().filter_map(move |(what, length)| {
+            Some((what, length.filter(|&length| length <= most)?))
+        })
+    };
+    let step = |bound: &Option<Number>, by: i8| {
+        let bound = bound.as_ref()?;
+        let float = || {
+            bound.as_f64().map(|f| format!("{:e}", f + f64::from(by) * (f.abs() * 1e-3).max(1.0)))
+        };
+        bound.as_i128().map(|whole| (whole + i128::from(by)).to_string()).or_else(float)
+    };
+    match (shape, value) {
+        (Shape::Number { min, max, .. }, _) => {
+            let both =
+                [("one below the minimum", step(min, -1)), ("one above the maximum", step(max, 1))];
+            both.into_iter().filter_map(|(what, raw)| Some((what, raw?))).collect()
+        }
+        (Shape::Text { min, max, .. }, _) => {
+            let letters =
+                || value.as_str().unwrap_or_default().chars().chain(std::iter::repeat('a'));
+            lengths(*min, *max)
+                .map(|(what, n)| (what, json!(letters().take(n).collect::<String>()).to_string()))
+                .collect()
+        }
+        (Shape::Array { min, max, unique, .. }, Value::Array(items)) => {
+            let stretched =
+                |n: usize| Value::from_iter(items.iter().cycle().take(n).cloned()).to_string();
+            let fits = |(_, n): &(&str, usize)| {
+                !items.is_empty() && n.saturating_mul(value.to_string().len()) / items.len() <= most
+            };
+            let repeat = unique.then_some(("an item repeated in a set", items.len() + 1));
+            lengths(*min, *max)
+                .chain(repeat)
+                .filter(fits)
+                .map(|(what, n)| (what, stretched(n)))
+                .collect()
+        }
+        (Shape::Constants { values, .. }, _) => {
+            let others =
+                [json!(false), json!(true), json!(value.as_i64().map(|n| n.saturating_add(1)))];
+            let unlisted =
+                others.into_iter().filter(|other| !other.is_null() && !values.contains(other));
+            unlisted.map(|other| ("a value that is not listed", other.to_string())).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Texts so unlike that no meaningful pattern or format allows them all.
+pub(super) fn off_pattern(document: &Value, slot: &Slot, outline: &Outline) -> Vec<Miss> {
+    let mut shapes = outline.shapes(slot.declared).filter(|shape| !matches!(shape, Shape::Null));
+    let (Some(Shape::Text { min, pattern, format, .. }), None) = (shapes.next(), shapes.next())
+    else {
+        return Vec::new();
+    };
+    let miss = |filler: &str| Miss {
+        what: "a string that does not follow the pattern or format",
+        path: slot.path.clone(),
+        document: with(document, &slot.path, Some(filler.repeat(*min.max(&1)).into())),
+        raw: None,
+        due: Due::Near,
+    };
+    let is_promised = slot.value.is_some() && (pattern.is_some() || format.is_some());
+    ["\n", " ", "a", "Z", "7", "<", "é", "\0"]
+        .into_iter()
+        .filter(|_| is_promised)
+        .map(miss)
+        .collect()
+}
+
+/// Invented quotes, and plausible wrong values beside genuine ones.
+pub(super) fn of_evidence<C: Contract>(checked: &Checked<C>, example: &Value) -> Vec<Miss> {
+    let mut all = Vec::new();
+    for citation in checked.evidence().citations() {
+        let put = |what, path: &Pointer, value, due| Miss {
+            what,
+            path: path.clone(),
+            document: with(example, path, Some(value)),
+            raw: None,
+            due,
+        };
+        let quote_path = citation.holder.join(Segment::key("quote"));
+        let source = checked.request().sources().text(citation.source_id()).unwrap_or_default();
+        let length = example
+            .pointer(&quote_path.capped())
+            .and_then(Value::as_str)
+            .map(|quote| quote.chars().count());
+        let invented = length.and_then(|length| {
+            ["~", "q", "^"].map(|c| c.repeat(length)).into_iter().find(|q| !source.contains(q))
+        });
+        all.extend(invented.map(|quote| {
+            put("an invented quote", &quote_path, quote.into(), Due::At(Stage::Source))
+        }));
+        let wrong = example.pointer(&citation.path.capped()).map(neighbours).unwrap_or_default();
+        all.extend(wrong.into_iter().map(|value| {
+            put("a wrong value beside its quote", &citation.path, value, Due::FlaggedOrBlocked)
+        }));
+    }
+    all
+}
+
+/// The slips of a careless reader: one off, a digit more or less, another day, month or year.
+fn neighbours(value: &Value) -> Vec<Value> {
+    let day = value
+        .as_str()
+        .and_then(|text| text.parse::<Date>().ok())
+        .map(|date| date.get().to_calendar_date());
+    let mut all: Vec<Value> = match (value.as_i64(), value.as_f64(), day) {
+        (Some(n), ..) => [n.saturating_add(1), n.saturating_sub(1), n.saturating_mul(10), n / 10]
+            .map(Value::from)
+            .into(),
+        (_, Some(f), _) => [f + 1.0, f * 10.0].map(Value::from).into(),
+        (.., Some((year, month, day))) => {
+            let month = u8::from(month);
+            let near = [
+                (year, month, day + 1),
+                (year, month, day - 1),
+                (year, month % 12 + 1, day),
+                (year + 1, month, day),
+                (year, day, month),
+            ];
+            near.into_iter()
+                .filter_map(|(y, m, d)| Date::new(y, m, d).ok())
+                .map(|date| date.to_string().into())
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    all.retain(|other| other != value);
+    all
+}

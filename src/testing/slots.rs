@@ -1,0 +1,105 @@
+//! Each value of a valid document, with what the type declares for its place.
+
+use serde_json::Value;
+
+use crate::decode::{Item, Limits, parse, places};
+use crate::rejection::{Pointer, Segment};
+use crate::schema::{Outline, Shape, ShapeId};
+
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub path: Pointer,
+    /// None if this is an omittable member that is left out, or the first item of an empty list.
+    pub value: Option<Value>,
+    pub declared: ShapeId,
+    /// For an object, the variant that it is.
+    pub variant: Option<ShapeId>,
+    /// It is a member that may be left out, or an entry of a map.
+    pub is_optional: bool,
+    /// It is a member that may not.
+    pub is_required: bool,
+}
+
+/// The slots of a document. What is inside an untagged variant has none: a near miss of one variant
+/// may well be another.
+pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
+    let json = document.to_string();
+    let Ok(tree) = parse(json.as_bytes(), &Limits::WIDEST) else { return Vec::new() };
+    let places = places(&tree, outline).unwrap_or_default();
+    let variant = |item: Item| {
+        places
+            .iter()
+            .find(|place| place.object == item.at && !place.guessed)
+            .map(|place| place.shape)
+    };
+
+    let root = Slot {
+        path: Pointer::default(),
+        value: None,
+        declared: Outline::ROOT,
+        variant: None,
+        is_optional: false,
+        is_required: false,
+    };
+    let (mut all, mut queue) =
+        (Vec::new(), std::collections::VecDeque::from([(root, Some(tree.root()))]));
+    while let Some((mut slot, item)) = queue.pop_front() {
+        (slot.value, slot.variant) = (item.map(Item::to_value), item.and_then(variant));
+        let child = |segment, declared, required: Option<bool>| Slot {
+            path: slot.path.join(segment),
+            value: None,
+            declared,
+            variant: None,
+            is_optional: required == Some(false),
+            is_required: required == Some(true),
+        };
+        let mut lists =
+            outline.shapes(slot.declared).filter(|shape| matches!(shape, Shape::Array { .. }));
+        match (item, slot.variant.map(|id| outline.shape(id)), lists.next(), lists.next()) {
+            (Some(object), Some(shape), ..) => {
+                for member in shape.members() {
+                    queue.push_back((
+                        child(Segment::key(&member.name), member.shape, Some(member.required)),
+                        object.get(&member.name),
+                    ));
+                }
+                for key in object.keys().filter(|key| shape.member(key.name()).is_none()) {
+                    queue.extend(shape.value(key.name()).map(|id| {
+                        (child(Segment::key(key.name()), id, Some(false)), Some(key.after()))
+                    }));
+                }
+            }
+            (Some(array), _, Some(shape), None)
+                if slot.value.as_ref().is_some_and(Value::is_array) =>
+            {
+                let items = array.children().map(Some).chain(array.is_empty().then_some(None));
+                for (index, item) in items.enumerate() {
+                    queue.extend(
+                        shape.item(index).map(|id| (child(Segment::Index(index), id, None), item)),
+                    );
+                }
+            }
+            _ => {}
+        }
+        all.push(slot);
+    }
+    all
+}
+
+/// The document with a value put at a path, or with what is there taken out.
+pub(super) fn with(document: &Value, path: &Pointer, value: Option<Value>) -> Value {
+    let mut changed = document.clone();
+    let Some(last) = path.0.last() else { return value.unwrap_or_default() };
+    match (changed.pointer_mut(&path.parent().capped()), last.text().parse::<usize>(), value) {
+        (Some(Value::Object(members)), _, Some(value)) => {
+            drop(members.insert(last.text().into(), value))
+        }
+        (Some(Value::Object(members)), _, None) => drop(members.shift_remove(&*last.text())),
+        (Some(Value::Array(items)), Ok(at), value) => {
+            let end = items.len();
+            items.splice(at.min(end)..(at + 1).min(end), value);
+        }
+        _ => {}
+    }
+    changed
+}

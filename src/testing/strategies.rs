@@ -1,0 +1,63 @@
+//! proptest strategies for the bounded types. Each favours its bounds, where faults tend to be.
+
+use std::fmt::Debug;
+
+use proptest::prelude::{Arbitrary, BoxedStrategy, Just, Strategy, any};
+use proptest::string::{RegexGeneratorStrategy, string_regex};
+use proptest::{collection, prop_oneof};
+
+use crate::types::{Date, Int, List, Matching, Money, Pattern, Text, True, Verbatim, Version};
+
+/// How far above its minimum a generated length may be, so that a bound like `usize::MAX` is usable.
+const LONGEST: usize = 1_024;
+
+macro_rules! arbitrary {
+    ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
+        impl<$($generics)*> Arbitrary for $type {
+            type Parameters = ();
+            type Strategy = BoxedStrategy<Self>;
+
+            fn arbitrary_with((): ()) -> BoxedStrategy<Self> {
+                $strategy.prop_filter_map("outside the type's bounds", |value| value.try_into().ok()).boxed()
+            }
+        }
+    )*};
+}
+
+arbitrary! {
+    [const MIN: i64, const MAX: i64] Int<MIN, MAX> => integers(MIN, MAX);
+    [const MIN: i64, const MAX: i64, const DECIMALS: u32] Money<MIN, MAX, DECIMALS> => integers(MIN, MAX);
+    [const MIN: usize, const MAX: usize] Text<MIN, MAX> => lists(any::<char>().boxed(), MIN, MAX).prop_map(String::from_iter);
+    [T: Arbitrary + 'static, const MIN: usize, const MAX: usize] List<T, MIN, MAX> => lists(any::<T>().boxed(), MIN, MAX);
+    [T: Arbitrary + 'static] Verbatim<T> => any::<T>().prop_map(Verbatim);
+    [P: Pattern + 'static] Matching<P> => matching(P::REGEX).map_or_else(|| any::<String>().boxed(), Strategy::boxed);
+    [const N: u32] Version<N> => Just(u64::from(N));
+    [] True => Just(true);
+    [] Date => (1..=9999, 1..=366_u16).prop_filter_map("not a leap year", |(y, d)| time::Date::from_ordinal_date(y, d).ok());
+}
+
+fn integers(min: i64, max: i64) -> impl Strategy<Value = i64> {
+    prop_oneof![1 => Just(min), 1 => Just(max), 6 => min..=max]
+}
+
+fn lists<T: Debug + 'static>(
+    item: BoxedStrategy<T>,
+    min: usize,
+    max: usize,
+) -> impl Strategy<Value = Vec<T>> {
+    let most = max.min(min.saturating_add(LONGEST));
+    let of = |lengths| collection::vec(item.clone(), lengths);
+    prop_oneof![1 => of(min..=min), 1 => of(most..=most), 6 => of(min..=most.min(min.saturating_add(16)))]
+}
+
+/// Strings that match a schema's pattern. proptest matches whole strings, and takes no anchors.
+pub(super) fn matching(pattern: &str) -> Option<RegexGeneratorStrategy<String>> {
+    let pattern = pattern.strip_prefix('^').unwrap_or(pattern);
+    // In JSON Schema's regular expressions these classes are ASCII.
+    let pattern = pattern
+        .strip_suffix('$')
+        .unwrap_or(pattern)
+        .replace("\\d", "[0-9]")
+        .replace("\\w", "[0-9A-Za-z_]");
+    string_regex(&pattern).ok()
+}

@@ -1,0 +1,15 @@
+//! Bytes to a type, through the public interface.
+
+#![allow(clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
+
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agreement;
+mod findings;
+mod forms;
+mod holes;
+mod limits;
+mod logs;
+mod syntax;

@@ -1,0 +1,213 @@
+//! A `Cited` is checked wherever it sits.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anteroom::evidence::{Locale, Mention, Origin, Passage, References, Stated};
+use anteroom::{Cited, Contract, Request, Sources};
+use serde_json::{Value, json};
+
+use super::{DE, flag};
+use crate::support::{changed, outcome};
+
+fn cite(value: u8, quote: &str) -> Value {
+    json!({"value": value, "source_id": "s", "quote": quote})
+}
+
+fn request<C: Contract<Context = ()>>() -> Request<C> {
+    Request::new(
+        (),
+        Sources::new().user("s", "one fish, two fish, secret").retrieved("web", "three fish"),
+    )
+}
+
+fn flagged<C: Contract<Context = ()>>(response: &Value) -> Vec<String> {
+    let mut paths: Vec<_> = request::<C>()
+        .check(response)
+        .unwrap()
+        .flags()
+        .iter()
+        .map(|flag| flag.path().to_string())
+        .collect();
+    paths.sort();
+    paths
+}
+
+types! {
+    #[serde(tag = "kind")]
+    enum Tagged { Direct(Cited<u8>), Field { n: Cited<u8> } }
+    enum External { Inner { n: Cited<u8> } }
+    struct Flat { #[serde(flatten)] own: Cited<u8> }
+    struct FlatEnum { #[serde(flatten)] one: External }
+    #[serde(untagged)]
+    enum Untagged { Text(String), Cited(Cited<u8>) }
+    struct Everywhere {
+        list: Vec<Option<Cited<u8>>>,
+        tagged: Vec<Tagged>,
+        map: BTreeMap<String, Cited<u8>>,
+        set: HashSet<Cited<u8>>,
+        flat: Flat,
+        flat_enum: FlatEnum,
+        untagged: Untagged,
+    }
+}
+contract!(Everywhere);
+
+const PLACES: [&str; 10] = [
+    "/list/1",
+    "/tagged/0",
+    "/tagged/1/n",
+    "/map/z",
+    "/map/a",
+    "/set/0",
+    "/set/1",
+    "/flat",
+    "/flat_enum/Inner/n",
+    "/untagged",
+];
+
+fn everywhere() -> Value {
+    let (one, two) = (cite(1, "one fish"), cite(2, "two fish"));
+    json!({
+        "list": [null, one], "tagged": [changed(&one, &[("/kind", json!("Direct"))]), {"kind": "Field", "n": one}],
+        "map": {"z": one, "a": one}, "set": [two, one], "flat": one, "flat_enum": {"Inner": {"n": one}}, "untagged": one,
+    })
+}
+
+#[test]
+fn each_place_is_flagged_and_blocked_on_its_own() {
+    assert_eq!(
+        request::<Everywhere>().check(&everywhere()).unwrap().evidence().citations().len(),
+        PLACES.len()
+    );
+    for place in PLACES {
+        let with =
+            |member: &str, value| changed(&everywhere(), &[(&format!("{place}/{member}"), value)]);
+        assert_eq!(flagged::<Everywhere>(&with("value", json!(9))), [format!("{place}/value")]);
+        for (member, value, code) in [
+            ("quote", "red fish", "quote_not_found"),
+            ("quote", " ", "quote_not_found"),
+            ("source_id", "t", "unknown_source"),
+        ] {
+            assert_eq!(
+                outcome(request::<Everywhere>().check(&with(member, json!(value)))),
+                format!("source: {code} {place}/{member}")
+            );
+        }
+    }
+    let blank = request::<Everywhere>()
+        .check(&changed(&everywhere(), &[("/flat/quote", json!(""))]))
+        .unwrap_err();
+    let invented = request::<Everywhere>()
+        .check(&changed(&everywhere(), &[("/flat/quote", json!("red"))]))
+        .unwrap_err();
+    assert!(blank.to_string().contains("blank") && !invented.to_string().contains("blank"));
+}
+
+#[test]
+fn a_quote_under_a_respelled_key_is_checked_and_one_that_is_never_written_is_refused() {
+    types! {
+        struct ById { by_id: BTreeMap<uuid::Uuid, Cited<u8>>, last: Cited<u8> }
+        struct Hidden { #[serde(skip_serializing)] n: Cited<u8> }
+        struct Lookalike { #[serde(skip_serializing)] n: BTreeMap<String, u8> }
+    }
+    contract!(ById);
+    contract!(Hidden);
+    contract!(Lookalike);
+    let by_id = |inner| json!({"by_id": {"67E55044-10B1-426F-9247-BB680E5FE0C8": inner}, "last": cite(9, "two")});
+    assert_eq!(flagged::<ById>(&by_id(cite(9, "one"))), ["/last/value", "/value"]);
+    assert!(request::<ById>().check(&by_id(cite(1, "red"))).is_err());
+    assert_eq!(
+        outcome(request::<Hidden>().check(&json!({"n": cite(1, "red")}))),
+        "schema: invalid_value /n"
+    );
+    assert_eq!(outcome(request::<Lookalike>().check(&json!({"n": {"quote": 1}}))), "ok");
+}
+
+#[test]
+fn the_origins_of_what_was_cited_are_known() {
+    let response = changed(
+        &everywhere(),
+        &[("/map/a", json!({"value": 3, "source_id": "web", "quote": "three"}))],
+    );
+    let checked = request::<Everywhere>().check(&response).unwrap();
+    let from_user = ["/map/z", "/list", "/map", "/map/a/value", "", "/list/0"]
+        .map(|path| checked.evidence().is_from_user(path));
+    assert_eq!(from_user, [true, true, false, false, false, false]);
+    let citation = checked
+        .evidence()
+        .citations()
+        .iter()
+        .find(|citation| citation.origin() == Origin::Retrieved)
+        .unwrap();
+    assert_eq!(
+        (citation.source_id(), citation.path().to_string().as_str()),
+        ("web", "/map/a/value")
+    );
+}
+
+#[test]
+fn a_flag_keeps_content_out_of_logs() {
+    let response = changed(&everywhere(), &[("/map/secret", cite(9, "two fish"))]);
+    let checked = request::<Everywhere>().check(&response).unwrap();
+    let flag = &checked.flags()[0];
+    assert_eq!(
+        format!("{flag} | {flag:?}"),
+        r#"differs at /map/*/value | Flag { path: "/map/*/value", code: Differs, .. }"#
+    );
+    assert!(
+        !format!("{checked:?} {:?} {:?}", checked.evidence(), checked.request()).contains("secret")
+    );
+}
+
+#[test]
+fn a_list_of_references_gets_the_same_checks_at_any_length() {
+    types! {
+        struct Reference { of: usize, source_id: String, quote: String }
+        struct Listed { counts: Vec<u8>, references: Vec<Reference> }
+    }
+    contract!(
+        Listed,
+        fn references<'a>(&'a self, all: &mut References<'a>) {
+            self.counts
+                .iter()
+                .enumerate()
+                .for_each(|(at, count)| all.require(&format!("/counts/{at}"), count));
+            for (at, Reference { of, source_id, quote }) in self.references.iter().enumerate() {
+                all.quote(&format!("/counts/{of}"), &format!("/references/{at}"), source_id, quote);
+            }
+        }
+    );
+    for length in [3, 40] {
+        let reference = |of, quote| json!({"of": of, "source_id": "s", "quote": quote});
+        let mut references: Vec<_> = (0..length).map(|of| reference(of, "one")).collect();
+        references.extend([reference(1, "two"), reference(2, "fish")]);
+        assert_eq!(
+            flagged::<Listed>(&json!({"counts": vec![1; length], "references": references})),
+            ["/counts/1"]
+        );
+        let one_more = json!({"counts": vec![1; length + 1], "references": references});
+        assert_eq!(
+            outcome(request::<Listed>().check(&one_more)),
+            format!("source: uncited /counts/{length}")
+        );
+    }
+}
+
+#[test]
+fn a_users_own_type_sees_whole_words_and_the_locale() {
+    types! { struct Word(String); }
+    impl Stated for Word {
+        fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+            assert_eq!(passage.locale(), Some(Locale::DeDe));
+            Some(vec![Mention::Other(passage.text().into())])
+        }
+    }
+    for (source, text) in [
+        ("a sm«all o»ne", "small one"),
+        ("not«, big »ever", ", big "),
+        ("東«京»都", "京"),
+        ("«a\u{1b}b»", "a\\u{1b}b"),
+    ] {
+        assert_eq!(flag::<Word, DE>(source, ""), format!("differs: the quote states {text}"));
+    }
+}

@@ -1,0 +1,594 @@
+//! What a passage states. The expected readings are model-labelled.
+
+use anteroom::types::{Date, Money, Text, Verbatim};
+use serde_json::{Value, json};
+
+use super::{Citable, DE, GB, NONE, US, check, flag};
+use crate::support::{changed, inquiry_about, read, valid_inquiry};
+
+type Cents = Money<-99_999_999_999, 99_999_999_999>;
+
+/// Asserts what a reviewer is told each passage states, when the value is none of it.
+#[track_caller]
+fn states<T: Citable, const LOCALE: usize>(
+    unrelated: impl Into<Value> + Copy,
+    cases: &[(&str, &str)],
+) {
+    let wrong: Vec<_> = cases
+        .iter()
+        .filter_map(|&(source, expected)| {
+            let flag = flag::<T, LOCALE>(source, unrelated);
+            let actual = flag
+                .strip_prefix("differs: the quote states ")
+                .unwrap_or(if flag.starts_with("not_stated") { "" } else { &flag });
+            (actual != expected).then(|| format!("{source:?} states {actual:?}, not {expected:?}"))
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn counts(cases: &[(&str, &str)]) {
+    states::<i64, NONE>(777_777, cases);
+}
+
+fn amounts(cases: &[(&str, &str)]) {
+    states::<Cents, NONE>(777_777, cases);
+}
+
+fn days(cases: &[(&str, &str)]) {
+    states::<Date, NONE>("1999-07-07", cases);
+}
+
+#[test]
+fn the_fixtures_are_flagged_as_labelled() {
+    let mut count = 0;
+    for case in read("values-and-quotes.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
+        let reference = |field: &Value| json!({"source_id": "brief-01", "field": field, "quote": case["quote"]});
+        let references = json!([
+            reference(&json!("summary")),
+            reference(&json!("category")),
+            reference(&case["field"])
+        ]);
+        let path = format!("/{}", case["field"].as_str().unwrap());
+        let changes = [
+            ("/requested_pages", json!(null)),
+            ("/deadline", json!(null)),
+            (&*path, case["value"].clone()),
+            ("/source_refs", references),
+        ];
+        let checked = inquiry_about(case["source"].as_str().unwrap())
+            .check(&changed(&valid_inquiry(), &changes))
+            .unwrap();
+        let flagged: Vec<_> = checked.flags().iter().map(|flag| flag.path().to_string()).collect();
+        assert_eq!(
+            flagged,
+            if case["flagged"] == true { vec![path] } else { vec![] },
+            "for {case}"
+        );
+        count += 1;
+    }
+    assert_eq!(count, 46);
+}
+
+#[test]
+fn a_flag_says_which_doubt_there_is() {
+    let cases = [
+        (flag::<u8, NONE>("acht Seiten, 8 Seiten", 8), "ok"),
+        (flag::<u8, NONE>("acht Seiten", 9), "differs: the quote states 8"),
+        (flag::<u8, NONE>("a few pages", 3), "not_stated: the quote does not state this value"),
+        (flag::<u8, NONE>("8 pages, 9 shops", 8), "one_of_several: the quote also states 9"),
+        (
+            flag::<u8, NONE>("1, 2, 3, 4, 5, 6, 7", 0),
+            "differs: the quote states 1, 2, 3, 4, 5 and more",
+        ),
+        (
+            flag::<u16, NONE>("1.250 Stück", 1250),
+            r#"ambiguous: the quote leaves it open: "1.250" may be 1250 or 1.25"#,
+        ),
+        (
+            flag::<u16, NONE>("1.250 Stück, 3 Kisten", 1250),
+            "one_of_several: the quote also states 3",
+        ),
+        (
+            flag::<u8, NONE>("eine Website", 1),
+            r#"ambiguous: the quote leaves it open: "eine" may not be a count"#,
+        ),
+        (
+            flag::<Date, NONE>("03/04/2027", "2027-03-04"),
+            r#"ambiguous: the quote leaves it open: "03/04/2027" may have the day or the month first"#,
+        ),
+        (
+            flag::<Date, NONE>("15 January", "2027-01-15"),
+            r#"ambiguous: the quote leaves it open: "15 January" has no year"#,
+        ),
+        (
+            flag::<Date, NONE>("January 2027", "2027-01-15"),
+            r#"ambiguous: the quote leaves it open: "January 2027" has no day"#,
+        ),
+        (
+            flag::<Date, NONE>("15.01.27", "2027-01-15"),
+            r#"ambiguous: the quote leaves it open: "15.01.27" has no century"#,
+        ),
+        (
+            flag::<Date, NONE>("03/04/27", "2027-03-04"),
+            r#"ambiguous: the quote leaves it open: "03/04/27" may have the day or the month first"#,
+        ),
+        (flag::<Date, NONE>("15.01.27", "2028-01-15"), "differs: the quote states 15.01.27"),
+        (flag::<Date, NONE>("15 January", "2027-02-15"), "differs: the quote states 15 January"),
+        (flag::<f64, NONE>("2,50 kg", 2.5), "ok"),
+        (flag::<f32, NONE>("0.1 kg", 0.2), "differs: the quote states 0.1"),
+        (flag::<Option<u8>, NONE>("8", 9), "differs: the quote states 8"),
+        (flag::<Option<u8>, NONE>("8", Value::Null), "ok"),
+        (flag::<Text<1, 9>, NONE>("8", "nine"), "ok"),
+    ];
+    for (actual, expected) in cases {
+        assert_eq!(actual, expected);
+    }
+}
+
+#[test]
+fn number_words_are_read_whole() {
+    counts(&[
+        ("EIGHT pages", "8"),
+        ("twenty eight", "28"),
+        ("twenty-\neight", "28"),
+        ("a hundred and five", "105"),
+        ("zero", "0"),
+        ("two thousand three hundred", "2300"),
+        ("twenty and five", "20 and 5"),
+        ("eight, twenty", "8 and 20"),
+        ("between one hundred and twenty", "100 and 20"),
+        ("one hundred and more", "100"),
+        ("an eight-page site", "8"),
+        ("hundreds of pages", ""),
+        ("tens", ""),
+        ("twenty o", "20"),
+        ("the eighth page", ""),
+        ("often, tender, sixpence", ""),
+        ("hundertzwanzig", "120"),
+        ("einhundertundeins", "101"),
+        ("hunderteine Seite", "101"),
+        ("ein hundert", "100"),
+        ("acht und zwanzig", "28"),
+        ("zwischen acht und zwanzig", "8 and 20"),
+        ("zwoelf", "12"),
+        ("fuenf", "5"),
+        ("zwo", "2"),
+        ("ZWÖLF", "12"),
+        ("fu\u{308}nf", "5"),
+        ("acht\u{ad}zehn", "18"),
+        ("dreißig", "30"),
+        ("achtseitige Website", "8"),
+        ("zweisprachig, einfach, Achtung, Nacht, Viertel", ""),
+        ("außer Acht lassen", ""),
+        ("die dritte Seite", ""),
+        ("a dozen", "12"),
+        ("two dozen", "24"),
+        ("half a dozen", "6"),
+        ("ein halbes Dutzend", "6"),
+        ("ein Dutzend", "12"),
+        ("half a page", ""),
+        ("eine halbes Jahr", "1"),
+        ("eine Million", "1000000"),
+        ("zwei Millionen", "2000000"),
+        ("eight and a half", "8.5"),
+        ("eight and a logo", "8"),
+        ("eight or a half", "8"),
+        ("eight and one half", "8 and 1"),
+        ("achteinhalb", "8.5"),
+        ("eight point five", "eight point five"),
+        ("eight point plan", "8"),
+    ]);
+}
+
+#[test]
+fn an_article_or_a_pronoun_counts_only_when_nothing_else_does() {
+    counts(&[
+        ("eine Website mit acht Seiten", "8"),
+        ("einen Shop, ein Blog, 8 Seiten", "8"),
+        ("a single site with 8 pages", "8"),
+        ("no one needs 8", "8"),
+        ("one of our 8 shops", "8"),
+        ("all-in-one, 8 pages", "8"),
+        ("one site, 8 pages", "1 and 8"),
+        ("the one hundred pages, 8", "100 and 8"),
+        ("the two sites, 8", "2 and 8"),
+        ("8 pages - one shop", "8 and 1"),
+        ("ein bis zwei Seiten", "1 and 2"),
+        ("8 Seiten oder eine App", "8"),
+        ("8 oder eine App", "8"),
+    ]);
+    for source in ["eine Seite", "nur ein Bild", "a single page", "one page"] {
+        assert_eq!(flag::<u8, NONE>(source, 1), "ok", "for {source}");
+    }
+    assert!(flag::<u8, NONE>("no one knows", 1).starts_with("ambiguous"));
+}
+
+#[test]
+fn digits_are_read_with_their_separators_signs_and_scales() {
+    counts(&[
+        ("1,250,000", "1250000"),
+        ("1.250.000", "1250000"),
+        ("1'250", "1250"),
+        ("1’250.50", "1250.5"),
+        ("1 250 000", "1250000"),
+        ("1\u{202f}250,5", "1250.5"),
+        ("1  250", "1 and 250"),
+        ("1\t250", "1 and 250"),
+        ("12 25", "12 and 25"),
+        ("1234 567", "1234 and 567"),
+        ("0 250", "0 and 250"),
+        ("1.5 250", "1.5 and 250"),
+        ("1.250,00", "1250"),
+        ("0.250", "0.25"),
+        ("1234.567", "1234.567"),
+        ("8,5", "8.5"),
+        ("a .5 share", "0.5"),
+        ("Nr.5", "5"),
+        ("End . 5", "5"),
+        ("1.2.3.4", "1.2.3.4"),
+        ("1,25,000", "1,25,000"),
+        ("1,250.000,5", "1,250.000,5"),
+        ("1,250,5", "1,250,5"),
+        ("1'25", "1'25"),
+        ("8½", "8½"),
+        ("8 ½", "8 ½"),
+        ("8\n½", "8 and ½"),
+        ("٨", "٨"),
+        ("²3", "²3"),
+        ("1\u{200b}8", "18"),
+        ("007", "7"),
+        ("8pages", "8"),
+        ("8x", "8"),
+        ("x8", "8"),
+        ("共8页", "8"),
+        ("8+", "8"),
+        ("(8)", "8"),
+        ("5k", "5000"),
+        ("5 k", "5"),
+        ("1,5 Mio. Besucher", "1500000"),
+        ("3 hundred", "300"),
+        ("2 Tsd", "2000"),
+        ("2 bn", "2000000000"),
+        ("at -8", "-8"),
+        ("at −8", "-8"),
+        ("(-8)", "-8"),
+        ("minus acht", "-8"),
+        ("pages - 8", "8"),
+        ("Home/-8", "8"),
+        ("- 8 pages", "8"),
+        ("99999999999999999999999999999999999999999", "99999999999999999999999999999999999999999"),
+    ]);
+    assert!(flag::<i8, NONE>("We need:\n-8 pages", 8).starts_with("ambiguous"));
+    assert!(flag::<i8, NONE>("We need:\n-8 pages", -8).starts_with("ambiguous"));
+}
+
+#[test]
+fn digits_in_dates_times_and_codes_are_no_count() {
+    for other in [
+        "by 9 March 2027",
+        "bis 15.01.2027",
+        "by 2027-01-15T10:00:00Z",
+        "by March 9",
+        "in March 2027",
+        "bis 15.01.",
+        "by 3/15",
+        "01/2027",
+        "at 10:30",
+        "um 9 Uhr",
+        "um 9.30 Uhr",
+        "at 3pm",
+        "at 9am 5th floor",
+        "at 9 am",
+        "at 3 p.m.",
+        "at 5 o'clock",
+        "in 2027",
+        "since 1999",
+        "in A4",
+        "for DEMO-042",
+        "B2B",
+        "v1.2",
+        "RE-2027/42",
+        "in m²",
+        "2nd draft",
+        "in 3D",
+    ] {
+        counts(&[(&format!("8 pages {other}"), "8")]);
+    }
+    counts(&[
+        ("8 may be enough", "8"),
+        ("may 8 do", "8"),
+        ("in March 8 pages", "8"),
+        ("8 am 15.01.2027", "8"),
+        ("A4, 8", "8"),
+        ("A4:8", "8"),
+        ("A4 8", "8"),
+        ("bis 2000 Wörter", "2000"),
+        ("8 pages, 2027 words", "8 and 2027"),
+        ("8 in 3000", "8 and 3000"),
+        ("8 in 200", "8 and 200"),
+        ("8 in 2000.5", "8 and 2000.5"),
+        ("8 bis 2000 €", "8 and 2000"),
+        ("8 pages in 2000 €", "8 and 2000"),
+        ("25:30", "25 and 30"),
+        ("1:5", "1 and 5"),
+        ("3 a piece", "3"),
+        ("3 a m", "3"),
+        ("8 pages for 900 €", "8 and 900"),
+        ("9.30 points", "9.3"),
+        ("2000-3000", "2000 and 3000"),
+        ("2000-13", "2000 and 13"),
+        ("2000.10", "2000.1"),
+        ("13/2027", "13 and 2027"),
+        ("5.2027", "5.2027"),
+    ]);
+}
+
+#[test]
+fn a_quote_cannot_cut_a_number_or_a_range() {
+    counts(&[
+        ("1«8 pages»", "18"),
+        ("«need 1»8", "18"),
+        ("1,«250»,000", "1250000"),
+        ("1 «250»", "1250"),
+        ("one hundred and «twenty»", "120"),
+        ("«twenty»  \n eight", "28"),
+        ("«acht»zehn", "18"),
+        ("«2» million", "2000000"),
+        ("«2» Mio", "2000000"),
+        ("«eight» and a half", "8.5"),
+        ("at -«8»", "-8"),
+        ("minus «8»", "-8"),
+        ("«9» March 2027", ""),
+        ("March «9»", ""),
+        ("DEMO-«042»", ""),
+        ("7 shops, «8 pages», 9 posts", "8"),
+        ("7«, and »9", ""),
+        ("8 to «10 pages»", "8 and 10"),
+        ("«8»-10", "8 and 10"),
+        ("8 – «10»", "8 and 10"),
+        ("«acht» oder neun", "8 and 9"),
+        ("8/«9»", "8 and 9"),
+        ("between 8 and «10»", "8 and 10"),
+        ("between twenty five and «30»", "25 and 30"),
+        ("8 and «10»", "10"),
+        ("8 / «9»", "9"),
+        ("8 -«9»", "8 and -9"),
+        ("8- «9»", "9"),
+        ("8 up to «10»", "10"),
+        ("7\n- «8»", "8"),
+        ("between 8, «10»", "10"),
+    ]);
+}
+
+#[test]
+fn where_a_quote_also_stands_whole_that_place_is_read() {
+    assert_eq!(flag::<u8, NONE>("Not 18 pages, «8 pages».", 8), "ok");
+    assert_eq!(flag::<u8, NONE>("«We need 1», not We need 18", 1), "ok");
+    assert_eq!(
+        flag::<u8, NONE>("1«8 pages» or 28 pages", 18),
+        "one_of_several: the quote also states 28"
+    );
+}
+
+#[test]
+fn amounts_are_read_in_minor_units_and_bare_counts_are_no_rivals() {
+    amounts(&[
+        ("12,99 €", "12.99"),
+        ("$1,250.00", "1250.00"),
+        ("EUR12", "12.00"),
+        ("1200", "1200.00"),
+        ("12.5", "12.50"),
+        ("0.1234", "0.1234"),
+        ("3 x 12,99", "12.99"),
+        ("3 for € 13", "13.00"),
+        ("3 for 13 Euro", "13.00"),
+        ("3 $12", "12.00"),
+        ("3$ 12", "3.00 and 12.00"),
+        ("3€12", "3.00 and 12.00"),
+        ("3\n€ 12", "12.00"),
+        ("12 €\n3 items", "12.00"),
+        ("3 for 12,- each", "12.00"),
+        ("3 for 12.– each", "12.00"),
+        ("3 for 12, then", "3.00 and 12.00"),
+        ("3 for 12- then", "3.00 and 12.00"),
+        ("19 % MwSt. 2,47 €", "2.47"),
+        ("7.5 percent on 20", "20.00"),
+        ("99 cents", "0.99"),
+        ("zwölf Euro", "12.00"),
+        ("3 for 2 Mio. €", "2000000.00"),
+        ("2 Mio. 3 Tage", "2000000.00 and 3.00"),
+        ("12 euros and 50 cents", "12.50"),
+        ("zwölf Euro fünfzig Cent", "12.50"),
+        ("12 Euro 50", "12 Euro 50"),
+        ("12 Euro und 50 Tassen", "12.00"),
+        ("12 Euro 50 Euro", "12.00 and 50.00"),
+        ("12 Euro 19 %", "12.00"),
+        ("12 Euro 100 Cent", "12.00 and 1.00"),
+        ("12,50 Euro 50 Cent", "12.50 and 0.50"),
+        ("12 Euro ein Stück", "12.00"),
+        ("12 € 50 Cent", "12.00 and 0.50"),
+        ("12 Euro  50 Cent", "12.00 and 0.50"),
+        ("credit -€12.99", "-12.99"),
+        ("€-12.99", "-12.99"),
+        ("-12.99", "-12.99"),
+        ("-12 €", "-12.00"),
+        ("12,99- €", "12,99"),
+        ("12,99-13,99", "12.99 and 13.99"),
+        ("1200 to «1300 €»", "1200.00 and 1300.00"),
+        ("«€ 1200» to 1300", "1200.00 and 1300.00"),
+        ("10 € bis «20 €»", "10.00 and 20.00"),
+        ("Pos. 2 - «12,99 €»", "12.99"),
+        ("Total: 12.10.", "12.10"),
+        ("am 12.10. für 5,00", "5.00"),
+        ("am 15.01.2027", ""),
+        ("eine Rechnung", ""),
+        ("3 for 1.250", "1.250"),
+    ]);
+    assert_eq!(flag::<Cents, NONE>("12,99 €", 1299), "ok");
+    assert_eq!(flag::<Cents, NONE>("12,99 €", 129_900), "differs: the quote states 12.99");
+    assert_eq!(flag::<Money<0, 9999, 0>, NONE>("¥1299", 1299), "ok");
+    assert!(flag::<Cents, NONE>("12 Euro 50", 1250).starts_with("ambiguous"));
+}
+
+#[test]
+fn dates_are_read_in_the_usual_spellings() {
+    for source in [
+        "2027-01-15",
+        "2027/1/15",
+        "2027.01.15",
+        "2027-01-15T10:00",
+        "15.01.2027",
+        "15. 1. 2027",
+        "15.1.\n2027",
+        "15-01-2027",
+        "01/15/2027",
+        "01.15.2027",
+        "15 Jan 2027",
+        "15. Januar 2027",
+        "15.Jänner 2027",
+        "15-Jan-2027",
+        "15/Jan/2027",
+        "15JAN2027",
+        "15 Jan. 2027",
+        "Friday, 15th of January, 2027",
+        "15ten Januar 2027",
+        "the 15th day of January 2027",
+        "January 15 2027",
+        "Jan-15-2027",
+        "January the 15th of 2027",
+        "the fifteenth of January 2027",
+        "January fifteenth, 2027",
+        "am fünfzehnten Januar 2027",
+        "15 January 2027 at 10:30",
+        "8 pages by 15.01.2027.",
+        "1«5.01.2027»",
+        "«15 January» 2027",
+        "15 «January 2027»",
+        "20 or 15 January 2027",
+        "15 - 15 January 2027",
+    ] {
+        days(&[(source, "2027-01-15")]);
+    }
+    days(&[
+        ("twenty-first of May 2027", "2027-05-21"),
+        ("1 may 2027", "2027-05-01"),
+        ("1 May", "1 May"),
+        ("May 1", "May 1"),
+        ("04/04/2027", "2027-04-04"),
+        ("31.02.2027", "31.02.2027"),
+        ("30 February 2027", "30 February 2027"),
+        ("32 January", ""),
+        ("January", ""),
+        ("eight January 2027", "January 2027"),
+        ("15-17 January 2027", "2027-01-15 and 2027-01-17"),
+        ("January 15 to 17, 2027", "2027-01-15 and 2027-01-17"),
+        ("vom 15. bis zum 17. Januar 2027", "2027-01-15 and 2027-01-17"),
+        ("15.–17.01.2027", "2027-01-15 and 2027-01-17"),
+        ("15 3.", ""),
+        ("15 Jan '27", "15 Jan '27"),
+        ("15 January. 2027", "15 January"),
+        ("15 Jan - 2027", "15 Jan"),
+        ("2027-01", "2027-01"),
+        ("1/2027", "1/2027"),
+        ("bis 15.01. bitte", "15.01."),
+        ("by 3/15", "3/15"),
+        ("29.02.", "29.02."),
+        ("3/15", ""),
+        ("by 3-15", ""),
+        ("15.01", ""),
+        ("15. 01. bitte", ""),
+        ("15.01. 27 Gäste", "15.01."),
+        ("15.  1. 2027", ""),
+        ("15/ 1/2027", "1/2027"),
+        ("1.15.01.2027", ""),
+        ("15.01.2027.5", ""),
+        ("15.01.2027-17.01.2027", "2027-01-15 and 2027-01-17"),
+        ("15-01-2027-1", "2027-01-15"),
+        ("1.13.27", ""),
+        ("1/13/27", "1/13/27"),
+        ("13/13/27", ""),
+        ("15.01.202", ""),
+        ("015.01.2027", ""),
+    ]);
+    let months = "January February March April May June July August September October November December \
+                  Januar Februar März Apr Mai Juni Juli Aug Sept Oktober Nov Dezember";
+    for (index, month) in months.split_whitespace().enumerate() {
+        days(&[(&format!("2 {month} 2027"), &format!("2027-{:02}-02", index % 12 + 1))]);
+    }
+}
+
+#[test]
+fn a_declared_locale_settles_separators_and_order() {
+    let (numbers, dates) =
+        (["1.250", "1,250", "8.5"], ["03/04/2027", "03.04.2027", "15/04/2027", "04/15/2027"]);
+    fn all<T: Citable, const L: usize>(
+        unrelated: impl Into<Value> + Copy,
+        sources: &[&str],
+        expected: &[&str],
+    ) {
+        states::<T, L>(
+            unrelated,
+            &sources.iter().copied().zip(expected.iter().copied()).collect::<Vec<_>>(),
+        );
+    }
+    all::<u8, NONE>(0, &numbers, &["1.250", "1,250", "8.5"]);
+    all::<u8, DE>(0, &numbers, &["1250", "1.25", "8.5"]);
+    all::<u8, GB>(0, &numbers, &["1.25", "1250", "8.5"]);
+    all::<Date, NONE>(
+        "1999-07-07",
+        &dates,
+        &["03/04/2027", "2027-04-03", "2027-04-15", "2027-04-15"],
+    );
+    all::<Date, GB>(
+        "1999-07-07",
+        &dates,
+        &["2027-04-03", "2027-04-03", "2027-04-15", "2027-04-15"],
+    );
+    all::<Date, US>(
+        "1999-07-07",
+        &dates,
+        &["2027-03-04", "03.04.2027", "2027-04-15", "2027-04-15"],
+    );
+}
+
+#[test]
+fn verbatim_text_must_stand_in_its_quote_as_a_whole_token() {
+    let cases = [
+        ("Invoice «RE-2027-0042».", "RE-2027-0042", "ok"),
+        ("Nr.«4711», vom 15.01.2027", "4711", "ok"),
+        ("(«RE-00»42)", "RE-0042", "ok"),
+        ("RE-«0042»", "RE-0042", "ok"),
+        ("4711,paid", "4711", "ok"),
+        ("x,4711", "4711", "ok"),
+        ("4711- paid", "4711", "ok"),
+        ("請求書4711号", "4711", "ok"),
+        ("東京都庁", "東京", "ok"),
+        ("no#4711", "#4711", "ok"),
+        ("RE-2027-0042", "RE-2027-0043", "differs"),
+        ("RE-1 replaces RE-2", "RE-1", "one_of_several"),
+        ("«RE-004»2", "RE-004", "not_stated"),
+        ("RE–«0042»", "0042", "not_stated"),
+        ("1.4711", "4711", "not_stated"),
+        ("4711,50", "4711", "not_stated"),
+        ("example.org", "example", "not_stated"),
+        ("Cafe\u{301}", "Cafe", "not_stated"),
+        ("re-0042", "RE-0042", "not_stated"),
+        ("4711«;;»4711", "4711", "not_stated"),
+        ("a b", " ", "not_stated"),
+        ("Acme\nLtd", "Acme Ltd", "not_stated"),
+    ];
+    for (source, value, expected) in cases {
+        assert!(
+            flag::<Verbatim<String>, NONE>(source, value).starts_with(expected),
+            "for {value} in {source}"
+        );
+    }
+    assert_eq!(
+        check::<Verbatim<String>, NONE>("Acme\nLtd", json!("Acme Ltd"), true).unwrap().flags(),
+        []
+    );
+}

@@ -1,0 +1,103 @@
+use std::collections::BTreeMap;
+
+use anteroom::page::Page;
+use anteroom::repair::Attempt;
+use anteroom::types::Money;
+use anteroom::{Cited, Request, Sources};
+use serde_json::{Value, json};
+
+use crate::support::{changed, inquiry, valid_inquiry};
+
+types! { struct Notes { cited: Vec<Cited<String>>, by_key: BTreeMap<String, Value>, price: Option<Cited<Money<0, 9999>>> } }
+contract!(Notes);
+
+fn notes(source: &str, quotes: &[&str], by_key: Value) -> String {
+    let cited: Vec<_> = quotes
+        .iter()
+        .map(|quote| json!({"value": quote, "source_id": source, "quote": quote}))
+        .collect();
+    let request = Request::<Notes>::new((), Sources::new().user(source, source));
+    Page::review(&request.check(&json!({"cited": cited, "by_key": by_key, "price": null})).unwrap())
+        .document()
+}
+
+#[test]
+fn the_flagged_value_comes_first_beside_its_passage() {
+    let response =
+        changed(&valid_inquiry(), &[("/requested_pages", json!(9)), ("/deadline", json!(null))]);
+    let html = Page::review(&inquiry().check(&response).unwrap()).document();
+    let order = [
+        "Decision open",
+        "<bdi>9</bdi>",
+        "the quote states 8",
+        "sind <mark>acht Seiten</mark>.",
+        "No quote given",
+        ">unknown<",
+        "2c56aaaa",
+        "Technical checks",
+    ];
+    let positions = order.map(|text| html.find(text).unwrap_or_else(|| panic!("no {text}")));
+    assert!(positions.is_sorted(), "{positions:?}");
+    assert!(
+        ["<script", "http:", "https:", "url(", "✓", "source refs"]
+            .iter()
+            .all(|text| !html.contains(text))
+    );
+}
+
+#[test]
+fn markup_and_hidden_characters_are_shown_as_text_everywhere() {
+    let hostile = "</style><img src=x onerror=\"a()\">\u{202e}\u{1b}\u{0}\u{85}";
+    let passing = notes(hostile, &[hostile], json!({hostile: hostile}));
+    let blocked = Page::blocked(&inquiry().check(&json!({hostile: 1})).unwrap_err()).document();
+    for html in [passing, blocked] {
+        assert!(html.contains("&lt;img") && html.contains("<kbd>U+202E</kbd>"));
+        assert!(!html.contains("<img") && !html.contains(['\u{202e}', '\u{1b}', '\0', '\u{85}']));
+    }
+}
+
+#[test]
+fn marks_fall_on_the_right_characters() {
+    let html = notes("👩‍🔬 東京で八頁、東京", &["東京で", "で八頁", "👩‍🔬", "東京"], json!({}));
+    assert!(html.contains("👩‍🔬 東京<mark>で八頁</mark>、東京"));
+    assert!(html.contains("<mark>👩‍🔬</mark> <mark>東京で八頁</mark>、<mark>東京</mark>"));
+    assert!(html.contains("This quote occurs 2 times"));
+}
+
+#[test]
+fn what_was_done_to_a_response_is_visible() {
+    let response = |cents: Value| {
+        format!(
+            "```\n{}\n```",
+            json!({"cited": [], "by_key": {}, "price": {"value": cents, "source_id": "s", "quote": "12,99 €"}})
+        )
+    };
+    let mut repair = Request::<Notes>::new((), Sources::new().user("s", "12,99\u{a0}€"))
+        .with_unwrap(true)
+        .with_fold_quotes(true)
+        .repair(2);
+    assert!(matches!(repair.submit(&response(json!(12.99))), Attempt::Retry(_)));
+    let Attempt::Checked(checked) = repair.submit(&response(json!(1299))) else { panic!() };
+    let html = Page::review(&checked).fragment();
+    for text in [
+        "code fence was removed",
+        "matched after folding",
+        "attempt 2 changed",
+        ">repaired<",
+        "<bdi>12.99</bdi>",
+        "empty list",
+    ] {
+        assert!(html.contains(text), "no {text}");
+    }
+    assert!(html.starts_with("<section") && !html.contains("<h1") && !html.contains(" id="));
+}
+
+#[test]
+fn a_blocked_response_shows_its_stage_and_findings() {
+    let html = Page::blocked(&inquiry().check("{\n,").unwrap_err()).document();
+    assert!(
+        html.contains("Blocked at the stage “parse”")
+            && html.contains("line 2, column 1")
+            && !html.contains("Decision open")
+    );
+}

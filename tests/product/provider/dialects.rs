@@ -1,0 +1,198 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use anteroom::inquiry::Inquiry;
+use anteroom::provider::Provider::{self, *};
+use anteroom::types::{Int, List, Text, True};
+use schemars::JsonSchema;
+use serde_json::{Value, json};
+
+use crate::support::valid_inquiry;
+
+types! {
+    enum Size {
+        /// Fits a hand.
+        Small,
+        Large,
+    }
+    #[serde(tag = "op")]
+    enum Op { Move { by: Int<1, 9> }, Stop }
+    struct Rich {
+        zeta: Text<1, 9>,
+        /// How big.
+        size: Option<Size>,
+        op: Op,
+        yes: True,
+        set: BTreeSet<u8>,
+        pair: (i64, i64),
+        list: List<f32, 2, 3>,
+        id: uuid::Uuid,
+        #[serde(skip_serializing_if = "Option::is_none")] note: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")] tags: Vec<bool>,
+    }
+    struct Has<T> { items: Vec<T> }
+    struct Node { children: Vec<Node> }
+    struct Leafy { #[serde(default, skip_serializing_if = "Vec::is_empty")] children: Vec<Leafy> }
+}
+
+fn keywords(schema: &Value, all: &mut BTreeSet<String>) {
+    for (keyword, inner) in schema.as_object().into_iter().flatten() {
+        all.insert(keyword.clone());
+        match (keyword.as_str(), inner) {
+            ("properties" | "$defs", Value::Object(named)) => {
+                named.values().for_each(|schema| keywords(schema, all))
+            }
+            ("anyOf" | "prefixItems", Value::Array(list)) => {
+                list.iter().for_each(|schema| keywords(schema, all))
+            }
+            ("items", _) => keywords(inner, all),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn each_dialect_sends_only_keywords_that_its_provider_documents() {
+    let extra = [
+        (OpenAi, "format maxItems maximum minItems minimum"),
+        (Anthropic, "format"),
+        (Gemini, "maxItems maximum minItems minimum prefixItems"),
+    ];
+    for (provider, extra) in extra {
+        let (schema, mut used) = (provider.schema::<Rich>().unwrap(), BTreeSet::new());
+        keywords(&schema, &mut used);
+        let expected = "additionalProperties anyOf description enum items properties required type"
+            .split(' ')
+            .chain(extra.split(' '));
+        assert_eq!(used, expected.map(String::from).collect(), "for {provider:?}");
+        let order: Vec<_> =
+            schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
+        assert_eq!(order.join(" "), "zeta size op yes set pair list id note tags");
+        assert_eq!(
+            schema["required"].as_array().unwrap().len(),
+            if provider == OpenAi { 10 } else { 8 }
+        );
+    }
+}
+
+#[test]
+fn a_bound_that_a_provider_cannot_take_moves_into_the_description() {
+    let described = |provider: Provider, path: &str| {
+        provider
+            .schema::<Rich>()
+            .unwrap()
+            .pointer(&format!("/properties/{path}/description"))
+            .cloned()
+            .unwrap()
+    };
+    assert_eq!(described(OpenAi, "zeta"), "At least 1 character. At most 9 characters.");
+    assert_eq!(described(OpenAi, "set"), "No item may repeat.");
+    assert_eq!(described(OpenAi, "size/anyOf/0"), "\"Small\": Fits a hand.");
+    assert_eq!(described(Anthropic, "op/anyOf/0/properties/by"), "At least 1. At most 9.");
+    assert_eq!(described(Anthropic, "list"), "At least 2 items. At most 3 items.");
+    assert_eq!(described(Gemini, "yes"), "Must be true.");
+    assert_eq!(described(Gemini, "id"), "Format: uuid.");
+}
+
+#[test]
+fn a_document_that_follows_a_dialect_decodes() {
+    let rich = json!({
+        "zeta": "a", "size": null, "op": {"op": "Move", "by": 1}, "yes": true, "set": [2, 1], "pair": [1, 2], "list": [0.1, 2],
+        "id": "67e55044-10b1-426f-9247-bb680e5fe0c8", "note": null, "tags": [],
+    });
+    assert!(anteroom::decode_value::<Rich>(&rich).is_ok());
+    for provider in [OpenAi, Anthropic, Gemini, Ollama] {
+        let schema = provider.schema::<Rich>().unwrap();
+        assert!(
+            jsonschema::is_valid(&schema, &rich)
+                && jsonschema::is_valid(&provider.schema::<Inquiry>().unwrap(), &valid_inquiry())
+        );
+        // Wherever a dialect allows null, so does the decoder.
+        for name in rich.as_object().unwrap().keys() {
+            let nulled = crate::support::changed(&rich, &[(&format!("/{name}"), json!(null))]);
+            assert_eq!(
+                jsonschema::is_valid(&schema, &nulled),
+                anteroom::decode_value::<Rich>(&nulled).is_ok(),
+                "for {name}"
+            );
+        }
+    }
+}
+
+fn refusal<T: JsonSchema>(provider: Provider) -> String {
+    provider.schema::<T>().map_or_else(|error| error.to_string(), |_| "ok".into())
+}
+
+#[test]
+fn what_a_provider_cannot_express_is_an_error_with_the_path_and_a_way_out() {
+    type Four<T> = Has<Has<Has<Has<T>>>>;
+    types! {
+        struct Options { a: Option<u8>, b: Option<u8>, c: Option<u8>, d: Option<u8> }
+        struct Sixteen { a: Options, b: Options, c: Options, d: Options }
+        struct Seventeen { most: Sixteen, last: Option<u8> }
+    }
+    let cases = [
+        (
+            refusal::<Has<BTreeMap<String, u8>>>(OpenAi),
+            "OpenAI's strict mode cannot take a map at /items/*: use a list of structs with a key and a value",
+        ),
+        (refusal::<Has<BTreeMap<u8, u8>>>(Anthropic), "a map at /items/*"),
+        (refusal::<Has<BTreeMap<u8, u8>>>(Gemini), "ok"),
+        (refusal::<Has<Value>>(OpenAi), "any shape at /items/*"),
+        (refusal::<Has<(u8, bool)>>(Anthropic), "a tuple of unlike types at /items/*"),
+        (refusal::<Op>(OpenAi), "a union at the root: wrap it"),
+        (refusal::<Op>(Anthropic), "a union at the root"),
+        (refusal::<Op>(Gemini), "ok"),
+        (refusal::<Vec<u8>>(OpenAi), "anything but an object at the root"),
+        (refusal::<Node>(Anthropic), "contains itself at /children/*"),
+        (refusal::<Has<Node>>(Gemini), "must contain itself at /items/*/children/*"),
+        (refusal::<Has<Leafy>>(Gemini), "ok"),
+        (refusal::<Sixteen>(Anthropic), "ok"),
+        (refusal::<Seventeen>(Anthropic), "more than 16 unions at /last"),
+        (refusal::<Four<Four<Has<Has<u8>>>>>(OpenAi), "ok"),
+        (refusal::<Four<Four<Has<Has<Has<u8>>>>>>(OpenAi), "more than 10 levels"),
+    ];
+    for (actual, expected) in cases {
+        assert!(actual.contains(expected), "{actual} is not {expected}");
+    }
+    assert_eq!(Gemini.tool::<Op>("f", "").unwrap_err().path(), "");
+}
+
+#[test]
+fn recursion_stays_a_bare_reference() {
+    assert_eq!(
+        OpenAi.schema::<Node>().unwrap()["properties"]["children"]["items"],
+        json!({"$ref": "#"})
+    );
+    let schema = OpenAi.schema::<Has<Node>>().unwrap();
+    assert_eq!(
+        schema["$defs"]["Node"]["properties"]["children"]["items"],
+        json!({"$ref": "#/$defs/Node"})
+    );
+    assert!(jsonschema::is_valid(&schema, &json!({"items": [{"children": [{"children": []}]}]})));
+    assert!(!jsonschema::is_valid(&schema, &json!({"items": [{"children": [{}]}]})));
+}
+
+#[test]
+fn each_fragment_carries_the_schema_where_its_api_wants_it() {
+    let places = [
+        (OpenAi, "/response_format/json_schema/schema", "/function/parameters"),
+        (OpenAiResponses, "/text/format/schema", "/parameters"),
+        (Anthropic, "/output_config/format/schema", "/input_schema"),
+        (
+            Gemini,
+            "/generationConfig/responseJsonSchema",
+            "/functionDeclarations/0/parametersJsonSchema",
+        ),
+        (Ollama, "/format", "/function/parameters"),
+    ];
+    for (provider, output, tool) in places {
+        let schema = provider.schema::<Has<bool>>().unwrap();
+        assert_eq!(
+            json!(provider.output_fragment::<Has<bool>>("n").unwrap()).pointer(output),
+            Some(&schema)
+        );
+        assert_eq!(provider.tool::<Has<bool>>("n", "d").unwrap().pointer(tool), Some(&schema));
+    }
+    assert_eq!(Ollama.output_fragment::<u8>("n").unwrap()["stream"], false);
+    assert_eq!(Anthropic.tool::<Has<bool>>("Page<Item>", "d").unwrap()["name"], "Page_Item_");
+}
