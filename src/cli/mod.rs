@@ -18,11 +18,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches, ValueEnum};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::args::{Cli, Command, Reading};
+use self::args::{Cli, Command, ProviderName, Reading};
 use self::verdict::Outcome;
 use crate::contract::Contract;
 use crate::page::Page;
@@ -119,7 +119,21 @@ fn check<C: Contract<Context: DeserializeOwned>>(
     let request = reading.configure(files::request::<C>(context)?);
     let limit =
         if reading.provider.is_some() { Provider::MAX_BODY_BYTES } else { C::LIMITS.max_bytes() };
-    Ok(request.check(reading.response(&files::read(response, limit)?)))
+    let bytes = files::read(response, limit)?;
+    let mut outcome = request.check(reading.response(&bytes));
+    let is_body = || {
+        ProviderName::value_variants()
+            .iter()
+            .any(|&name| Provider::from(name).answer(&bytes).is_ok())
+    };
+    if let Err(rejection) = &mut outcome
+        && reading.provider.is_none()
+        && is_body()
+    {
+        let advice = "this is a provider's whole response body, which --provider reads";
+        rejection.findings_mut().iter_mut().take(1).for_each(|finding| finding.append(advice));
+    }
+    Ok(outcome)
 }
 
 fn print_json(value: &impl Serialize) -> Result<Status, Complaint> {

@@ -1,7 +1,7 @@
 //! Checks a case list on all cores, in bounded memory, and hands the results over in order.
 //!
 //! A reader deals chunks of whole lines to the workers in turn, and their results are collected in
-//! the same turn. Each queue holds one chunk, so a slow consumer stops the reading.
+//! the same turn. Each queue holds two chunks, so a slow consumer stops the reading.
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
@@ -47,7 +47,7 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
     let input = files::open(path)?;
     let (mut queues, mut results, mut workers) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-        let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(1), sync_channel(1));
+        let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(2), sync_channel(2));
         workers.push(thread::spawn(move || {
             let mut worker = Worker { reading, note, last: None };
             chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde::ser::{SerializeMap, Serializer};
+use serde::Serialize;
 
 use super::case::Case;
 use crate::contract::{Checked, Contract};
@@ -21,38 +21,52 @@ pub(super) fn write_json<C: Contract>(
     case: Option<&Case>,
     outcome: &Outcome<C>,
 ) {
-    let write = |output: &mut Vec<u8>| -> serde_json::Result<()> {
-        let mut serializer = serde_json::Serializer::new(output);
-        let mut verdict = serializer.serialize_map(None)?;
-        if let Some(case) = case {
-            verdict.serialize_entry("id", &case.id)?;
-            case.id.map_or_else(|| verdict.serialize_entry("line", &case.line), |_| Ok(()))?;
+    output.push(b'{');
+    if let Some(case) = case {
+        member(output, "id", &case.id);
+        if case.id.is_none() {
+            member(output, "line", &case.line);
         }
-        match outcome {
-            Ok(checked) => {
-                verdict.serialize_entry("status", "review_required")?;
-                verdict.serialize_entry("proposal", checked.record())?;
-                verdict.serialize_entry("source_sha256", &checked.request().sources().sha256())?;
-                verdict.serialize_entry("flags", checked.flags())?;
-                verdict.serialize_entry("normalized", checked.normalized())?;
-                verdict.serialize_entry("citations", checked.evidence())?;
-                verdict
-                    .serialize_entry("response_sha256", &checked.record().trail.response_sha256)?;
-            }
-            Err(rejection) => {
-                verdict.serialize_entry("status", "blocked")?;
-                verdict.serialize_entry("stage", &rejection.stage())?;
-                verdict.serialize_entry("findings", rejection.findings())?;
-                if rejection.has_more() {
-                    verdict.serialize_entry("more_findings", &true)?;
-                }
+    }
+    match outcome {
+        Ok(checked) => {
+            member(output, "status", &"review_required");
+            proposal(output, checked);
+            member(output, "source_sha256", &checked.request().sources().sha256());
+            member(output, "flags", &checked.flags());
+            member(output, "normalized", &checked.normalized());
+            member(output, "citations", checked.evidence());
+            member(output, "response_sha256", &checked.record().trail.response_sha256);
+        }
+        Err(rejection) => {
+            member(output, "status", &"blocked");
+            member(output, "stage", &rejection.stage());
+            member(output, "findings", &rejection.findings());
+            if rejection.has_more() {
+                member(output, "more_findings", &true);
             }
         }
-        verdict.end()
-    };
+    }
+    output.pop();
+    output.extend_from_slice(b"}\n");
+}
+
+fn member(output: &mut Vec<u8>, name: &str, value: &impl Serialize) {
+    [b"\"", name.as_bytes(), b"\":"].iter().for_each(|part| output.extend_from_slice(part));
     // Writing the library's own types into a vector cannot fail.
-    let _ = write(output);
-    output.push(b'\n');
+    let _ = serde_json::to_writer(&mut *output, value);
+    output.push(b',');
+}
+
+/// The checked text itself, unless it has line breaks to take out or an `8.0` to write as `8`.
+fn proposal<C: Contract>(output: &mut Vec<u8>, checked: &Checked<C>) {
+    let record = checked.record();
+    if record.has_floats || memchr::memchr3(b'\n', b'\r', b'\t', record.json.as_bytes()).is_some() {
+        return member(output, "proposal", record);
+    }
+    [b"\"proposal\":", record.json.as_bytes(), b","]
+        .iter()
+        .for_each(|part| output.extend_from_slice(part));
 }
 
 pub(super) fn for_people<C: Contract>(outcome: &Outcome<C>) -> String {

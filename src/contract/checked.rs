@@ -25,6 +25,9 @@ pub struct Checked<C: Contract> {
 pub(crate) struct Record {
     /// The JSON that was checked.
     pub json: String,
+    /// It has a number with a point or an exponent.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub has_floats: bool,
     pub evidence: Evidence,
     pub flags: Vec<Flag>,
     pub trail: Trail,

@@ -6,7 +6,7 @@ use super::response::{Form, Response};
 use super::unwrap::Unwrapped;
 use super::{Contract, Findings};
 use crate::audit::Normalization;
-use crate::decode::{self, Decoded};
+use crate::decode::{self, Reading};
 use crate::digest::Digest;
 use crate::evidence::{self, Claims, References, Sources};
 use crate::rejection::{Rejection, Stage, code};
@@ -95,7 +95,7 @@ impl<C: Contract> Request<C> {
         let unwrapped = self.unwrapped(&payload);
         trail.normalized.clone_from(&unwrapped.steps);
 
-        let Decoded { value: proposal, tree, quotes } =
+        let Reading { value: proposal, tree, quotes } =
             decode::read::<C>(unwrapped.json, &C::LIMITS)
                 .map_err(|fault| unwrapped.relocate(fault))?;
         Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
@@ -121,8 +121,13 @@ impl<C: Contract> Request<C> {
             let outline = Outline::of::<C>();
             flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
         }
-        let record =
-            Record { json: tree.text().into(), evidence, flags, trail: std::mem::take(trail) };
+        let record = Record {
+            json: tree.text().into(),
+            has_floats: tree.has_floats,
+            evidence,
+            flags,
+            trail: std::mem::take(trail),
+        };
         Ok(Checked::new(proposal, self.clone(), record))
     }
 

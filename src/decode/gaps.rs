@@ -21,36 +21,30 @@ pub(super) fn excuse(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), 
     // Members that the type should have read and skipped, by declaration.
     let mut unwritten = BTreeMap::<(ShapeId, &str), Vec<(usize, Item)>>::new();
 
-    for gaps in notes.gaps.chunk_by(|a, b| a.object() == b.object()) {
-        let Some(object) = gaps.first().map(|gap| gap.object()) else { continue };
+    for gap in &notes.gaps {
+        let object = gap.object();
         let found = places.binary_search_by_key(&object, |place| place.object);
-        let Some(&Place { shape, guessed, .. }) = found.ok().and_then(|at| places.get(at)) else {
-            return Err(refusal(Cause::Value, object));
+        let &Place { shape, guessed, .. } =
+            found.ok().and_then(|at| places.get(at)).ok_or(refusal(Cause::Value, object))?;
+        let key = match *gap {
+            // serde may have taken another variant than the one whose members the response has.
+            Gap::Absent { .. } if guessed => return Err(refusal(Cause::Value, object)),
+            Gap::Absent { .. } => continue,
+            Gap::Leftover { key, .. } => tree.item(key as usize),
         };
-        let (mut absent, mut respelled_keys) = (0, 0);
-        for gap in gaps {
-            let key = match *gap {
-                Gap::Absent { count, .. } => {
-                    absent = count;
-                    continue;
-                }
-                Gap::Leftover { key, .. } | Gap::Skipped { key, .. } => tree.item(key as usize),
-            };
-            let (value, dropped) = (key.after(), refusal(Cause::Dropped, key.at));
-            match outline.shape(shape).member(key.name()) {
-                // A map's key that came back in another spelling is one leftover and one absence.
-                None if respelled_keys < absent => respelled_keys += 1,
-                None => return Err(dropped),
-                Some(_) if holds_citation(value) => return Err(dropped),
-                Some(_) if matches!(gap, Gap::Skipped { .. }) => {}
-                Some(_) if matches!(value.node(), Node::Null) => {}
-                Some(_) if guessed && !value.is_empty() => return Err(dropped),
-                Some(_) => unwritten.entry((shape, key.name())).or_default().push((object, value)),
+        let value = key.after();
+        let member = outline.shape(shape).member(key.name()).filter(|_| !holds_citation(value));
+        let is_nothing = matches!(
+            value.node(),
+            Node::Null | Node::Array { len: 0, .. } | Node::Object { len: 0, .. }
+        );
+        match member.ok_or(refusal(Cause::Dropped, key.at))?.required {
+            false if is_nothing => {}
+            // One instance failing proves nothing about another that took a different variant.
+            required if guessed && (required || !value.is_empty()) => {
+                return Err(refusal(Cause::Dropped, key.at));
             }
-        }
-        // serde may have taken another variant than the one whose members the response has.
-        if guessed && absent > respelled_keys {
-            return Err(refusal(Cause::Value, object));
+            _ => unwritten.entry((shape, key.name())).or_default().push((object, value)),
         }
     }
     match unwritten.values().find_map(|members| unread(tree, members, notes, target)) {
@@ -65,7 +59,8 @@ fn holds_citation(value: Item) -> bool {
 }
 
 /// Finds a member whose value makes no difference to the type: one that an untagged variant
-/// ignored, or that belongs to a flattened `Option` which silently became `None`.
+/// ignored, that a lenient deserializer gave up on, or that belongs to a flattened `Option` which
+/// silently became `None`.
 fn unread(
     tree: &Tree,
     members: &[(usize, Item)],

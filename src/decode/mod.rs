@@ -22,7 +22,7 @@ use serde_json::Value;
 use self::error::{Error, Failure};
 pub use self::limits::Limits;
 pub(crate) use self::parse::parse;
-pub use self::parsed::FromValue;
+pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;
 use self::read::Reader;
 pub(crate) use self::syntax::JSON_SPACE;
@@ -87,7 +87,7 @@ where
 /// # Errors
 ///
 /// As for [`decode`]. The size limit applies to the value's compact JSON.
-pub fn decode_value<T>(value: &Value) -> Result<FromValue<T>, Rejection>
+pub fn decode_value<T>(value: &Value) -> Result<Decoded<T>, Rejection>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
@@ -112,16 +112,16 @@ impl Limits {
     /// # Errors
     ///
     /// As for [`decode_value`].
-    pub fn decode_value<T>(&self, value: &Value) -> Result<FromValue<T>, Rejection>
+    pub fn decode_value<T>(&self, value: &Value) -> Result<Decoded<T>, Rejection>
     where
         T: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
         let value = self.decode(&respell(value, self)?)?;
-        Ok(FromValue { value, duplicate_keys_checked: false })
+        Ok(Decoded { value, duplicate_keys_checked: false })
     }
 }
 
-pub(crate) struct Decoded<'a, T> {
+pub(crate) struct Reading<'a, T> {
     pub value: T,
     pub tree: Tree<'a>,
     /// The node of each `Cited`'s quote, in the order in which the value serializes.
@@ -129,7 +129,7 @@ pub(crate) struct Decoded<'a, T> {
 }
 
 #[inline]
-pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Decoded<'a, T>, Rejection>
+pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Reading<'a, T>, Rejection>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
@@ -137,10 +137,10 @@ where
     let mut tree = parse(bytes, limits).map_err(|rejection| target.vouch(rejection))?;
     loop {
         match attempt(&tree) {
-            Ok((value, notes)) => return Ok(Decoded { value, tree, quotes: notes.quotes }),
+            Ok((value, notes)) => return Ok(Reading { value, tree, quotes: notes.quotes }),
             // Floats stay floats at first, so that a `Value` or an untagged enum gets what
             // serde_json would give it.
-            Err(_) if tree.make_whole_floats_integers() => {}
+            Err(_) if tree.has_floats && tree.make_whole_floats_integers() => {}
             Err(failure) => return Err(target.explain(&tree, failure, limits)),
         }
     }

@@ -20,10 +20,11 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
     let mut builder = Builder {
         text,
         unescaped: String::new(),
-        // Doubling this twice reaches the most that a text can hold: a node for every two bytes.
-        nodes: Vec::with_capacity(text.len() / 8 + 8),
+        // Ordinary JSON has a node for every ten bytes or more.
+        nodes: Vec::with_capacity(text.len() / 10 + 4),
         levels_left: limits.max_depth(),
         has_reserved_key: false,
+        has_floats: false,
         suspects: Vec::new(),
         halt: None,
     };
@@ -33,8 +34,8 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
     }
     parser.end().map_err(|error| syntax::explain(text, &error, Some(Halt::Trailing), limits))?;
 
-    let Builder { unescaped, nodes, has_reserved_key, suspects, .. } = builder;
-    let tree = Tree { text, unescaped: Cow::Owned(unescaped), nodes, has_reserved_key };
+    let Builder { unescaped, nodes, has_reserved_key, has_floats, suspects, .. } = builder;
+    let tree = Tree { text, unescaped: Cow::Owned(unescaped), nodes, has_reserved_key, has_floats };
     if !suspects.is_empty() {
         refuse_repeated_keys(&tree, &suspects, limits)?;
     }
@@ -73,6 +74,7 @@ struct Builder<'a> {
     nodes: Vec<Node>,
     levels_left: usize,
     has_reserved_key: bool,
+    has_floats: bool,
     /// Objects in which two keys look alike at a glance.
     suspects: Vec<u32>,
     halt: Option<Halt>,
@@ -99,6 +101,7 @@ impl Builder<'_> {
         inside.then(|| Node::Plain { start: start as u32, end: (start + text.len()) as u32 })
     }
 
+    #[inline(never)]
     fn escaped(&mut self, text: &str) -> Node {
         let start = self.unescaped.len() as u32;
         self.unescaped.push_str(text);
@@ -125,7 +128,7 @@ impl Builder<'_> {
     fn spelled_number<'de, A: MapAccess<'de>>(&mut self, mut map: A) -> Result<(), A::Error> {
         self.nodes.pop();
         match map.next_value::<String>()?.parse::<f64>() {
-            Ok(number) if number.is_finite() => self.push(Node::Float(number)),
+            Ok(number) if number.is_finite() => self.visit_f64(number),
             _ => Err(self.stop(Halt::Infinite)),
         }
     }
@@ -146,12 +149,14 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
+    #[inline]
     fn visit_unit<E>(self) -> Result<(), E> {
         self.push(Node::Null)
     }
     fn visit_bool<E>(self, value: bool) -> Result<(), E> {
         self.push(Node::Bool(value))
     }
+    #[inline]
     fn visit_u64<E>(self, value: u64) -> Result<(), E> {
         self.push(Node::Unsigned(value))
     }
@@ -159,6 +164,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         self.push(Node::Signed(value))
     }
     fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        self.has_floats = true;
         self.push(Node::Float(value))
     }
     #[inline]
@@ -182,6 +188,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         Ok(())
     }
 
+    #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let (at, mut len) = (self.nodes.len(), 0);
         self.nodes.push(Node::Null);
@@ -210,34 +217,35 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
 struct Key<'b, 'a>(&'b mut Builder<'a>);
 
 impl Key<'_, '_> {
-    #[inline]
-    fn store<E>(self, node: Node, name: &str) -> Result<u128, E> {
+    #[inline(always)]
+    fn store<E>(self, node: Node, name: &str) -> Result<u64, E> {
         self.0.nodes.push(node);
-        self.0.has_reserved_key |= name.starts_with(RESERVED_PREFIX);
-        let byte = |at: usize| name.as_bytes().get(at).map_or(0, |&byte| usize::from(byte));
-        let hash = name.len() * 29 + byte(0) * 11 + byte(name.len().wrapping_sub(1));
-        Ok(1 << (hash % 128))
+        if name.starts_with(RESERVED_PREFIX) {
+            self.0.has_reserved_key = true;
+        }
+        let ends = name.bytes().next().zip(name.bytes().next_back()).unwrap_or_default();
+        Ok(1 << ((name.len() * 9 + usize::from(ends.0) * 4 + usize::from(ends.1)) % 64))
     }
 }
 
 impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
-    type Value = u128;
+    type Value = u64;
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u128, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
         deserializer.deserialize_str(self)
     }
 }
 
 impl<'de> Visitor<'de> for Key<'_, '_> {
-    type Value = u128;
+    type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a key")
     }
 
     #[inline]
-    fn visit_borrowed_str<E: de::Error>(self, name: &'de str) -> Result<u128, E> {
+    fn visit_borrowed_str<E: de::Error>(self, name: &'de str) -> Result<u64, E> {
         match self.0.plain(name) {
             Some(node) => self.store(node, name),
             // A response's own key of this name is borrowed from the input, or was escaped.
@@ -246,7 +254,7 @@ impl<'de> Visitor<'de> for Key<'_, '_> {
         }
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<u128, E> {
+    fn visit_str<E>(self, name: &str) -> Result<u64, E> {
         let node = self.0.escaped(name);
         self.store(node, name)
     }

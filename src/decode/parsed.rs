@@ -1,5 +1,6 @@
 //! Input that another library has already parsed.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -10,13 +11,21 @@ use super::Limits;
 use crate::rejection::Rejection;
 
 /// A value that was decoded from parsed JSON, with a record of the check that this rules out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct FromValue<T> {
+pub struct Decoded<T> {
     /// The decoded value.
     pub value: T,
     /// Always false: the earlier parser kept one of any repeated keys, and left no trace.
     pub duplicate_keys_checked: bool,
+}
+
+impl<T> fmt::Debug for Decoded<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoded")
+            .field("duplicate_keys_checked", &self.duplicate_keys_checked)
+            .finish_non_exhaustive()
+    }
 }
 
 /// The value's compact JSON, so that it takes the same path as bytes. Writing stops at the first

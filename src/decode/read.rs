@@ -12,7 +12,7 @@ type Result<T> = std::result::Result<T, Error>;
 pub(super) struct Reader<'t>(pub Item<'t>);
 
 impl<'t> Reader<'t> {
-    #[inline]
+    #[inline(always)]
     fn feed<S: DeserializeSeed<'t>>(item: Item<'t>, seed: S) -> Result<S::Value> {
         seed.deserialize(Reader(item)).map_err(|error| error.at(item.at))
     }
@@ -154,13 +154,13 @@ impl<'t> de::SeqAccess<'t> for Inside<'t> {
 impl<'t> de::MapAccess<'t> for Inside<'t> {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
     fn next_key_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(key) = self.0.next() else { return Ok(None) };
+        let Some(key) = self.0.next_key() else { return Ok(None) };
         seed.deserialize(KeyReader(key)).map(Some).map_err(|error| error.at(key.at))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value> {
         Reader::feed(self.take()?, seed)
     }
@@ -218,13 +218,13 @@ macro_rules! spelled {
 impl<'t> Deserializer<'t> for KeyReader<'t> {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_any<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        match self.0.node() {
-            // A struct with flattened members sets this key aside, as it does theirs. It would refuse
-            // a newtype at once, before any of them has been read.
-            Node::Tripwire { .. } => visitor.visit_f64(f64::NAN),
-            _ => Reader(self.0).deserialize_str(visitor),
+        match self.0.text() {
+            Some(name) => visitor.visit_borrowed_str(name),
+            // A tripwire. A struct with flattened members sets this key aside, as it does theirs.
+            // It would refuse a newtype at once, before any of them has been read.
+            None => visitor.visit_f64(f64::NAN),
         }
     }
 

@@ -50,6 +50,8 @@ pub(crate) struct Tree<'a> {
     pub(super) nodes: Vec<Node>,
     /// Some object starts with a key that `serde_json::Value` gives a private meaning.
     pub(super) has_reserved_key: bool,
+    /// The text has a number with a point or an exponent.
+    pub has_floats: bool,
 }
 
 /// One value in a tree.
@@ -135,7 +137,7 @@ impl Node {
 impl<'t> Item<'t> {
     #[inline]
     pub fn node(self) -> Node {
-        self.tree.nodes.get(self.at).copied().unwrap_or(Node::Null)
+        *self.tree.nodes.get(self.at).unwrap_or(&Node::Null)
     }
 
     /// How many nodes this value takes.
@@ -155,7 +157,7 @@ impl<'t> Item<'t> {
         Self { at: self.at + self.size(), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Option<&'t str> {
         match self.node() {
             Node::Plain { start, end } => self.tree.text.get(start as usize..end as usize),
@@ -165,20 +167,27 @@ impl<'t> Item<'t> {
     }
 
     /// Whether this is exactly the given string.
-    #[inline]
+    #[inline(always)]
     pub fn is(self, text: &str) -> bool {
         match self.node() {
             Node::Plain { start, end } => {
                 self.tree.text.as_bytes().get(start as usize..end as usize) == Some(text.as_bytes())
             }
-            _ => self.text() == Some(text),
+            _ => self.is_escaped(text),
         }
     }
 
+    #[cold]
+    fn is_escaped(self, text: &str) -> bool {
+        self.text() == Some(text)
+    }
+
+    #[inline]
     pub fn is_object(self) -> bool {
         matches!(self.node(), Node::Object { .. })
     }
 
+    #[inline]
     pub fn is_container(self) -> bool {
         matches!(self.node(), Node::Array { .. } | Node::Object { .. })
     }
@@ -208,6 +217,7 @@ impl<'t> Item<'t> {
         Children { left: if self.is_object() { children.left } else { 0 }, ..children }.step_by(2)
     }
 
+    #[inline(always)]
     pub fn name(self) -> &'t str {
         self.text().unwrap_or_default()
     }
@@ -268,6 +278,15 @@ impl<'t> Children<'t> {
     #[inline]
     pub fn peek(&self) -> Option<Item<'t>> {
         (self.left != 0).then_some(self.next)
+    }
+
+    /// Like `next`, where the next child is known to be a key, which takes one node.
+    #[inline]
+    pub fn next_key(&mut self) -> Option<Item<'t>> {
+        self.left = self.left.checked_sub(1)?;
+        let key = self.next;
+        self.next.at += 1;
+        Some(key)
     }
 }
 

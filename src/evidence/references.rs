@@ -93,11 +93,13 @@ impl<'a> Claims<'a> {
             })
             .collect();
 
-        let mut marks = marks.iter().zip(tree.pointers(marks.iter().copied())).peekable();
+        // A `serialize_with` that goes through a `Value` loses its marks. The quotes are checked all
+        // the same, and are reported at the root, since no mark can then be trusted to be theirs.
+        let marks = if marks.len() == gathered.len() { marks } else { &[] };
+        let mut holders =
+            tree.pointers(marks.iter().copied()).into_iter().map(|quote| quote.parent());
         for cited in gathered {
-            // A mark is lost only under a map key that respells itself. The quote is still checked.
-            let mark = marks.next_if(|(at, _)| tree.item(**at).is(&cited.quote));
-            let holder = mark.map(|(_, quote)| quote.parent()).unwrap_or_default();
+            let holder = holders.next().unwrap_or_default();
             let value = holder.join(Segment::key("value"));
             values.push((value.clone(), &*cited.value, vec![quotes.len()]));
             quotes.push(Quote {

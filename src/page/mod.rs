@@ -148,7 +148,7 @@ fn notices<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
             "Repaired: attempt " (audit.attempt) " changed "
             @for (index, path) in checked.repaired().iter().enumerate() {
                 @if index != 0 { ", " }
-                code { bdi { (visible(&path.capped())) } }
+                @if path.0.is_empty() { "the whole response" } @else { code { bdi { (visible(&path.capped())) } } }
             }
             "."
         });
@@ -178,7 +178,7 @@ fn source_texts<C: Contract>(checked: &Checked<C>) -> Markup {
                 summary {
                     code { bdi { (visible(id)) } }
                     span.note {
-                        " " (text.chars().count()) " characters"
+                        " · " (text.chars().count()) " characters"
                         @if tells_origins { @if origin == Origin::User { ", from the user" } @else { ", retrieved" } }
                     }
                 }

@@ -8,6 +8,8 @@ use crate::printable::is_hazard;
 
 /// Characters of the source that are shown on each side of a quote.
 const CONTEXT: usize = 70;
+/// Bytes before a quote that are context enough without the line above.
+const OWN_LINE: usize = 8;
 /// Characters that are shown of each end of a very long quote. The sources below have the rest.
 const QUOTE_END: usize = 400;
 
@@ -30,12 +32,13 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
     let part = |range| source.get(range).unwrap_or_default();
     let (before, quoted, after) =
         (part(0..quote.start), part(quote.clone()), part(quote.end..source.len()));
-    // The context stays on the quote's own lines, and is cut between words.
+    // The context is cut between words. It stays on the quote's own lines, unless the quote starts
+    // one: the line before may end in "not".
     let (lead, tail) = (last(before, CONTEXT), first(after, CONTEXT));
     let lead = match lead.rsplit_once('\n') {
-        Some((_, line)) => line,
-        None if lead.len() < before.len() => lead.split_once(' ').map_or(lead, |(_, words)| words),
-        None => lead,
+        Some((_, line)) if line.trim().len() >= OWN_LINE => line,
+        _ if lead.len() < before.len() => lead.split_once(' ').map_or(lead, |(_, words)| words),
+        _ => lead,
     };
     let tail = match tail.split_once('\n') {
         Some((line, _)) => line.trim_end_matches('\r'),
@@ -46,7 +49,7 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
     html! {
         blockquote dir="auto" {
             @if lead.len() < before.len() { span.cut aria-hidden="true" { "… " } }
-            (visible(lead))
+            (visible(lead.trim_start()))
             mark {
                 @if head.len() + foot.len() < quoted.len() { (visible(head)) span.cut { " […] " } (visible(foot)) }
                 @else { (visible(quoted)) }

@@ -42,7 +42,7 @@ impl From<Failure> for Rejection {
                 "expected one complete JSON response body of this provider, not a stream or other text",
             ),
             Failure::NoOutput => {
-                ("no_output", "expected an answer or a tool call, but the response has neither")
+                ("no_output", "expected an answer, or the tool call that the stop reason announces")
             }
             Failure::Several => {
                 ("several_outputs", "expected one answer, but the response has several")
@@ -52,6 +52,28 @@ impl From<Failure> for Rejection {
             }
         };
         Self::whole(Stage::Generation, code, message)
+    }
+}
+
+/// Errors and stop reasons that providers document. Naming one of these repeats no content.
+const KNOWN_CAUSES: &str = "invalid_api_key authentication_error permission_error billing_error insufficient_quota \
+    rate_limit_exceeded rate_limit_error overloaded_error timeout_error context_length_exceeded model_not_found \
+    not_found_error invalid_prompt invalid_request_error server_error api_error UNAUTHENTICATED PERMISSION_DENIED \
+    RESOURCE_EXHAUSTED INVALID_ARGUMENT NOT_FOUND UNAVAILABLE INTERNAL schema_enforcement_failed pause_turn \
+    stop_sequence server_timeout MALFORMED_FUNCTION_CALL MALFORMED_RESPONSE UNEXPECTED_TOOL_CALL cancelled queued \
+    in_progress abort repetition";
+
+impl Failure {
+    pub fn explained(self, body: &str) -> Rejection {
+        let mut rejection = Rejection::from(self);
+        let cause = || KNOWN_CAUSES.split(' ').find(|cause| body.contains(&format!("\"{cause}\"")));
+        if let Some(cause) = matches!(self, Self::Error | Self::Unfinished).then(cause).flatten() {
+            rejection
+                .findings_mut()
+                .iter_mut()
+                .for_each(|finding| finding.append(&format!("the body says {cause}")));
+        }
+        rejection
     }
 }
 

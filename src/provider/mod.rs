@@ -154,12 +154,13 @@ impl Provider {
 
     fn outputs(self, body: &[u8]) -> Result<Outputs, Rejection> {
         let body = envelope::open(body)?;
-        Ok(match self {
+        match self {
             Self::OpenAi | Self::OpenAiResponses => openai::read(body),
             Self::Anthropic => anthropic::read(body),
             Self::Gemini => gemini::read(body),
             Self::Ollama => ollama::read(body),
-        }?)
+        }
+        .map_err(|failure| failure.explained(body))
     }
 
     fn translate<T: JsonSchema>(self, is_tool: bool) -> Result<Value, DialectError> {

@@ -29,6 +29,7 @@ pub(super) fn read(json: &str) -> Read {
         _ if body.error.is_some() => return Err(Failure::Error),
         (Some(true), Some("stop")) => {}
         (_, Some("length")) => return Err(Failure::Truncated),
+        (None, None) if body.message.is_none() => return Err(Failure::Malformed),
         _ => return Err(Failure::Unfinished),
     }
     let Message { content, tool_calls } = body.message.unwrap_or_default();

@@ -111,10 +111,16 @@ fn choice(json: &RawValue) -> Read {
         .map(FunctionCall::into_call)
         .collect::<Read<_>>()?;
     let mut outputs = Outputs { calls, texts: Vec::new() };
-    if let Some(Function { name, arguments }) =
-        message.function_call.filter(|_| outputs.calls.is_empty())
-    {
-        outputs.calls.push(spelled_call(name, None, arguments)?);
+    if let Some(Function { name, arguments }) = message.function_call {
+        // Some servers repeat a call in this older member.
+        let call = spelled_call(name, None, arguments)?;
+        if !outputs
+            .calls
+            .iter()
+            .any(|other| (other.name(), other.arguments()) == (call.name(), call.arguments()))
+        {
+            outputs.calls.push(call);
+        }
     }
     // Text beside a call that never came is prose, not the answer.
     if let Some(content) = message.content.map(RawValue::get).filter(|_| !wants_call) {

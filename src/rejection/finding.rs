@@ -30,21 +30,13 @@ pub struct Position {
     pub column: usize,
 }
 
-/// A fault that leaves the model's intent readable, so that a retry can be held to it.
+/// What a retry needs to know about a fault, to tell mending it from changing the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slip {
     /// The value names an operation or a variant, and none has that name.
     Tag,
-    /// The value is an allowed one in other letter case.
-    Case,
     /// The list has too many or too few items, or repeats one.
     Length,
-    /// The intended value is the only item of this array.
-    InArray,
-    /// The intended value of the parent is under this key.
-    UnderKey,
-    /// The intended value is the JSON inside this string.
-    InString,
     /// The object is the schema, not an answer.
     Echo,
 }

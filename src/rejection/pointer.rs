@@ -1,7 +1,7 @@
 use std::fmt::{self, Write};
-use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use smol_str::SmolStr;
 
 use crate::printable::printable;
 
@@ -19,9 +19,9 @@ pub struct Pointer(pub(crate) Vec<Segment>);
 #[derive(Clone)]
 pub(crate) enum Segment {
     Index(usize),
-    /// `declared` says that the contract, not the model, chose the name.
+    /// `declared` says that the contract, not the model, chose the name. A long name is shared.
     Key {
-        name: Arc<str>,
+        name: SmolStr,
         declared: bool,
     },
 }
@@ -45,7 +45,7 @@ impl Pointer {
         if text.is_empty() {
             return Self::default();
         }
-        let segment = |part: &str| match part.contains('~') {
+        let segment = |part: &str| match part.bytes().any(|byte| byte == b'~') {
             true => Segment::key(&part.replace("~1", "/").replace("~0", "~")),
             false => Segment::key(part),
         };
@@ -79,10 +79,11 @@ impl Pointer {
 
     /// The exact pointer, except that an enormous key is cut.
     pub(crate) fn capped(&self) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(32);
         for segment in &self.0 {
             let name = segment.text();
-            let cut = name.char_indices().nth(KEY_CAP).and_then(|(at, _)| name.get(..at));
+            let beyond = (name.len() > KEY_CAP).then(|| name.char_indices().nth(KEY_CAP)).flatten();
+            let cut = beyond.and_then(|(at, _)| name.get(..at));
             text.push('/');
             text.push_str(&escape(cut.unwrap_or(&name)));
             text.extend(cut.map(|_| '…'));
@@ -92,7 +93,7 @@ impl Pointer {
 }
 
 fn escape(name: &str) -> std::borrow::Cow<'_, str> {
-    match name.contains(['~', '/']) {
+    match name.bytes().any(|byte| byte == b'~' || byte == b'/') {
         true => name.replace('~', "~0").replace('/', "~1").into(),
         false => name.into(),
     }
@@ -102,7 +103,7 @@ impl PartialEq for Segment {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Index(a), Self::Index(b)) => a == b,
-            (Self::Key { name: a, .. }, Self::Key { name: b, .. }) => Arc::ptr_eq(a, b) || a == b,
+            (Self::Key { name: a, .. }, Self::Key { name: b, .. }) => a == b,
             _ => self.text() == other.text(),
         }
     }

@@ -1,11 +1,11 @@
 //! Holds a passing retry to what an earlier attempt settled.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
+use super::intent;
 use super::pins::Pin;
-use crate::decode::bare_name;
 use crate::evidence::{Citation, Evidence};
 use crate::rejection::{Finding, Pointer, Segment};
 use crate::types::is_blank;
@@ -14,19 +14,11 @@ const CHANGED: &str = "expected this to stay as it was, since it was not at faul
 const SWAPPED: &str = "expected the operation or variant that the earlier attempt named";
 const NEW_QUOTE: &str = "expected no new quote for a value that already had one";
 
-/// The paths that the retry changed, or the findings if it changed what it may not.
-pub(super) fn judge(
-    pin: &Pin,
-    retry: &Value,
-    evidence: &Evidence,
-) -> Result<Vec<Pointer>, Vec<Finding>> {
-    let mut diff = Diff::default();
-    diff.compare(pin, Some(retry));
+/// A finding for each thing that the retry changed and may not.
+pub(super) fn judge(pin: &Pin, retry: &Value, evidence: &Evidence) -> Vec<Finding> {
+    let mut diff = Diff::of(pin, retry);
     diff.refuse_new_quotes(retry, evidence);
-    match diff.drifted.is_empty() {
-        true => Ok(diff.changed.into_iter().map(|(path, _)| path).collect()),
-        false => Err(diff.drifted),
-    }
+    diff.drifted
 }
 
 pub(super) fn is_unchanged(pin: &Pin, value: &Value) -> bool {
@@ -69,23 +61,9 @@ impl<'p> Diff<'p> {
             (Pin::Free(was), _) => self.change(was.as_ref()),
             // A member that may be left out says the same when it is null.
             (Pin::Fixed(was), _) if was == now.unwrap_or(&Value::Null) => {}
-            (Pin::Name { was, is_tag }, Some(Value::String(name)))
-                if respells(was, name, *is_tag) =>
-            {
-                self.change(None)
-            }
-            (Pin::Variant { was, content }, Some(Value::Object(object))) => {
-                match object.iter().next() {
-                    Some((name, now)) if respells(was, name, true) => {
-                        self.below(Segment::key(name), |diff| {
-                            diff.change(None);
-                            diff.compare(content, Some(now));
-                        })
-                    }
-                    _ => self.drift(SWAPPED),
-                }
-            }
-            (Pin::Name { .. } | Pin::Variant { .. }, _) => self.drift(SWAPPED),
+            (Pin::Name(was), Some(Value::String(name))) if intent::completes(was, name) => {}
+            (Pin::Name(_), _) => self.drift(SWAPPED),
+            (Pin::List { items, .. }, None) if items.is_empty() => {}
             (Pin::Object { .. }, Some(Value::Object(object))) => self.object(pin, object),
             (Pin::List { items, resizable }, Some(Value::Array(now)))
                 if *resizable || items.len() == now.len() =>
@@ -130,9 +108,6 @@ impl<'p> Diff<'p> {
         }
         (new..now.len())
             .for_each(|added| self.below(Segment::Index(added), |diff| diff.change(None)));
-        if now.len() < pins.len() {
-            self.changed.push((self.here.clone(), Some(&Value::Null)));
-        }
     }
 
     /// A faulty quote may be cut shorter. It may not be replaced, and no second one may join a value's first.
@@ -140,14 +115,11 @@ impl<'p> Diff<'p> {
         let changed: HashMap<_, _> =
             self.changed.iter().map(|(path, was)| (path.capped(), *was)).collect();
         let quote_path = |citation: &Citation| citation.holder.join(Segment::key("quote"));
-        // A list that only lost items is marked with null, and holds nothing new.
         let replaced = |citation: &Citation| {
-            let around = std::iter::successors(Some(quote_path(citation)), |p| {
+            let mut around = std::iter::successors(Some(quote_path(citation)), |p| {
                 (!p.0.is_empty()).then(|| p.parent())
             });
-            around
-                .filter_map(|path| changed.get(&path.capped()).copied())
-                .find(|was| *was != Some(&Value::Null))
+            around.find_map(|path| changed.get(&path.capped()).copied())
         };
         let kept = evidence.citations().iter().filter(|citation| replaced(citation).is_none());
         let already_cited: HashSet<_> = kept.map(|citation| citation.path.capped()).collect();
@@ -170,7 +142,23 @@ impl<'p> Diff<'p> {
     }
 }
 
-fn respells(was: &str, now: &str, is_tag: bool) -> bool {
-    let (was, now) = (bare_name(was), bare_name(now));
-    was == now || (is_tag && (now.starts_with(&was) || was.starts_with(&now)))
+/// The paths at which two documents differ. An absent member is the same as a null one.
+pub(super) fn differences(was: &Value, now: &Value, here: &mut Pointer, found: &mut Vec<Pointer>) {
+    let mut below = |segment, was: Option<&Value>, now: Option<&Value>| {
+        here.0.push(segment);
+        differences(was.unwrap_or(&Value::Null), now.unwrap_or(&Value::Null), here, found);
+        here.0.pop();
+    };
+    match (was, now) {
+        (Value::Object(was), Value::Object(now)) => {
+            let names: BTreeSet<_> = was.keys().chain(now.keys()).collect();
+            names
+                .into_iter()
+                .for_each(|name| below(Segment::key(name), was.get(name), now.get(name)));
+        }
+        (Value::Array(was), Value::Array(now)) if was.len() == now.len() => {
+            (0..now.len()).for_each(|at| below(Segment::Index(at), was.get(at), now.get(at)));
+        }
+        _ => found.extend((was != now).then(|| here.clone())),
+    }
 }

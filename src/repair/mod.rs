@@ -19,14 +19,17 @@
 //! ```
 
 mod drift;
+mod intent;
 mod pins;
 
 use std::fmt;
 
+use serde_json::Value;
+
 use self::pins::Pin;
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract, Findings, Request, Response};
-use crate::rejection::{Finding, Rejection, Stage};
+use crate::rejection::{Finding, Pointer, Rejection, Stage};
 use crate::schema::Outline;
 
 /// The attempts at one request. Start it with [`Request::repair`].
@@ -35,6 +38,7 @@ pub struct Repair<C: Contract> {
     attempts_left: u32,
     /// What each readable attempt has settled, the first one first.
     pins: Vec<Pin>,
+    first: Option<Value>,
     ledger: Vec<Audit>,
 }
 
@@ -61,6 +65,7 @@ impl<C: Contract> Request<C> {
             request: self.clone(),
             attempts_left: max_attempts,
             pins: Vec::new(),
+            first: None,
             ledger: Vec::new(),
         }
     }
@@ -85,7 +90,10 @@ impl<C: Contract> Repair<C> {
             Err(_) if left == 0 => self.exhausted(),
             Err(rejection) => {
                 self.attempts_left = left;
-                if let Some(mut pin) = self.request.readable(response).and_then(pins::settle::<C>) {
+                if let Some(json) = self.request.readable(response)
+                    && let Some(mut pin) = pins::settle::<C>(json.clone())
+                {
+                    self.first.get_or_insert(json);
                     self.pins.iter_mut().for_each(|earlier| pins::reconcile(earlier, &mut pin));
                     self.pins.push(pin);
                 }
@@ -101,15 +109,18 @@ impl<C: Contract> Repair<C> {
 
     fn hold_to_pins(&self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
         let json = checked.to_json();
-        let mut repaired = None;
-        for pin in &self.pins {
-            let changed = drift::judge(pin, &json, checked.evidence()).map_err(|findings| {
-                Findings::reject::<C>(Stage::Repair, findings)
-                    .after(checked.audit_through(Stage::Source))
-            })?;
-            repaired.get_or_insert(changed);
+        let mut drifts = self.pins.iter().map(|pin| drift::judge(pin, &json, checked.evidence()));
+        if let Some(findings) = drifts.find(|findings| !findings.is_empty()) {
+            return Err(Findings::reject::<C>(Stage::Repair, findings)
+                .after(checked.audit_through(Stage::Source)));
         }
-        let (mut repaired, outline) = (repaired.unwrap_or_default(), Outline::of::<C>());
+        let (mut repaired, outline) = (Vec::new(), Outline::of::<C>());
+        drift::differences(
+            self.first.as_ref().unwrap_or(&json),
+            &json,
+            &mut Pointer::default(),
+            &mut repaired,
+        );
         repaired.iter_mut().for_each(|path| outline.vouch(path));
         checked.trail_mut().repaired = repaired;
         Ok(checked)

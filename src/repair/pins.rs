@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::drift;
+use super::{drift, intent};
 use crate::contract::Contract;
-use crate::decode::{Limits, parse};
-use crate::rejection::{Finding, Pointer, Segment, Slip, code};
+use crate::decode::Limits;
+use crate::rejection::{Finding, Rejection, Segment, Slip, code};
+use crate::schema::Outline;
 
 /// Faults that are told apart in one attempt. It is more than the model is shown, so that mending
 /// further faults of the same kind is no drift.
 const MAX_FAULTS: usize = 10_000;
-/// Rounds of taking wrappers off an attempt before its values are pinned.
-const MAX_UNWRAPPING: usize = 4;
 
 #[derive(Clone)]
 pub(super) enum Pin {
@@ -21,10 +20,8 @@ pub(super) enum Pin {
     Free(Option<Value>),
     /// It must stay as it is.
     Fixed(Value),
-    /// It was a misspelled name, and may only be respelled. A tag may also be completed.
-    Name { was: String, is_tag: bool },
-    /// It was `{"name": ..}` with a misspelled variant's name.
-    Variant { was: String, content: Box<Pin> },
+    /// It named an operation that there is not, and may only be completed or cut.
+    Name(String),
     /// With an unknown tag or version, the members were never judged, and may come and go.
     Object { members: BTreeMap<String, Pin>, unjudged: bool },
     /// A list of the wrong length may lose or gain items, and must keep the others.
@@ -33,42 +30,13 @@ pub(super) enum Pin {
 
 /// The pins of a readable attempt. An echo of the schema settles nothing.
 pub(super) fn settle<C: Contract>(mut attempt: Value) -> Option<Pin> {
-    let limits = Limits::WIDEST.with_max_findings(MAX_FAULTS);
-    let faults = |attempt: &Value| {
-        limits.decode_value::<C>(attempt).err().map(|r| r.findings().to_vec()).unwrap_or_default()
-    };
-    let mut findings = faults(&attempt);
-    for _ in 0..MAX_UNWRAPPING {
-        // Otherwise one wrapper around the whole answer would free every value in it.
-        if findings.iter().filter_map(|finding| unwrap(&mut attempt, finding)).count() == 0 {
-            break;
-        }
-        findings = faults(&attempt);
-    }
-    let is_echo = |finding: &Finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1;
-    (!findings.iter().any(is_echo)).then(|| pin(attempt, &findings.iter().collect::<Vec<_>>(), 0))
-}
-
-fn unwrap(attempt: &mut Value, finding: &Finding) -> Option<()> {
-    let path =
-        if finding.slip? == Slip::UnderKey { finding.path.parent() } else { finding.path.clone() };
-    let wrapper = locate(attempt, &path)?;
-    let inner = match (finding.slip?, &*wrapper) {
-        (Slip::UnderKey, Value::Object(members)) => members.values().next()?.clone(),
-        (Slip::InArray, Value::Array(items)) => items.first()?.clone(),
-        (Slip::InString, Value::String(text)) => {
-            parse(text.as_bytes(), &Limits::DEFAULT).ok()?.root().to_value()
-        }
-        _ => return None,
-    };
-    (inner.is_object() || inner.is_array()).then(|| *wrapper = inner)
-}
-
-fn locate<'v>(root: &'v mut Value, path: &Pointer) -> Option<&'v mut Value> {
-    path.0.iter().try_fold(root, |value, segment| match segment {
-        Segment::Index(index) => value.get_mut(index),
-        Segment::Key { name, .. } => value.get_mut(&**name),
-    })
+    intent::recover(&Outline::of::<C>(), &[Outline::ROOT], &mut attempt);
+    let rejection = Limits::WIDEST.with_max_findings(MAX_FAULTS).decode_value::<C>(&attempt).err();
+    let findings: Vec<_> = rejection.iter().flat_map(Rejection::findings).collect();
+    let is_echo = findings
+        .iter()
+        .any(|finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1);
+    (!is_echo).then(|| pin(attempt, &findings, 0))
 }
 
 /// `findings` are those at or below this value, whose path has `depth` segments.
@@ -87,8 +55,13 @@ fn pin(value: Value, findings: &[&Finding], depth: usize) -> Pin {
     let directly_below = || below.iter().filter(|finding| finding.path.0.len() == depth + 1);
 
     match (here.first().map(|finding| finding.slip), value) {
-        (Some(Some(slip @ (Slip::Tag | Slip::Case))), Value::String(was)) => {
-            Pin::Name { was, is_tag: slip == Slip::Tag }
+        (Some(Some(Slip::Tag)), Value::String(was)) => Pin::Name(was),
+        // Its key names a variant that there is not, and any other would be another operation.
+        (None, value)
+            if directly_below()
+                .any(|f| f.slip == Some(Slip::Tag) && f.code() == code::UNKNOWN_FIELD) =>
+        {
+            Pin::Fixed(value)
         }
         (slip @ (None | Some(Some(Slip::Length))), Value::Array(items)) => {
             let items =
@@ -96,15 +69,6 @@ fn pin(value: Value, findings: &[&Finding], depth: usize) -> Pin {
             Pin::List { items: items.collect(), resizable: slip.is_some() }
         }
         (None, Value::Object(object)) => {
-            if directly_below()
-                .any(|f| f.slip == Some(Slip::Tag) && f.code() == code::UNKNOWN_FIELD)
-                && let (1, Some((was, content))) = (object.len(), object.iter().next())
-            {
-                return Pin::Variant {
-                    was: was.clone(),
-                    content: Box::new(pin(content.clone(), &[], 0)),
-                };
-            }
             let mut members: BTreeMap<_, _> =
                 by_child.keys().map(|name| (name.to_string(), Pin::Free(None))).collect();
             members.extend(object.into_iter().map(|(name, value)| {
@@ -124,7 +88,7 @@ fn pin(value: Value, findings: &[&Finding], depth: usize) -> Pin {
 /// any unchanged value whose fault has only now come to light.
 pub(super) fn reconcile(earlier: &mut Pin, later: &mut Pin) {
     match (&mut *earlier, &mut *later) {
-        (Pin::Free(_) | Pin::Name { .. }, _) => {}
+        (Pin::Free(_) | Pin::Name(_), _) => {}
         (Pin::Object { members: old, .. }, Pin::Object { members: new, .. }) => {
             for (name, pin) in new.iter_mut() {
                 match (old.get_mut(name), &*pin) {
@@ -144,13 +108,7 @@ pub(super) fn reconcile(earlier: &mut Pin, later: &mut Pin) {
             *now = *resizable;
             old.iter_mut().zip(new).for_each(|(before, pin)| reconcile(before, pin));
         }
-        (Pin::Variant { content, .. }, Pin::Object { members, .. }) => {
-            members.values_mut().for_each(|pin| reconcile(content, pin));
-        }
         (before, Pin::Free(Some(faulty))) if drift::is_unchanged(before, faulty) => {
-            *earlier = later.clone()
-        }
-        (Pin::Fixed(Value::String(text)), Pin::Name { was, .. }) if text == was => {
             *earlier = later.clone()
         }
         _ => *later = Pin::Free(None),

@@ -19,11 +19,36 @@ pub(crate) enum Shape {
     Any,
     Null,
     Bool,
-    Number { integer: bool, single: bool, min: Option<Number>, max: Option<Number> },
-    Text { min: usize, max: Option<usize>, pattern: Option<String>, format: Option<String> },
-    Constants { values: Vec<Value>, version: bool },
-    Array { tuple: Vec<ShapeId>, rest: ShapeId, min: usize, max: Option<usize>, unique: bool },
-    Object { members: Vec<Member>, rest: Option<ShapeId> },
+    Number {
+        integer: bool,
+        single: bool,
+        min: Option<Number>,
+        max: Option<Number>,
+        /// Numbers that the schema's other keywords rule out, for the test kit.
+        #[cfg_attr(not(feature = "testing"), expect(dead_code))]
+        excluded: Vec<f64>,
+    },
+    Text {
+        min: usize,
+        max: Option<usize>,
+        pattern: Option<String>,
+        format: Option<String>,
+    },
+    Constants {
+        values: Vec<Value>,
+        version: bool,
+    },
+    Array {
+        tuple: Vec<ShapeId>,
+        rest: ShapeId,
+        min: usize,
+        max: Option<usize>,
+        unique: bool,
+    },
+    Object {
+        members: Vec<Member>,
+        rest: Option<ShapeId>,
+    },
     Union(Vec<ShapeId>),
 }
 
@@ -79,6 +104,20 @@ impl Outline {
 
     pub fn shapes(&self, id: ShapeId) -> impl Iterator<Item = &Shape> + Clone {
         self.branches(id).iter().map(|&branch| self.shape(branch))
+    }
+
+    pub fn constants(&self, id: ShapeId) -> impl Iterator<Item = &Value> + Clone {
+        self.shapes(id).flat_map(|shape| match shape {
+            Shape::Constants { values, .. } => values.as_slice(),
+            _ => &[],
+        })
+    }
+
+    /// The value of a tag or a version.
+    pub fn only_constant(&self, id: ShapeId) -> Option<&Value> {
+        let mut values = self.constants(id);
+        let is_alone = self.branches(id).len() == 1;
+        values.next().filter(|_| is_alone && values.next().is_none())
     }
 
     pub fn is_nullable(&self, id: ShapeId) -> bool {
@@ -228,6 +267,17 @@ impl Reader<'_> {
                 single: text("format").is_some_and(|format| format == "float"),
                 min: number("minimum"),
                 max: number("maximum"),
+                excluded: {
+                    let float = |value: Option<&Value>| value.and_then(Value::as_f64);
+                    let between_multiples =
+                        float(schema.get("multipleOf")).map(|step| step + (step / 2.0).min(1.0));
+                    let named = [
+                        schema.get("exclusiveMinimum"),
+                        schema.get("exclusiveMaximum"),
+                        schema.get("not").and_then(|not| not.get("const")),
+                    ];
+                    named.into_iter().filter_map(float).chain(between_multiples).collect()
+                },
             },
             "string" => Shape::Text {
                 min: count("minLength").unwrap_or(0),

@@ -1,5 +1,7 @@
 //! Responses that are one step away from a valid one, each with the outcome that is due.
 
+use std::mem::discriminant;
+
 use serde_json::{Number, Value, json};
 
 use super::guarantees::MARKER;
@@ -137,9 +139,23 @@ pub(super) fn of_slot(document: &Value, slot: &Slot, outline: &Outline, most: us
         }));
     }
     // With two shapes of one kind, a step past one's bound may land within the other's.
-    let mut bounded = shapes.iter().filter(|shape| !matches!(shape, Shape::Null));
-    if let (Some(shape), None) = (bounded.next(), bounded.next()) {
-        all.extend(oversteps(shape, value, most).into_iter().map(|(what, raw)| put_raw(what, raw)));
+    let kind = |shape: &Shape| {
+        if matches!(shape, Shape::Constants { .. } | Shape::Any) {
+            None
+        } else {
+            Some(discriminant(shape))
+        }
+    };
+    for (at, shape) in shapes.iter().enumerate() {
+        let mut others = shapes
+            .iter()
+            .enumerate()
+            .filter(|(other, s)| *other != at && !matches!(s, Shape::Null));
+        if others.all(|(_, other)| kind(other).zip(kind(shape)).is_some_and(|(a, b)| a != b)) {
+            all.extend(
+                oversteps(shape, value, most).into_iter().map(|(what, raw)| put_raw(what, raw)),
+            );
+        }
     }
     all
 }
@@ -162,10 +178,13 @@ fn oversteps(shape: &Shape, value: &Value, most: usize) -> Vec<(&'static str, St
         bound.as_i128().map(|whole| (whole + i128::from(by)).to_string()).or_else(float)
     };
     match (shape, value) {
-        (Shape::Number { min, max, .. }, _) => {
+        (Shape::Number { min, max, excluded, .. }, _) => {
             let both =
                 [("one below the minimum", step(min, -1)), ("one above the maximum", step(max, 1))];
-            both.into_iter().filter_map(|(what, raw)| Some((what, raw?))).collect()
+            let excluded = excluded
+                .iter()
+                .map(|number| ("a number that the schema rules out", number.to_string()));
+            both.into_iter().filter_map(|(what, raw)| Some((what, raw?))).chain(excluded).collect()
         }
         (Shape::Text { min, max, .. }, _) => {
             let letters =

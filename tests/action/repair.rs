@@ -101,7 +101,10 @@ fn a_wrapper_frees_nothing_inside_it() {
         json!([{"order": inner}]),
     ] {
         repairs::<Order>(&[
-            (json!([wrapped, {"a": 1, "b": 2}]), "changed /a"),
+            (
+                json!([wrapped, {"a": 1, "b": 2}]),
+                if wrapped.is_object() { "changed /a, /b, /order" } else { "changed" },
+            ),
             (json!([wrapped, {"a": 1, "b": 3}]), "repair: drifted /b"),
         ]);
     }
@@ -140,7 +143,7 @@ fn the_operation_cannot_be_swapped() {
     repairs::<External>(&[
         (
             json!([{"Assign": {"id": 1, "to": 2}}, {"assign": {"id": 1, "to": 2}}]),
-            "changed /assign",
+            "changed /Assign, /assign",
         ),
         (
             json!([{"Assign": {"id": 1, "to": 2}}, {"assign": {"id": 3, "to": 2}}]),
@@ -152,7 +155,7 @@ fn the_operation_cannot_be_swapped() {
         ),
         (
             json!([{"Assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": 2}}]),
-            "changed /assign, /assign/to",
+            "changed /Assign, /assign",
         ),
     ]);
 }
@@ -227,7 +230,7 @@ fn a_list_of_the_wrong_length_keeps_its_items() {
         (lists(json!([[1, 2, 3, 4], [1, 2]])), "changed /items"),
         (lists(json!([[1, 2, 3, 4], [1, 2, 5]])), "repair: drifted /items/2"),
         (lists(json!([[1, 2, 3, 4], [2, 1, 3]])), "repair: drifted /items/1, drifted /items/2"),
-        (lists(json!([[1], [2, 1, 3]])), "changed /items/0, /items/2"),
+        (lists(json!([[1], [2, 1, 3]])), "changed /items"),
         (lists(json!([[1], [2, 3]])), "repair: drifted /items/1"),
         (lists(json!([[1, 0, 3], [1, 2, 3]])), "changed /items/1"),
         (lists(json!([[1, 0, 3], [1, 3]])), "repair: drifted /items"),
@@ -285,7 +288,7 @@ fn a_cited_value_gets_no_new_quote() {
     assert_eq!(with_first(quoting(String::new())), "changed /source_refs/2/quote");
     assert_eq!(
         with_first(changed(&valid_inquiry(), &[("/source_refs", json!([]))])),
-        "changed /source_refs/0, /source_refs/1, /source_refs/2, /source_refs/3"
+        "changed /source_refs"
     );
 
     let with_more = |more: &[Value]| {
@@ -364,4 +367,72 @@ fn feedback_holds_findings_as_data_and_nothing_trusted() {
     );
     assert!(!instruction.contains("more faults") && !format!("{feedback:?}").contains("Approve"));
     assert!(["DEMO-042", "2026", "Seiten", "\u{202e}"].iter().all(|text| !prompt.contains(text)));
+}
+
+#[test]
+fn an_operation_that_was_named_in_the_wrong_place_is_held_to() {
+    let (assign, delete) =
+        (json!({"op": "assign_ticket", "id": 1, "to": 2}), json!({"op": "delete", "id": 1}));
+    for first in [
+        json!({"Op": "assign_ticket", "id": 1, "to": 2}),
+        json!({"op": ["assign_ticket"], "id": 1, "to": 2}),
+        json!({"name": "assign_ticket", "arguments": {"id": 1, "to": 2}}),
+        json!({"op": "assign", "arguments": {"id": 1, "to": "2"}}),
+    ] {
+        let outcome = |retry: &Value| {
+            repair_with(&Request::<Call>::new((), Sources::new()), &[first.clone(), retry.clone()])
+        };
+        assert!(outcome(&assign).starts_with("changed /"), "for {first}");
+        assert!(outcome(&delete).starts_with("repair: drifted /op"), "for {first}");
+        assert_eq!(outcome(&changed(&assign, &[("/id", json!(9))])), "repair: drifted /id");
+    }
+}
+
+#[test]
+fn a_misspelled_key_may_be_respelled_and_keeps_its_value() {
+    repairs::<Order>(&[
+        (
+            json!([{"a": 1, "b": 2, "Note": "x"}, {"a": 1, "b": 2, "note": "x"}]),
+            "changed /Note, /note",
+        ),
+        (json!([{"A": 1, "b": 2}, {"a": 3, "b": 2}]), "repair: drifted /a"),
+        (json!([{"A": 3, "a": 1, "b": 2}, {"a": 1, "b": 2}]), "changed /A"),
+        (json!([{"a": 1, "b": 2, "x": {"a": 3}}, {"a": 1, "b": 2}]), "changed /x"),
+    ]);
+}
+
+#[test]
+fn what_merely_looks_like_a_slip_is_left_as_it_is() {
+    types! {
+        enum Kind { Web }
+        #[serde(untagged)]
+        enum Name { Known(Kind), Free(String) }
+        struct Odd { n: u8, text: String, one: Vec<Vec<u8>>, any: Value, name: Name, #[serde(default, skip_serializing_if = "Vec::is_empty")] tags: Vec<u8> }
+    }
+    contract!(Odd);
+    let good = json!({"n": 1, "text": "[1]", "one": [[1]], "any": ["{}"], "name": "web"});
+    let faulty = |tags| changed(&good, &[("/n", json!(256)), ("/tags", tags)]);
+    repairs::<Odd>(&[
+        (json!([faulty(json!([])), good]), "changed /n, /tags"),
+        (json!([faulty(json!([1])), good]), "repair: drifted /tags"),
+    ]);
+}
+
+#[test]
+fn a_tag_that_could_be_several_may_become_any_of_those() {
+    types! {
+        #[serde(tag = "op")]
+        enum Get { GetUser { id: u8 }, GetOrder { id: u8 }, Drop { id: u8 } }
+    }
+    contract!(Get);
+    let call = |op| json!({"op": op, "id": 1});
+    repairs::<Get>(&[
+        (json!([call("get"), call("GetOrder")]), "changed /op"),
+        (json!([call("get"), call("Drop")]), "repair: drifted /op"),
+        (json!([{"id": 1}, call("Drop")]), "changed /op"),
+    ]);
+    repairs::<External>(&[(
+        json!([{"remove": {"id": 1, "to": 2}}, {"delete": {"id": 1, "to": 2}}]),
+        "repair: drifted",
+    )]);
 }

@@ -112,12 +112,14 @@ fn an_omittable_member_may_be_absent_or_empty_also_when_flattened() {
 #[test]
 fn an_omittable_member_of_a_flattened_option_is_kept_only_with_its_group() {
     types! {
-        struct Group { n: u8, #[serde(default, skip_serializing_if = "Vec::is_empty")] tags: Vec<u8> }
+        struct Group { n: u8, #[serde(default, skip_serializing_if = "String::is_empty")] tags: String }
         struct Outer { #[serde(flatten)] group: Option<Group> }
     }
-    same::<Vec<Outer>>(&[r#"[{"n":1,"tags":[]},{}]"#]);
+    same::<Vec<Outer>>(&[r#"[{"n":1,"tags":""},{}]"#]);
+    types! { struct AllOmittable { #[serde(flatten)] group: Option<Omittable> } }
+    same::<AllOmittable>(&[r#"{"firstNote":null,"tags":[]}"#]);
     decodes::<Vec<Outer>>(&[(
-        r#"[{"n":1,"tags":[]},{"tags":[]}]"#,
+        r#"[{"n":1,"tags":""},{"tags":""}]"#,
         "schema: invalid_value /1/tags",
     )]);
 }
@@ -317,6 +319,7 @@ fn an_untagged_variant_that_would_drop_or_default_a_member_is_refused() {
         (r#"{"x":1,"y":[]}"#, "schema: invalid_value /y"),
     ]);
     decodes::<Eager>(&[(r#"{"x":1}"#, "schema: invalid_value"), (r#"{"x":1,"y":null}"#, "ok")]);
+    decodes::<Sparse>(&[(r#"{"id":1,"urgent":false}"#, "ok")]);
     same::<Sparse>(&[r#"{"id":1,"tags":[],"firstNote":null}"#]);
 }
 
@@ -350,4 +353,26 @@ fn a_lenient_deserializer_cannot_coerce() {
         (r#"{"n":8,"f":1,"b":false,"s":""}"#, "schema: invalid_value /b"),
         (r#"{"n":8,"f":1,"b":true,"s":1}"#, "schema: wrong_type /s"),
     ]);
+}
+
+#[test]
+fn a_lenient_deserializer_cannot_hide_behind_a_skipped_member() {
+    types! {
+        struct Lenient { #[serde(default, deserialize_with = "or_none", skip_serializing_if = "Option::is_none")] n: Option<u8> }
+    }
+    fn or_none<'de, D: Deserializer<'de>>(d: D) -> Result<Option<u8>, D::Error> {
+        Ok(u8::deserialize(d).ok())
+    }
+    decodes::<Lenient>(&[(r#"{"n":3}"#, "ok"), (r#"{"n":300}"#, "schema: invalid_value /n")]);
+}
+
+#[test]
+fn the_value_under_a_respelled_key_is_compared_like_any_other() {
+    decodes::<BTreeMap<Uuid, BTreeSet<u8>>>(&[(
+        &format!(r#"{{"{UPPER}":[1,1]}}"#),
+        &format!("schema: invalid_value /{UPPER}"),
+    )]);
+    type ByAddress = BTreeMap<std::net::Ipv6Addr, BTreeSet<u8>>;
+    same::<ByAddress>(&[r#"{"0:0::3":[3],"::4":[1],"0::2":[2,1],"0:0:0::1":[1]}"#]);
+    decodes::<ByAddress>(&[(r#"{"0::2":[2],"0::1":[1,1]}"#, "schema: invalid_value /0::1")]);
 }

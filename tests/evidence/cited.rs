@@ -52,6 +52,7 @@ types! {
 }
 contract!(Everywhere);
 
+const UPPER: &str = "67E55044-10B1-426F-9247-BB680E5FE0C8";
 const PLACES: [&str; 10] = [
     "/list/1",
     "/tagged/0",
@@ -113,8 +114,11 @@ fn a_quote_under_a_respelled_key_is_checked_and_one_that_is_never_written_is_ref
     contract!(ById);
     contract!(Hidden);
     contract!(Lookalike);
-    let by_id = |inner| json!({"by_id": {"67E55044-10B1-426F-9247-BB680E5FE0C8": inner}, "last": cite(9, "two")});
-    assert_eq!(flagged::<ById>(&by_id(cite(9, "one"))), ["/last/value", "/value"]);
+    let by_id = |inner| json!({"by_id": {UPPER: inner}, "last": cite(9, "two")});
+    assert_eq!(
+        flagged::<ById>(&by_id(cite(9, "one"))),
+        [format!("/by_id/{UPPER}/value"), "/last/value".into()]
+    );
     assert!(request::<ById>().check(&by_id(cite(1, "red"))).is_err());
     assert_eq!(
         outcome(request::<Hidden>().check(&json!({"n": cite(1, "red")}))),
@@ -210,4 +214,17 @@ fn a_users_own_type_sees_whole_words_and_the_locale() {
     ] {
         assert_eq!(flag::<Word, DE>(source, ""), format!("differs: the quote states {text}"));
     }
+}
+
+#[test]
+fn a_quote_that_is_written_through_a_value_is_still_checked() {
+    types! { struct Indirect { #[serde(serialize_with = "as_value")] first: Cited<u8>, last: Cited<u8> } }
+    fn as_value<S: serde::Serializer>(cited: &Cited<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+        serde::Serialize::serialize(&json!(cited), serializer)
+    }
+    contract!(Indirect);
+    assert_eq!(
+        flagged::<Indirect>(&json!({"first": cite(9, "one"), "last": cite(1, "one")})),
+        ["/value"]
+    );
 }

@@ -19,19 +19,19 @@ use serde_json::{Value, json};
 
 use crate::support::Decodable;
 
-pub trait Citable: Decodable + Stated + Clone {}
+trait Citable: Decodable + Stated + Clone {}
 impl<T: Decodable + Stated + Clone> Citable for T {}
 
-pub const NONE: usize = 0;
-pub const DE: usize = 1;
-pub const GB: usize = 2;
-pub const US: usize = 3;
+const NONE: usize = 0;
+const DE: usize = 1;
+const GB: usize = 2;
+const US: usize = 3;
 
 /// A contract that is one cited value.
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[serde(transparent, bound = "T: Citable")]
 #[schemars(bound = "T: Citable")]
-pub struct One<T, const LOCALE: usize = NONE>(Cited<T>, #[serde(skip)] PhantomData<T>);
+struct One<T, const LOCALE: usize = NONE>(Cited<T>, #[serde(skip)] PhantomData<T>);
 
 impl<T: Citable, const LOCALE: usize> Contract for One<T, LOCALE> {
     const NAME: &str = "one";
@@ -42,7 +42,7 @@ impl<T: Citable, const LOCALE: usize> Contract for One<T, LOCALE> {
 }
 
 /// Checks a value beside a source in which `«` and `»` mark the quote. With no marks, all is quoted.
-pub fn check<T: Citable, const LOCALE: usize>(
+fn check<T: Citable, const LOCALE: usize>(
     marked: &str,
     value: Value,
     fold: bool,
@@ -54,7 +54,7 @@ pub fn check<T: Citable, const LOCALE: usize>(
 }
 
 /// "ok", or the flag as "code: message".
-pub fn flag<T: Citable, const LOCALE: usize>(marked: &str, value: impl Into<Value>) -> String {
+fn flag<T: Citable, const LOCALE: usize>(marked: &str, value: impl Into<Value>) -> String {
     let checked = check::<T, LOCALE>(marked, value.into(), false).unwrap();
     checked
         .flags()

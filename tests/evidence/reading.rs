@@ -94,7 +94,7 @@ fn a_flag_says_which_doubt_there_is() {
         ),
         (
             flag::<u8, NONE>("eine Website", 1),
-            r#"ambiguous: the quote leaves it open: "eine" may not be a count"#,
+            r#"ambiguous: the quote leaves it open: "eine" may be no exact count"#,
         ),
         (
             flag::<Date, NONE>("03/04/2027", "2027-03-04"),
@@ -591,4 +591,109 @@ fn verbatim_text_must_stand_in_its_quote_as_a_whole_token() {
         check::<Verbatim<String>, NONE>("Acme\nLtd", json!("Acme Ltd"), true).unwrap().flags(),
         []
     );
+}
+
+#[test]
+fn vague_amounts_ordinals_and_times_state_no_count() {
+    for (source, value) in [
+        ("a few hundred pages", 100),
+        ("ein paar «hundert Seiten»", 100),
+        ("twenty-odd pages", 20),
+        ("20 odd pages", 20),
+        ("um acht Uhr", 8),
+        ("at eight o'clock", 8),
+        ("die 8. Seite", 8),
+        ("bis zum 15.", 15),
+        ("a one-off job", 1),
+        ("einseitig beschrieben", 1),
+        ("Geben Sie acht", 8),
+        ("bis KW 12", 12),
+        ("1. Umfang: offen", 1),
+    ] {
+        assert_ne!(flag::<u8, NONE>(source, value), "ok", "for {source}");
+    }
+    for source in [
+        "1. Website with 8 pages",
+        "2) eight pages",
+        "8 pages by Q1 2027",
+        "8 pages, open 24/7",
+        "8 pages, one for each shop",
+        "Option 2 - 8 pages",
+        "Option 8",
+        "Variante 2 8 Seiten",
+        "Deadline: March\n8 pages",
+        "Pages: 8\nMarch launch",
+        "bis März 8 Seiten",
+        "pages—8 in all",
+        "８ pages",
+        "a few, say eight",
+        "several 8-page sites",
+        "Seiten: 8. Danke",
+        "8.\nDanke",
+        "8) ",
+        "Pages 8 March 21, 2027",
+        "8 bis 21.03.2027",
+        "option: 8",
+        "die 8 Seiten",
+    ] {
+        assert_eq!(flag::<u8, NONE>(source, 8), "ok", "for {source}");
+    }
+    counts(&[
+        ("Variante 2 120 Seiten", "120"),
+        ("Option 2.5, 8", "2.5 and 8"),
+        ("Option\n2, 8", "2 and 8"),
+        ("24/8", "24 and 8"),
+        ("ein Onepager, 8", "8"),
+        ("acht-\nzehn", "18"),
+        ("acht- zehn", "8 and 10"),
+    ]);
+    assert_eq!(
+        [flag::<u8, NONE>("a one-page site", 1), flag::<u8, NONE>("ein Onepager", 1)],
+        ["ok"; 2]
+    );
+}
+
+#[test]
+fn an_alternative_is_a_rival_however_it_is_worded() {
+    counts(&[
+        ("8 bis ca. «10 Seiten»", "8 and 10"),
+        ("eight or maybe «nine»", "8 and 9"),
+        ("acht, «neun Seiten»", "8 and 9"),
+        ("acht- bis «zehnseitig»", "8 and 10"),
+        ("eine Seite oder zwei", "1 and 2"),
+        ("ein, zwei Seiten", "1 and 2"),
+        ("acht, «zehn»", "10"),
+        ("8, «9»", "9"),
+        ("acht; «neun»", "9"),
+        ("8 shops to «10»", "10"),
+        ("8, or «10»", "10"),
+        ("8- and «10»", "10"),
+        ("8. bis «10»", "10"),
+    ]);
+    for source in [
+        "15 January 2027 or the 22nd",
+        "15.01.2027 oder am 22.",
+        "15 January 2027/2028",
+        "Freitag, 14. oder Samstag, 15. Januar 2027",
+    ] {
+        assert!(
+            flag::<Date, NONE>(source, "2027-01-15").starts_with("one_of_several"),
+            "for {source}"
+        );
+    }
+    for source in [
+        "Phase 2 - 15 January 2027",
+        "2027-Jan-15",
+        "2027 January 15",
+        "15. Januar des Jahres 2027",
+        "Pages: 8\nJanuary 15, 2027",
+        "15\nJanuary 2027",
+        "the 25th anniversary, 15 January 2027",
+        "2026 January 15, 2027",
+        "15.01.2027, our 2nd",
+        "15.01.2027 am 3",
+        "15.01.2027, the 3rd 100",
+    ] {
+        days(&[(source, "2027-01-15")]);
+    }
 }

@@ -45,17 +45,24 @@ fn unenforced_bounds_are_caught_where_the_example_does_not_go() {
         struct Pattern { #[schemars(regex(pattern = "^[a-z]+$"))] id: String }
         #[serde(tag = "t")]
         enum Variant { Plain, Other { lines: List<Deep, 0, 3> } }
+        #[serde(untagged)]
+        enum Either { Number(#[schemars(range(max = 5))] u8), Text(String) }
+        struct Step { #[schemars(extend("multipleOf" = 5))] n: u8 }
         struct Deep { ok: Int<1, 2>, #[schemars(range(max = 1.0))] share: f64 }
     }
     contract!(Length);
     contract!(Items);
     contract!(Pattern);
     contract!(Variant);
+    contract!(Either);
+    contract!(Step);
     let cases = [
         (kit::<Length>(json!({"text": null})), "maximum length at /text"),
         (kit::<Items>(json!({"items": []})), "maximum length at /items"),
         (kit::<Pattern>(json!({"id": "a"})), "pattern or format at /id"),
         (kit::<Variant>(json!({"t": "Plain"})), "maximum at /lines/0/share"),
+        (kit::<Either>(json!("a")), "maximum at the root"),
+        (kit::<Step>(json!({"n": 5})), "rules out at /n"),
     ];
     for (result, expected) in cases {
         assert!(

@@ -9,7 +9,7 @@ use crate::cli::case::Case;
 use crate::cli::verdict::Outcome;
 use crate::contract::{Checked, Contract};
 use crate::decode::{Limits, parse};
-use crate::rejection::{Pointer, Segment, Stage};
+use crate::rejection::{Finding, Pointer, Segment, Stage};
 use crate::schema::Outline;
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(super) fn observe<C: Contract>(
                 rejection.findings().iter().filter(|finding| !finding.path().0.is_empty());
             seen.paths.extend(located.map(|finding| field(finding.path(), &outline)));
         }
-        Ok(checked) => seen.proposal(checked, &truth, &outline),
+        Ok(checked) => seen.proposal(checked, &truth, &outline)?,
     }
     all.push(seen);
     Ok(())
@@ -68,23 +68,45 @@ impl Observation {
         checked: &Checked<C>,
         truth: &[(Pointer, Value)],
         outline: &Outline,
-    ) {
+    ) -> Result<(), Complaint> {
         let json = checked.to_json();
         self.flagged.extend(checked.flags().iter().map(|flag| field(flag.path(), outline)));
         unknowns(&json, &mut Pointer::default(), &mut |path| {
             self.unknown.extend([field(path, outline)])
         });
+        let mut corrected = json.clone();
         for (path, expected) in truth {
             differences(
                 json.pointer(&path.capped()).unwrap_or(&Value::Null),
                 expected,
                 path.clone(),
-                &mut |path| {
+                &mut |path, expected| {
+                    let slot = corrected
+                        .pointer_mut(&path.capped())
+                        .filter(|_| !expected.is_object() && !expected.is_array());
+                    slot.into_iter().for_each(|slot| slot.clone_from(expected));
                     self.has_unflagged_wrong |=
                         !checked.flags().iter().any(|flag| path.starts_with(flag.path()));
                     self.wrong.insert(field(path, outline));
                 },
             );
+        }
+        // A truth that no proposal could have, such as "9" for a number, would make every model wrong.
+        let refusal = (corrected != json)
+            .then(|| Limits::WIDEST.decode_value::<C>(&corrected).err())
+            .flatten();
+        let is_about_truth = |finding: &&Finding| {
+            let at = finding.path().capped();
+            corrected
+                .pointer(&at)
+                .zip(json.pointer(&at))
+                .is_some_and(|(a, b)| a != b && (!a.is_object() && !a.is_null()))
+        };
+        match refusal.iter().flat_map(|rejection| rejection.findings()).find(is_about_truth) {
+            Some(finding) => {
+                Err(format!("truth: {}: {}", finding.path().redacted(), finding.message()))
+            }
+            None => Ok(()),
         }
     }
 }
@@ -108,7 +130,12 @@ fn unknowns(value: &Value, here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) 
 }
 
 /// Compares with what is expected, which may leave members out and gives a `Cited` as its bare value.
-fn differences(actual: &Value, expected: &Value, here: Pointer, found: &mut dyn FnMut(&Pointer)) {
+fn differences(
+    actual: &Value,
+    expected: &Value,
+    here: Pointer,
+    found: &mut dyn FnMut(&Pointer, &Value),
+) {
     let is_cited = actual.get("quote").is_some() && expected.get("value").is_none();
     match (actual.get("value").filter(|_| is_cited), actual, expected) {
         (Some(value), ..) => differences(value, expected, here.join(Segment::key("value")), found),
@@ -127,7 +154,7 @@ fn differences(actual: &Value, expected: &Value, here: Pointer, found: &mut dyn 
                 differences(actual, expected, here.join(Segment::Index(at)), found);
             }
         }
-        _ if actual != expected => found(&here),
+        _ if actual != expected => found(&here, expected),
         _ => {}
     }
 }

@@ -11,7 +11,7 @@ const BAR: usize = 10;
 const COMMONEST: usize = 8;
 /// Models in one block of columns, which keeps a line within about 120 characters.
 const SIDE_BY_SIDE: usize = 4;
-const NAME_CAP: usize = 40;
+const NAME_CAP: usize = 100;
 
 /// A label, and a cell for each model. A heading has no cells.
 type Line = (String, Vec<String>);

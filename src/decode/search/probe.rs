@@ -77,8 +77,9 @@ impl<'t> Prober<'t> {
             unescaped: Cow::Borrowed(&response.unescaped),
             nodes: Vec::new(),
             has_reserved_key: false,
+            has_floats: false,
         };
-        let budget = response.text.len() * 4 + 500_000;
+        let budget = response.text.len() * 4 + 1_000_000;
         Self { steps: Vec::new(), response, probe, open: Vec::new(), read, budget }
     }
 
@@ -135,7 +136,9 @@ impl<'t> Prober<'t> {
             }
             _ => 1,
         };
-        self.budget = self.budget.saturating_sub(self.probe.nodes.iter().map(weight).sum());
+        // Each untagged level on the way down may read all that is below it again.
+        let nodes: usize = self.probe.nodes.iter().map(weight).sum();
+        self.budget = self.budget.saturating_sub(nodes * (1 + levels / 4));
         let (result, overheard) = overhear(|| (self.read)(&self.probe));
         match result.map_err(|error| error.failure()) {
             Err(failure) if !overheard.tripped => {

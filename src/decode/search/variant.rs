@@ -61,7 +61,7 @@ impl Search<'_> {
             };
             let having = |matches: &dyn Fn(&Value) -> bool| -> Vec<ShapeId> {
                 let has =
-                    |id: &ShapeId| tag_of(*id).is_some_and(|t| constants(outline, t).any(matches));
+                    |id: &ShapeId| tag_of(*id).is_some_and(|t| outline.constants(t).any(matches));
                 candidates.iter().copied().filter(has).collect()
             };
             let mut chosen = having(&|value| tag.equals(value));
@@ -133,14 +133,6 @@ impl Search<'_> {
     }
 }
 
-/// The constants that a shape lists.
-pub(super) fn constants(outline: &Outline, id: ShapeId) -> impl Iterator<Item = &Value> + Clone {
-    outline.shapes(id).flat_map(|shape| match shape {
-        Shape::Constants { values, .. } => values.as_slice(),
-        _ => &[],
-    })
-}
-
 pub(super) fn is_version(outline: &Outline, id: ShapeId) -> bool {
     outline.shapes(id).all(|shape| matches!(shape, Shape::Constants { version: true, .. }))
 }
@@ -155,7 +147,7 @@ fn next_tag<'o>(outline: &'o Outline, candidates: &[ShapeId], used: &[&str]) -> 
     let tells_apart = |member: &&Member| {
         let twins = others.iter().map(|&id| outline.shape(id).member(&member.name));
         let differs =
-            |twin: &Member| constants(outline, twin.shape).ne(constants(outline, member.shape));
+            |twin: &Member| outline.constants(twin.shape).ne(outline.constants(member.shape));
         is_constant(outline, member)
             && !used.contains(&member.name.as_str())
             && twins.clone().all(|twin| twin.is_some_and(|twin| is_constant(outline, twin)))
@@ -168,8 +160,7 @@ fn next_tag<'o>(outline: &'o Outline, candidates: &[ShapeId], used: &[&str]) -> 
 /// The keys of the members that hold their one allowed value. A probe needs them to find the variant.
 pub(super) fn tags(outline: &Outline, shape: &Shape, object: Item) -> Vec<usize> {
     let tag = |member: &Member| {
-        let mut values = constants(outline, member.shape);
-        let (only, None) = (values.next()?, values.next()) else { return None };
+        let only = outline.only_constant(member.shape)?;
         object.keys().find(|key| key.is(&member.name) && key.after().equals(only)).map(|key| key.at)
     };
     shape.members().iter().filter_map(tag).collect()
@@ -182,7 +173,7 @@ pub(super) fn wrong_version<'t>(
 ) -> Option<(ShapeId, Item<'t>)> {
     let member = shape.members().iter().find(|member| is_version(outline, member.shape))?;
     let item = object.get(&member.name).filter(|item| item.node().float().is_some())?;
-    (!constants(outline, member.shape).any(|value| item.equals(value)))
+    (!outline.constants(member.shape).any(|value| item.equals(value)))
         .then_some((member.shape, item))
 }
 

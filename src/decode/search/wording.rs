@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::variant::{constants, differs_in_case, has_kind, is_version};
+use super::variant::{differs_in_case, has_kind, is_version};
 use crate::decode::error::{Cause, Failure};
 use crate::decode::tree::{Item, Node};
 use crate::decode::{Limits, parse};
@@ -82,12 +82,10 @@ impl Found {
         if let (Node::Array { .. }, Some(only), None) = (item.node(), items.next(), items.next())
             && wanted(only)
         {
-            return found.advise("send it without the array around it").slip(Slip::InArray);
+            return found.advise("send it without the array around it");
         }
         match item.text().and_then(|text| parse(text.as_bytes(), &Limits::DEFAULT).ok()) {
-            Some(inner) if wanted(inner.root()) => {
-                found.advise(unquote(inner.root())).slip(Slip::InString)
-            }
+            Some(inner) if wanted(inner.root()) => found.advise(unquote(inner.root())),
             _ => found,
         }
     }
@@ -145,14 +143,14 @@ impl Found {
 
     /// A value that is none of the constants of these shapes.
     pub(super) fn unlisted(outline: &Outline, ids: &[ShapeId], item: Item) -> Self {
-        let mut allowed = ids.iter().flat_map(|&id| constants(outline, id));
+        let mut allowed = ids.iter().flat_map(|&id| outline.constants(id));
         let expected = outline.describe_any(ids);
         if ids.iter().all(|&id| is_version(outline, id)) {
             return Self::expected(item, UNSUPPORTED_VERSION, &format!("version {expected}"));
         }
         let found = Self::expected(item, INVALID_VALUE, &expected);
         if allowed.clone().any(|value| differs_in_case(item, value)) {
-            return found.advise("letter case matters").slip(Slip::Case);
+            return found.advise("letter case matters");
         }
         match (allowed.next(), allowed.next()) {
             (Some(Value::String(_)), None) => found.slip(Slip::Tag),
@@ -189,9 +187,7 @@ impl Found {
             |key: &str| variants.iter().any(|&id| outline.shape(id).member(key).is_some());
         match only_key(object) {
             _ if is_echo(object, declares) => found.advise(ECHO).slip(Slip::Echo),
-            Some(key) if key.after().get(name).is_some() => {
-                found.advise(WRAPPED).slip(Slip::UnderKey)
-            }
+            Some(key) if key.after().get(name).is_some() => found.advise(WRAPPED),
             _ => found.slip(Slip::Tag),
         }
     }
@@ -210,7 +206,7 @@ impl Found {
         } else if only_key(object).is_some()
             && key.after().keys().any(|inner| declares(inner.name()))
         {
-            found.advise(WRAPPED).slip(Slip::UnderKey)
+            found.advise(WRAPPED)
         } else {
             found
         }

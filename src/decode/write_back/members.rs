@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use serde::ser::{self, Serialize};
 use serde_json::Value;
 
+use super::pool::Pool;
 use super::{Compare, Gap, Notes, Result, compare, require};
+use crate::decode::bare_name;
 use crate::decode::error::{Cause, Error};
 use crate::decode::tree::Item;
 
@@ -21,13 +23,24 @@ pub(super) struct Members<'n, 't> {
     taken: u32,
     /// Those that are not yet taken, when they are many.
     index: Option<Box<Index<'t>>>,
-    absent: u32,
+    /// How many more may be taken in order: all that are left, until one is taken out of order.
+    in_order: usize,
+    lacks_member: bool,
     /// The value that goes with the key that a map has just written.
     pending: Option<Item<'t>>,
+    /// Once a map has written a key that the response does not spell so.
+    respelled: Option<Box<Respelled<'t>>>,
     notes: &'n mut Notes,
 }
 
 struct Index<'t>(HashMap<&'t str, Item<'t>>);
+
+struct Respelled<'t> {
+    /// The latest such key.
+    written: String,
+    by_bare_name: HashMap<String, Item<'t>>,
+    values: Pool<'t>,
+}
 
 impl<'n, 't> Members<'n, 't> {
     #[inline]
@@ -44,23 +57,35 @@ impl<'n, 't> Members<'n, 't> {
     #[inline]
     fn over(left: usize, Compare { item: object, notes }: Compare<'n, 't>) -> Self {
         let next = Item { at: object.at + 1, ..object };
-        Self { object, next, left, taken: 0, index: None, absent: 0, pending: None, notes }
+        Self {
+            object,
+            next,
+            left,
+            taken: 0,
+            index: None,
+            in_order: left,
+            lacks_member: false,
+            pending: None,
+            respelled: None,
+            notes,
+        }
     }
 
     #[inline]
     fn next_in_order(&self) -> Option<Item<'t>> {
-        (self.left != 0 && self.taken == 0 && self.index.is_none()).then_some(self.next)
+        (self.in_order != 0).then_some(self.next)
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Item<'t> {
         let value = Item { at: self.next.at + 1, ..self.next };
-        (self.next, self.left) = (value.after(), self.left - 1);
+        self.in_order -= 1;
+        (self.next, self.left) = (value.after(), self.in_order);
         value
     }
 
     /// The value under `name`. A member is only ever taken once.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, name: &str) -> Option<Item<'t>> {
         match self.next_in_order() {
             Some(key) if key.is(name) => Some(self.advance()),
@@ -68,23 +93,56 @@ impl<'n, 't> Members<'n, 't> {
         }
     }
 
+    #[inline(never)]
     fn take_out_of_order(&mut self, name: &str) -> Option<Item<'t>> {
         let keys = self.keys_from_next();
         if self.left > SCANNED {
+            self.in_order = 0;
             let index = || Box::new(Index(keys.map(|key| (key.name(), key)).collect()));
             return self.index.get_or_insert_with(index).0.remove(name).map(Item::after);
         }
         let (bit, key) = keys.enumerate().find(|(_, key)| key.is(name))?;
         let before = self.taken;
-        self.taken |= 1 << bit;
+        (self.taken, self.in_order) = (before | 1 << bit, 0);
         (before != self.taken).then(|| key.after())
     }
 
-    fn keys_from_next(&self) -> impl Iterator<Item = Item<'t>> + use<'t> {
+    fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
+        let name = if let Value::String(name) = key { name } else { key.to_string() };
+        let (keys, taken) = (self.keys_from_next(), self.take(&name));
+        if taken.is_none() {
+            let start = || Respelled {
+                written: String::new(),
+                by_bare_name: keys.clone().map(|key| (bare_name(key.name()), key)).collect(),
+                values: Pool::new(keys.clone().map(Item::after)),
+            };
+            self.respelled.get_or_insert_with(|| Box::new(start())).written = name;
+        }
+        taken
+    }
+
+    /// The member whose key came back in another spelling. A UUID keeps its letters and digits. A
+    /// timestamp may not, so a key that cannot be a field's name is also looked for by its value.
+    #[cold]
+    fn take_respelled<T: Serialize + ?Sized>(&mut self, value: &T) -> Option<Item<'t>> {
+        let mut respelled = self.respelled.take()?;
+        let alike = respelled.by_bare_name.get(&bare_name(&respelled.written));
+        let mut item = alike.and_then(|key| self.take(key.name()));
+        if item.is_none() && respelled.written.contains(':') {
+            let json = serde_json::to_vec(value).unwrap_or_default();
+            let mut values = std::iter::from_fn(|| respelled.values.take(&json));
+            item = values.find_map(|value| self.take(Item { at: value.at - 1, ..value }.name()));
+        }
+        self.respelled = Some(respelled);
+        self.notes.respelled = true;
+        item
+    }
+
+    fn keys_from_next(&self) -> impl Iterator<Item = Item<'t>> + Clone + use<'t> {
         std::iter::successors(Some(self.next), |key| Some(key.after().after())).take(self.left)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value<T: Serialize + ?Sized>(&mut self, item: Option<Item<'t>>, value: &T) -> Result {
         match item {
             Some(item) => compare(value, item, self.notes),
@@ -95,7 +153,7 @@ impl<'n, 't> Members<'n, 't> {
     #[cold]
     fn lacking<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         if self.object.is_object() {
-            self.absent += 1;
+            self.lacks_member = true;
             return Ok(());
         }
         let spelling = serde_json::to_value(value).unwrap_or_default();
@@ -107,26 +165,26 @@ impl<'n, 't> Members<'n, 't> {
     #[inline]
     fn skip(&mut self, name: &str) {
         let Some(item) = self.take(name) else { return };
-        if item.is_container() {
-            let (object, key) = (self.object.at as u32, item.at as u32 - 1);
-            self.notes.gaps.push(Gap::Skipped { object, key });
-        } else if !item.is_empty() {
-            self.notes.unseen += 1;
+        if item.is_container() || !item.is_empty() {
+            self.notes
+                .gaps
+                .push(Gap::Leftover { object: self.object.at as u32, key: item.at as u32 - 1 });
         }
     }
 
     #[inline]
     fn finish(self) -> Result {
-        if self.left != self.taken.count_ones() as usize || self.absent != 0 {
+        if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn note_gaps(self) {
         let object = self.object.at as u32;
-        if self.absent != 0 {
-            self.notes.gaps.push(Gap::Absent { object, count: self.absent });
+        if self.lacks_member {
+            self.notes.gaps.push(Gap::Absent { object });
         }
         for (bit, key) in self.keys_from_next().enumerate() {
             let is_left = match &self.index {
@@ -151,17 +209,15 @@ impl ser::SerializeMap for Members<'_, '_> {
             self.next_in_order().is_some_and(|next| compare(key, next, &mut notes).is_ok());
         self.pending = match is_next && notes.is_exact() {
             true => Some(self.advance()),
-            false => match serde_json::to_value(key).unwrap_or_default() {
-                Value::String(name) => self.take(&name),
-                other => self.take(&other.to_string()),
-            },
+            false => self.take_written(serde_json::to_value(key).unwrap_or_default()),
         };
         Ok(())
     }
 
     #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.value(self.pending, value)
+        let item = self.pending.or_else(|| self.take_respelled(value));
+        self.value(item, value)
     }
 
     #[inline]
@@ -176,7 +232,7 @@ macro_rules! structs {
             type Ok = ();
             type Error = Error;
 
-            #[inline]
+            #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, v: &T) -> Result {
                 let item = self.take(name);
                 self.value(item, v)

@@ -23,8 +23,8 @@ type Result<T = ()> = std::result::Result<T, Error>;
 #[derive(Default)]
 pub(super) struct Notes {
     pub gaps: Vec<Gap>,
-    /// How many strings came back in another spelling, or values were skipped.
-    pub unseen: usize,
+    /// Some string came back in another spelling.
+    pub respelled: bool,
     /// The quote of each `Cited`, in the order of serializing.
     pub quotes: Vec<usize>,
 }
@@ -32,19 +32,15 @@ pub(super) struct Notes {
 /// A difference in an object's members, which is a fault unless the type declares it.
 #[derive(Clone, Copy)]
 pub(super) enum Gap {
-    /// The type wrote this many members that the response lacks.
-    Absent { object: u32, count: u32 },
+    /// The type wrote a member that the response lacks.
+    Absent { object: u32 },
     /// The response has a member that the type did not write.
     Leftover { object: u32, key: u32 },
-    /// The type announced that it skips this member, which is an array or an object.
-    Skipped { object: u32, key: u32 },
 }
 
 impl Gap {
     pub fn object(self) -> usize {
-        let (Self::Absent { object, .. }
-        | Self::Leftover { object, .. }
-        | Self::Skipped { object, .. }) = self;
+        let (Self::Absent { object } | Self::Leftover { object, .. }) = self;
         object as usize
     }
 }
@@ -52,12 +48,12 @@ impl Gap {
 impl Notes {
     #[inline]
     pub fn is_exact(&self) -> bool {
-        self.gaps.is_empty() && self.unseen == 0
+        self.gaps.is_empty() && !self.respelled
     }
 
     fn append(&mut self, mut other: Self) {
         self.gaps.append(&mut other.gaps);
-        self.unseen += other.unseen;
+        self.respelled |= other.respelled;
         self.quotes.append(&mut other.quotes);
     }
 }
@@ -137,12 +133,12 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     fn serialize_char(self, value: char) -> Result {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
-    #[inline]
+    #[inline(always)]
     fn serialize_str(self, value: &str) -> Result {
         if !self.item.is(value) {
             // A UUID, a URL or a timestamp may respell itself.
             require(self.item.text().is_some(), Cause::Type)?;
-            self.notes.unseen += 1;
+            self.notes.respelled = true;
         }
         Ok(())
     }

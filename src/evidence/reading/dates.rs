@@ -1,7 +1,7 @@
 //! Dates and times of day, in the usual English and German spellings.
 
 use super::tokens::{Gap, Tokens};
-use super::{Locale, words};
+use super::{Locale, cardinal, ranges, words};
 use crate::evidence::Mention;
 use crate::types::Date;
 
@@ -93,7 +93,13 @@ pub(super) fn month(word: &str) -> Option<u8> {
 
 /// The end of a time such as "10:30", "9 Uhr" or "3 pm", whose digits are no count.
 pub(super) fn time_of_day(tokens: &Tokens, at: usize) -> Option<usize> {
-    small(tokens.digits(at)?).filter(|&hour| hour <= 24)?;
+    let is_word = || tokens.word(at).is_some_and(words::may_be_number);
+    if !tokens
+        .digits(at)
+        .map_or_else(is_word, |digits| small(digits).is_some_and(|hour| hour <= 24))
+    {
+        return None;
+    }
     let is_pair = |at, mark| {
         tokens.joined(at).is_some_and(|(found, digits)| found == mark && digits.len() == 2)
     };
@@ -112,19 +118,39 @@ pub(super) fn time_of_day(tokens: &Tokens, at: usize) -> Option<usize> {
     (end > at + 1 || names_time(end)).then_some(end)
 }
 
+/// The end of "KW 12" or "24/7".
+pub(super) fn week(tokens: &Tokens, at: usize) -> Option<usize> {
+    match tokens.digits(at)? {
+        "24" if tokens.joined(at + 1) == Some(('/', "7")) => Some(at + 3),
+        _ => tokens.is_word(at.wrapping_sub(1), &["kw", "cw", "kalenderwoche"]).then_some(at + 1),
+    }
+}
+
 /// The dates that start at a token: one, or both ends of "15-17 January".
 pub(super) fn read(
     tokens: &Tokens,
     at: usize,
     locale: Option<Locale>,
 ) -> Option<(Vec<Day>, usize)> {
-    let (dates, end) = match numeric(tokens, at, locale) {
+    let (mut dates, mut end) = match numeric(tokens, at, locale) {
         Some((readings, end)) => (vec![readings], end),
         None => {
-            let (readings, end) = day_first(tokens, at).or_else(|| month_first(tokens, at))?;
-            (readings.into_iter().map(|reading| vec![reading]).collect(), end)
+            let named = year_first(tokens, at)
+                .or_else(|| day_first(tokens, at))
+                .or_else(|| month_first(tokens, at));
+            match named {
+                Some((readings, end)) => {
+                    (readings.into_iter().map(|reading| vec![reading]).collect(), end)
+                }
+                None => (vec![Vec::new()], lone_day(tokens, at)?),
+            }
         }
     };
+    // "15 January 2027/28" names a second year.
+    if matches!(tokens.joined(end), Some(('/', _))) && tokens.joined(end + 2).is_none() {
+        dates.push(Vec::new());
+        end += 2;
+    }
     let day = |mut readings: Vec<Reading>| {
         readings.retain(Reading::exists);
         readings.dedup();
@@ -235,7 +261,8 @@ fn month_name(tokens: &Tokens, at: usize) -> Option<(u8, usize)> {
 }
 
 fn year_after(tokens: &Tokens, at: usize) -> (Year, usize) {
-    let skipped = usize::from(tokens.has_mark(at, ',') || tokens.is_word(at, &["of"]));
+    let skipped = usize::from(tokens.has_mark(at, ',') || tokens.is_word(at, &["of"]))
+        + 2 * usize::from(tokens.is_word(at + 1, &["jahres"]));
     let year = match (tokens.mark(at), tokens.touches(at + 1)) {
         (Some('-' | '/' | '\''), true) => {
             tokens.digits(at + 1).and_then(any_year).zip(Some(at + 2))
@@ -245,12 +272,36 @@ fn year_after(tokens: &Tokens, at: usize) -> (Year, usize) {
     year.unwrap_or((Year::Missing, at))
 }
 
-/// "8 may be enough" has no date in it.
-fn is_verb(tokens: &Tokens, at: usize, year: Year) -> bool {
-    year == Year::Missing && tokens.written(at..at + 1) == "may"
+/// Without a year, a number and a month on different lines are no date, and nor is "8 may do".
+fn is_coincidence(tokens: &Tokens, month: usize, second: usize, year: Year) -> bool {
+    year == Year::Missing
+        && (tokens.written(month..month + 1) == "may" || tokens.gap(second) == Gap::NewLine)
+}
+
+/// A day with no month, as in "or the 22nd" and "vom 10. bis". It is a rival to any date beside it.
+fn lone_day(tokens: &Tokens, at: usize) -> Option<usize> {
+    let (_, end) = tokens.digits(at).and_then(|_| day_number(tokens, at))?;
+    let end = end + usize::from(tokens.has_mark(end, '.'));
+    let is_introduced =
+        tokens.is_word(at.wrapping_sub(1), &["the", "am", "zum", "vom", "den", "dem"]);
+    let stands_alone = is_introduced && tokens.word(end).is_none() && tokens.digits(end).is_none();
+    (end > at + 1 && (stands_alone || tokens.is_word(end, &ranges::LINKS))).then_some(end)
+}
+
+/// "2027-Mar-21" and "2027 March 21".
+fn year_first(tokens: &Tokens, at: usize) -> Option<(Vec<Reading>, usize)> {
+    let (year, past_dash) =
+        (full_year(tokens.digits(at)?)?, |at| at + usize::from(tokens.has_mark(at, '-')));
+    let (month, after) = month_name(tokens, past_dash(at + 1))?;
+    let (day, end) = day_number(tokens, past_dash(after))?;
+    (year_after(tokens, end).0 == Year::Missing)
+        .then(|| (vec![Reading { year, month, day: Some(day) }], end))
 }
 
 fn day_first(tokens: &Tokens, at: usize) -> Option<(Vec<Reading>, usize)> {
+    if cardinal::is_label(tokens, at) {
+        return None;
+    }
     let (days, mut next) = day_numbers(tokens, at)?;
     next += usize::from(
         ['.', '-', '/'].iter().any(|&mark| tokens.has_mark(next, mark))
@@ -258,21 +309,24 @@ fn day_first(tokens: &Tokens, at: usize) -> Option<(Vec<Reading>, usize)> {
     );
     next += 2 * usize::from(tokens.is_word(next, &["day"]) && tokens.is_word(next + 1, &["of"]));
     // "15.–17.01.2027" has its month in digits.
-    let in_digits = tokens
-        .digits(next)
-        .and_then(small)
-        .filter(|_| days.len() == 2 && tokens.has_mark(next + 1, '.'));
+    let in_digits = tokens.digits(next).and_then(small).filter(|_| {
+        days.len() == 2 && tokens.has_mark(at + 1, '.') && tokens.has_mark(next + 1, '.')
+    });
     let (month, after) = month_name(tokens, next).or(in_digits.zip(Some(next + 2)))?;
     let (year, end) = year_after(tokens, after);
     let readings = days.into_iter().map(|day| Reading { year, month, day: Some(day) });
-    (!is_verb(tokens, next, year)).then(|| (readings.collect(), end))
+    // In "Pages: 8, March 21, 2027" the month has a day of its own.
+    let is_taken = year == Year::Missing
+        && day_number(tokens, after)
+            .is_some_and(|(_, end)| year_after(tokens, end).0 != Year::Missing);
+    (!is_taken && !is_coincidence(tokens, next, next, year)).then(|| (readings.collect(), end))
 }
 
 fn month_first(tokens: &Tokens, at: usize) -> Option<(Vec<Reading>, usize)> {
     let (month, after) = month_name(tokens, at)?;
     // "in March 8 pages are due" names no day.
     let may_have_day =
-        !tokens.is_word(at.wrapping_sub(1), &["in", "im", "ende", "anfang", "mitte"]);
+        !tokens.is_word(at.wrapping_sub(1), &["in", "im", "ende", "anfang", "mitte", "bis", "ab"]);
     let next = after + usize::from(tokens.is_word(after, &["the"]) || tokens.has_mark(after, '-'));
     let Some((days, next)) = may_have_day.then(|| day_numbers(tokens, next)).flatten() else {
         let (year, end) = year_after(tokens, after);
@@ -280,5 +334,5 @@ fn month_first(tokens: &Tokens, at: usize) -> Option<(Vec<Reading>, usize)> {
     };
     let (year, end) = year_after(tokens, next);
     let readings = days.into_iter().map(|day| Reading { year, month, day: Some(day) });
-    (!is_verb(tokens, at, year)).then(|| (readings.collect(), end))
+    (!is_coincidence(tokens, at, after, year)).then(|| (readings.collect(), end))
 }

@@ -3,10 +3,12 @@
 //! A wrong value must never look stated. So whatever can be read in two ways keeps both readings,
 //! and whatever is numeric and cannot be read still counts as a rival.
 
+mod cardinal;
 mod dates;
 mod decimal;
 mod digits;
 mod quantities;
+mod ranges;
 mod tokens;
 mod words;
 
@@ -51,7 +53,7 @@ pub(super) fn read(source: &str, quote: Range<usize>, locale: Option<Locale>) ->
     let tokens = Tokens::around(source, quote.clone());
     let (mut figures, mut at, mut last_quantity) = (Vec::<Figure>::new(), 0, None);
     while at < tokens.len() {
-        if let Some(end) = dates::time_of_day(&tokens, at) {
+        if let Some(end) = dates::time_of_day(&tokens, at).or_else(|| dates::week(&tokens, at)) {
             at = end;
         } else if let Some((days, end)) = dates::read(&tokens, at, locale) {
             // "12.10." is a date without a year, or an amount at the end of a sentence.
@@ -66,7 +68,7 @@ pub(super) fn read(source: &str, quote: Range<usize>, locale: Option<Locale>) ->
             let mut span = tokens.span(at..end);
             if let (Some(after), Some(Figure { span: earlier, kind: Kind::Quantity(low) })) =
                 (last_quantity, figures.last_mut())
-                && quantities::form_range(&tokens, after..at, low, &mut quantity)
+                && ranges::join(&tokens, after..at, low, &mut quantity)
             {
                 span.start = earlier.start;
                 earlier.end = span.end;

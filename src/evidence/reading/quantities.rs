@@ -1,9 +1,7 @@
 //! A number with what stands around it: a sign, a scale, a currency.
 
-use std::ops::Range;
-
 use super::tokens::{Gap, Tokens};
-use super::{Decimal, Figure, Kind, Locale, digits, words};
+use super::{Decimal, Figure, Kind, Locale, cardinal, ranges, words};
 use crate::evidence::Mention;
 
 const CURRENCIES: [&str; 17] = [
@@ -11,29 +9,9 @@ const CURRENCIES: [&str; 17] = [
     "franken", "jpy", "yen", "cad", "aud", "fr",
 ];
 const CENTS: [&str; 5] = ["cent", "cents", "ct", "pence", "rappen"];
-const RANGES: [&str; 5] = ["to", "bis", "or", "oder", "through"];
-const ARTICLES: [&str; 6] = ["ein", "eine", "einen", "einem", "einer", "eines"];
-/// Nouns after which the German article is a count.
-const UNITS: [&str; 16] = [
-    "seite",
-    "unterseite",
-    "stück",
-    "exemplar",
-    "person",
-    "nacht",
-    "tag",
-    "woche",
-    "monat",
-    "jahr",
-    "stunde",
-    "minute",
-    "euro",
-    "einzige",
-    "einziges",
-    "einzigen",
-];
 /// Words after which four digits are more likely a year than a count.
-const BEFORE_YEAR: [&str; 21] = [
+const BEFORE_YEAR: [&str; 22] = [
+    "quartal",
     "in",
     "by",
     "bis",
@@ -58,7 +36,7 @@ const BEFORE_YEAR: [&str; 21] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Unit {
+pub(super) enum Unit {
     None,
     Currency,
     Cents,
@@ -67,20 +45,20 @@ enum Unit {
 
 pub(in crate::evidence) struct Quantity {
     /// Each way to read it. There is none if it cannot be read, as "8½" cannot.
-    readings: Vec<Decimal>,
+    pub(super) readings: Vec<Decimal>,
     /// It may be no number at all, like "eine". It counts only where nothing else does.
-    is_weak: bool,
+    pub(super) is_weak: bool,
     /// Even then it is too doubtful to state a value.
-    is_doubtful: bool,
-    unit: Unit,
+    pub(super) is_doubtful: bool,
+    pub(super) unit: Unit,
     /// How many digits follow its last comma or point, and how many to show.
-    tail: usize,
-    shown_places: usize,
-    written: String,
+    pub(super) tail: usize,
+    pub(super) shown_places: usize,
+    pub(super) written: String,
 }
 
 impl Quantity {
-    fn new(readings: Vec<Decimal>) -> Self {
+    pub(super) fn new(readings: Vec<Decimal>) -> Self {
         let (unit, written) = (Unit::None, String::new());
         Self {
             readings,
@@ -93,7 +71,7 @@ impl Quantity {
         }
     }
 
-    fn whole(value: i128) -> Self {
+    pub(super) fn whole(value: i128) -> Self {
         Self::new(vec![Decimal::new(value, 0)])
     }
 
@@ -101,7 +79,7 @@ impl Quantity {
         Self { is_weak: self.unit == Unit::None, ..self }
     }
 
-    fn map(&mut self, change: impl Fn(Decimal) -> Option<Decimal>) {
+    pub(super) fn map(&mut self, change: impl Fn(Decimal) -> Option<Decimal>) {
         self.readings =
             self.readings.iter().map(|&n| change(n)).collect::<Option<_>>().unwrap_or_default();
     }
@@ -113,7 +91,7 @@ impl Quantity {
         };
         match (self.readings.len(), value.is_some_and(|value| self.readings.contains(&value))) {
             (1, true) if self.is_doubtful => {
-                Mention::Unclear(format!("\"{}\" may not be a count", self.written))
+                Mention::Unclear(format!("\"{}\" may be no exact count", self.written))
             }
             (1, true) => Mention::Same,
             (_, true) => Mention::Unclear(format!("\"{}\" may be {}", self.written, all())),
@@ -150,12 +128,27 @@ pub(in crate::evidence) fn numbers(figures: Vec<Figure>, decimals: Option<u32>) 
     all
 }
 
+/// Whether a word may stand inside a figure, or between the ends of a range.
 pub(super) fn is_connective(word: &str) -> bool {
-    const OTHERS: [&str; 12] = [
-        "and", "und", "a", "of", "the", "point", "komma", "half", "halbes", "dozen", "dutzend",
-        "mio",
-    ];
-    [&OTHERS[..], &RANGES, &CURRENCIES].iter().any(|words| words.contains(&word))
+    matches!(
+        word,
+        "and"
+            | "und"
+            | "a"
+            | "of"
+            | "the"
+            | "point"
+            | "komma"
+            | "half"
+            | "halbes"
+            | "dozen"
+            | "dutzend"
+            | "mio"
+            | "des"
+            | "jahres"
+    ) || [&ranges::LINKS[..], &ranges::HEDGES, &CURRENCIES]
+        .iter()
+        .any(|words| words.contains(&word))
 }
 
 /// Whether digits that hang on this word are still a number, as in "x3" and "EUR12".
@@ -163,7 +156,7 @@ pub(super) fn may_precede_digits(word: &str) -> bool {
     word == "x" || CURRENCIES.contains(&word)
 }
 
-fn is_currency(tokens: &Tokens, at: usize) -> bool {
+pub(super) fn is_currency(tokens: &Tokens, at: usize) -> bool {
     matches!(tokens.mark(at), Some('€' | '$' | '£' | '¥')) || tokens.is_word(at, &CURRENCIES)
 }
 
@@ -172,7 +165,7 @@ pub(super) fn read(
     at: usize,
     locale: Option<Locale>,
 ) -> Option<(Quantity, usize)> {
-    let (mut quantity, mut end) = bare(tokens, at, locale)?;
+    let (mut quantity, mut end) = cardinal::read(tokens, at, locale)?;
     let before = at.wrapping_sub(1);
     end = add_fraction(tokens, end, &mut quantity);
     if let Some(factor) = tokens.word(end).and_then(|word| scale(word, tokens.touches(end))) {
@@ -198,62 +191,28 @@ pub(super) fn read(
         end = add_cents(tokens, end, &mut quantity, locale);
     }
     apply_sign(tokens, at, end, &mut quantity);
+    let is_vague = tokens
+        .is_word(before, &["few", "several", "couple", "many", "paar", "mehrere", "einige"])
+        && tokens.word(at).is_some_and(|word| scale(word, false).is_some());
+    if is_vague
+        || tokens
+            .is_word(end + usize::from(tokens.has_mark(end, '-')), &["odd", "something", "ish"])
+    {
+        quantity.is_doubtful = true;
+    }
     let is_year = tokens
         .digits(at)
         .is_some_and(|d| d.len() == 4 && (d.starts_with("19") || d.starts_with("20")));
-    if is_year && end == at + 1 && tokens.is_word(before, &BEFORE_YEAR) {
+    if is_year
+        && end == at + 1
+        && (tokens.is_word(before, &BEFORE_YEAR) || tokens.is_word(at.wrapping_sub(2), &["q"]))
+    {
         quantity = quantity.weakened();
     }
     if quantity.readings.len() != 1 || quantity.is_doubtful {
         quantity.written = tokens.written(at..end).chars().take(60).collect();
     }
     Some((quantity, end))
-}
-
-/// A cardinal number in digits or words.
-fn bare(tokens: &Tokens, at: usize, locale: Option<Locale>) -> Option<(Quantity, usize)> {
-    let before = at.wrapping_sub(1);
-    if let Some(digits::Digits { readings, tail, end }) = digits::read(tokens, at, locale) {
-        let suffix = tokens.word(end).filter(|_| tokens.touches(end));
-        let mut quantity = Quantity { tail, ..Quantity::new(readings) };
-        // "2nd" and "3D" are no counts, but they are digits that a reader would notice.
-        if suffix.is_some_and(|s| ["st", "nd", "rd", "th", "te", "ten", "ter", "d"].contains(&s)) {
-            quantity = Quantity { is_weak: true, ..Quantity::new(Vec::new()) };
-            return Some((quantity, end + 1));
-        }
-        return Some((quantity, end));
-    }
-    let word = tokens.word(at)?;
-    let is_dozen = |at| tokens.is_word(at, &["dozen", "dutzend"]);
-    match word {
-        "half" if is_dozen(at + 2) => return Some((Quantity::whole(6), at + 3)),
-        "halbes" | "half" if is_dozen(at + 1) => return Some((Quantity::whole(6), at + 2)),
-        "dozen" | "dutzend" => return Some((Quantity::whole(12), at + 1)),
-        "single" => return Some((Quantity::whole(1).weakened(), at + 1)),
-        "acht" if tokens.is_word(before, &["außer", "ausser", "gib", "gebt"]) => return None,
-        _ => {}
-    }
-    let spelled = words::read(tokens, at);
-    if ARTICLES.contains(&word) && spelled.as_ref().is_none_or(|spelled| spelled.end == at + 1) {
-        let is_count = tokens.is_word(at + 1, &UNITS) || tokens.is_word(before, &["nur", "genau"]);
-        return Some((
-            Quantity { is_doubtful: !is_count, ..Quantity::whole(1).weakened() },
-            at + 1,
-        ));
-    }
-    let spelled = spelled.filter(|spelled| !spelled.is_ordinal)?;
-    let mut quantity = Quantity::whole(spelled.value);
-    if spelled.and_a_half {
-        quantity.map(|n| n.plus(Decimal::new(5, 1)));
-    }
-    let is_pronoun = tokens
-        .is_word(before, &["no", "the", "this", "that", "which", "any", "new", "old"])
-        || tokens.is_word(at + 1, &["of", "another", "that", "with"])
-        || (tokens.touches(at) && tokens.mark(before) == Some('-'));
-    if word == "one" && spelled.end == at + 1 && is_pronoun {
-        quantity = Quantity { is_doubtful: true, ..quantity.weakened() };
-    }
-    Some((quantity, spelled.end))
 }
 
 /// Takes in "and a half" and "point five".
@@ -296,7 +255,8 @@ fn add_cents(
     let at = end + 1 + usize::from(tokens.is_word(end + 1, &["and", "und"]));
     let may_follow =
         quantity.tail == 0 && tokens.is_word(end, &CURRENCIES) && tokens.gap(at) == Gap::Narrow;
-    let Some((cents, stop)) = may_follow.then(|| bare(tokens, at, locale)).flatten() else {
+    let Some((cents, stop)) = may_follow.then(|| cardinal::read(tokens, at, locale)).flatten()
+    else {
         return end;
     };
     let ([major], [minor]) = (quantity.readings.as_slice(), cents.readings.as_slice()) else {
@@ -337,36 +297,4 @@ fn apply_sign(tokens: &Tokens, at: usize, end: usize, quantity: &mut Quantity) {
     } else if is_minus || tokens.is_word(sign, &["minus"]) {
         quantity.map(|n| n.times(-1));
     }
-}
-
-/// Whether the tokens between two quantities make them the ends of a range, or alternatives. If so,
-/// what marks one as an amount marks the other too.
-pub(super) fn form_range(
-    tokens: &Tokens,
-    between: Range<usize>,
-    low: &mut Quantity,
-    high: &mut Quantity,
-) -> bool {
-    let mut links = between.clone().filter(|&at| !is_currency(tokens, at));
-    let (Some(link), None) = (links.next(), links.next()) else { return false };
-    let is_tight = tokens.touches(link) && tokens.touches(link + 1);
-    // In "2 - 12,99 €" the dash only separates columns.
-    let is_alike = low.tail == high.tail && tokens.gap(link) == Gap::Narrow;
-    let is_between = tokens.is_word(link, &["and", "und"])
-        && (2..=4)
-            .any(|back| tokens.is_word(between.start.wrapping_sub(back), &["between", "zwischen"]));
-    let is_range = match tokens.mark(link) {
-        Some('-') => is_tight || is_alike,
-        Some('/') => is_tight,
-        _ => (is_between || tokens.is_word(link, &RANGES)) && !high.is_weak,
-    };
-    if is_range {
-        (low.is_weak, high.is_weak) = (false, false);
-        match (low.unit, high.unit) {
-            (Unit::None, unit) => low.unit = unit,
-            (unit, Unit::None) => high.unit = unit,
-            _ => {}
-        }
-    }
-    is_range
 }

@@ -37,7 +37,7 @@ struct Token<'a> {
     class: Class,
     gap: Gap,
     span: Range<usize>,
-    /// A word is in lower case and NFC, with `ae`, `oe`, `ue` and `ss` as they were written.
+    /// A word is in lower case and NFKC, with `ae`, `oe`, `ue` and `ss` as they were written.
     text: Cow<'a, str>,
 }
 
@@ -54,7 +54,7 @@ fn is_invisible(c: char) -> bool {
 
 fn class(c: char) -> Class {
     match c {
-        '0'..='9' => Class::Digits,
+        '0'..='9' | '０'..='９' => Class::Digits,
         'a'..='z' | 'A'..='Z' => Class::Word,
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_ascii() => Class::Mark(c),
@@ -145,6 +145,11 @@ impl<'a> Tokens<'a> {
         self.touches(at) && self.mark(at) == Some(mark)
     }
 
+    /// Whether this is a hyphen, not a dash, directly after the token before it.
+    pub fn is_hyphen(&self, at: usize) -> bool {
+        self.has_mark(at, '-') && !matches!(self.written(at..at + 1), "–" | "—")
+    }
+
     /// The digits in "-01", if this is a mark with digits directly on both sides of it.
     pub fn joined(&self, at: usize) -> Option<(char, &str)> {
         self.mark(at).zip(self.digits(at + 1)).filter(|_| self.touches(at) && self.touches(at + 1))
@@ -166,7 +171,7 @@ impl<'a> Tokens<'a> {
         let is_number = |at| self.touches(at) && (self.digits(at).is_some() || self.is_numeral(at));
         let is_code =
             self.word(at).is_some_and(|word| !super::quantities::may_precede_digits(word))
-                && (is_number(at + 1) || (self.has_mark(at + 1, '-') && is_number(at + 2)))
+                && (is_number(at + 1) || (self.is_hyphen(at + 1) && is_number(at + 2)))
                 && dates::time_of_day(self, at + 1).is_none();
         let mut end = at + 1;
         while is_code
@@ -185,7 +190,7 @@ fn even(text: &str) -> Cow<'_, str> {
     } else if text.is_ascii() {
         text.to_ascii_lowercase().into()
     } else {
-        text.chars().filter(|&c| !is_invisible(c)).nfc().flat_map(char::to_lowercase).collect()
+        text.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase).collect()
     }
 }
 

@@ -8,11 +8,11 @@ use text2num::digit_string::DigitString;
 use text2num::error::Error;
 use text2num::lang::{English, German};
 
-use super::tokens::Tokens;
+use super::tokens::{Gap, Tokens};
 
 /// Endings that make a German number an adjective, as in "achtseitig".
 const COUNTING: [&str; 9] =
-    ["seitig", "tägig", "wöchig", "monatig", "jährig", "stündig", "köpfig", "teilig", "seiter"];
+    ["seitig", "tägig", "wöchig", "monatig", "jährig", "stündig", "köpfig", "teilig", "seit"];
 /// The longest German number below a million has 65 letters.
 const LONGEST_WORD: usize = 100;
 
@@ -78,16 +78,33 @@ pub(super) fn read(tokens: &Tokens, at: usize) -> Option<Spelled> {
             (word.len() > 1 && !word.ends_with('s')).then(|| word.into())
         })
     };
-    english().or_else(|| run(tokens, at, &*GERMAN, german_stem))
+    // "acht-" at the end of a line and "zehn" on the next are one word.
+    let hyphenated = || {
+        let tail = tokens
+            .word(at + 2)
+            .filter(|_| tokens.has_mark(at + 1, '-') && tokens.gap(at + 2) == Gap::NewLine)?;
+        let value = text2num::text2digits(&[tokens.word(at)?, tail].concat(), &*GERMAN)
+            .ok()?
+            .parse()
+            .ok()?;
+        Some(Spelled { value, is_ordinal: false, and_a_half: false, end: at + 3 })
+    };
+    hyphenated().or_else(english).or_else(|| run(tokens, at, &*GERMAN, german_stem))
 }
 
 fn german_stem(word: &str) -> Option<Cow<'_, str>> {
-    let ending = COUNTING.iter().chain(&["einhalb"]).find_map(|ending| word.find(ending));
-    let stem =
-        word.get(..ending.unwrap_or(word.len())).filter(|stem| stem.len() <= LONGEST_WORD)?;
-    // "hunderteine Seite" inflects its last part. A lone "eine" is an article, and is read elsewhere.
-    let stem = stem.strip_suffix('e').filter(|stem| stem.ends_with("ein")).unwrap_or(stem);
-    Some(match stem.contains("ue") || stem.contains("oe") {
+    let stem = match word.strip_suffix("einhalb") {
+        Some(whole) => whole,
+        None => {
+            let uninflected = word.strip_suffix(['n', 'm', 'r', 's']).unwrap_or(word);
+            let uninflected = uninflected.strip_suffix('e').unwrap_or(uninflected);
+            // "hunderteine Seite" inflects its last part too. A lone "eine" is read elsewhere.
+            let counted = COUNTING.iter().find_map(|ending| uninflected.strip_suffix(ending));
+            counted.or(word.strip_suffix('e').filter(|stem| stem.ends_with("ein"))).unwrap_or(word)
+        }
+    };
+    let is_transcribed = stem.as_bytes().windows(2).any(|pair| matches!(pair, b"ue" | b"oe"));
+    (word == "und" || may_be_number(word)).then(|| match is_transcribed {
         true => stem.replace("ue", "ü").replace("oe", "ö").into(),
         false => stem.into(),
     })
@@ -109,7 +126,7 @@ fn run(
         match stem(word).map(|stem| language.apply(&stem, &mut digits)) {
             Some(Err(Error::Incomplete)) if may_join && (word == "und" || follows_scale) => {}
             Some(Ok(())) => {
-                // Twelve digits are a trillion less one. Longer runs of "thousand" mean nothing.
+                // A run of scales such as "billion billion" could grow without end.
                 let Some(value) = digits.to_string().parse().ok().filter(|_| digits.len() <= 15)
                 else {
                     break;

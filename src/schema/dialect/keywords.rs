@@ -9,12 +9,13 @@ const STRING_FORMATS: [&str; 9] =
     ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
 
 /// Each bound, with the words that go before and after its value in a description.
-const BOUNDS: [(&str, &str, &str); 12] = [
+const BOUNDS: [(&str, &str, &str); 13] = [
     ("minimum", "At least ", "."),
     ("maximum", "At most ", "."),
     ("exclusiveMinimum", "More than ", "."),
     ("exclusiveMaximum", "Less than ", "."),
     ("multipleOf", "A multiple of ", "."),
+    ("not", "Must not match the schema ", "."),
     ("minLength", "At least ", " characters."),
     ("maxLength", "At most ", " characters."),
     ("pattern", "Must match ", ""),
@@ -27,7 +28,7 @@ const BOUNDS: [(&str, &str, &str); 12] = [
 fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
     match (dialect, keyword) {
-        (Dialect::OllamaTool, _) | (_, "uniqueItems") => false,
+        (Dialect::OllamaTool, _) | (_, "uniqueItems" | "not") => false,
         (Dialect::OpenAi, "format") => STRING_FORMATS.contains(&text),
         // OpenAI lists string lengths neither as supported nor as refused.
         (Dialect::OpenAi, _) => !keyword.ends_with("Length"),

@@ -131,6 +131,7 @@ fn the_other_commands_print_what_the_library_gives() {
         json(&["check", "--json", "--provider", "ollama", "--context", CONTEXT, body])["status"],
         "review_required"
     );
+    assert!(run(&["check", "--context", CONTEXT, body], "").out.contains("--provider"));
     let fenced = "inquiry/parse/fenced.txt";
     assert_eq!(
         json(&["check", "--json", "--unwrap", "--context", CONTEXT, fenced])["normalized"],

@@ -61,6 +61,7 @@ fn a_threshold_fails_the_job() {
     assert_eq!(["34", "33"].map(|share| status("--max-unflagged-wrong", share, cases())), [0, 1]);
     // A threshold over nothing must not pass.
     assert_eq!(status("--max-blocked", "5", String::new()), 2);
+    assert_eq!(status("--max-blocked", "100", cases().replace("8.0", "\"8\"")), 2);
     assert_eq!(status("--max-unflagged-wrong", "5", case(1, &valid_inquiry()).to_string()), 2);
     assert_eq!(status("--max-blocked", "100", cases().replace("/category\":", "/categroy\":")), 2);
 }

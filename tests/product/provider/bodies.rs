@@ -336,3 +336,26 @@ fn the_envelope_has_its_own_limit() {
     body.resize(Provider::MAX_BODY_BYTES + 1, b' ');
     assert_eq!(outcome(OpenAi.answer(&body)), "input: too_large");
 }
+
+#[test]
+fn a_documented_cause_is_named() {
+    let body = json!({"error": {"message": "secret", "type": "invalid_request_error", "code": "invalid_api_key"}});
+    assert!(
+        OpenAi
+            .answer(body.to_string().as_bytes())
+            .unwrap_err()
+            .to_string()
+            .ends_with("the body says invalid_api_key")
+    );
+}
+
+#[test]
+fn a_call_in_the_older_member_counts_unless_it_is_a_repeat() {
+    let both = |old| {
+        chat(
+            "tool_calls",
+            json!({"tool_calls": [function(json!("1"))], "function_call": {"name": "f", "arguments": old}}),
+        )
+    };
+    answers(OpenAi, &[(both("1"), "1"), (both("2"), "several_outputs")]);
+}
