@@ -16,8 +16,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Err(rejection) => {
             assert_clean(&rejection);
             // The only JSON that is refused is what the documentation says is.
-            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].contains(&rejection.findings()[0].code());
-            assert!(is_stricter || (theirs.is_err() && rejection.stage() == Stage::Parse), "{rejection}");
+            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"]
+                .contains(&rejection.findings()[0].code());
+            assert!(
+                is_stricter || (theirs.is_err() && rejection.stage() == Stage::Parse),
+                "{rejection}"
+            );
         }
     }
     let typed = [
@@ -26,6 +30,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         anteroom::decode::<BTreeMap<i8, (i64, String)>>(data).map(|ours| json!(ours)),
     ];
     for outcome in typed {
-        outcome.map_or_else(|rejection| assert_clean(&rejection), |ours| assert!(same(&ours, theirs.as_ref().unwrap())));
+        outcome.map_or_else(
+            |rejection| assert_clean(&rejection),
+            |ours| assert!(same(&ours, theirs.as_ref().unwrap())),
+        );
     }
 });

@@ -12,7 +12,14 @@ use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-struct Claims(Cited<i64>, Cited<i64>, Cited<Money<0, 99_999>>, Cited<Date>, Cited<Verbatim<String>>, Vec<Cited<bool>>);
+struct Claims(
+    Cited<i64>,
+    Cited<i64>,
+    Cited<Money<0, 99_999>>,
+    Cited<Date>,
+    Cited<Verbatim<String>>,
+    Vec<Cited<bool>>,
+);
 
 impl Contract for Claims {
     const NAME: &str = "claims";
@@ -32,7 +39,10 @@ fn fold(text: &str) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&[start, length, number, respell, folds, copies], text)) = data.split_first_chunk() else { return };
+    let Some((&[start, length, number, respell, folds, copies], text)) = data.split_first_chunk()
+    else {
+        return;
+    };
     let source = format!("{} {MARKER}", String::from_utf8_lossy(text));
     let cut: String = source.chars().skip(start.into()).take(length.into()).collect();
     let quote = match respell % 4 {
@@ -40,13 +50,24 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         1 => fold(&cut),
         _ => cut,
     };
-    let (folds, cite) = (folds % 2 == 1, |value| json!({"value": value, "source_id": "s", "quote": quote}));
+    let (folds, cite) =
+        (folds % 2 == 1, |value| json!({"value": value, "source_id": "s", "quote": quote}));
     // More than sixteen quotes take another search.
     let others = vec![cite(json!(true)); usize::from(copies % 4 / 3 * 20)];
     let word = quote.split(' ').next();
-    let response = json!([cite(json!(number)), cite(json!(i64::from(number) + 1)), cite(json!(number)), cite(json!("2027-01-15")), cite(json!(word)), others]);
+    let response = json!([
+        cite(json!(number)),
+        cite(json!(i64::from(number) + 1)),
+        cite(json!(number)),
+        cite(json!("2027-01-15")),
+        cite(json!(word)),
+        others
+    ]);
 
-    let checked = match Request::<Claims>::new((), Sources::new().user("s", &source)).with_fold_quotes(folds).check(&response) {
+    let checked = match Request::<Claims>::new((), Sources::new().user("s", &source))
+        .with_fold_quotes(folds)
+        .check(&response)
+    {
         Ok(checked) => checked,
         Err(rejection) => {
             assert_clean(&rejection);
@@ -56,13 +77,26 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     assert_no_marker((&checked, checked.audit(), checked.evidence()));
     let is_flagged = |path: &str| checked.flags().iter().any(|flag| flag.path() == path);
-    assert!(is_flagged("/0/value") || is_flagged("/1/value"), "one quote states two different numbers alone");
+    assert!(
+        is_flagged("/0/value") || is_flagged("/1/value"),
+        "one quote states two different numbers alone"
+    );
     for citation in checked.evidence().citations() {
         assert!((1..=16).contains(&citation.locations().len()));
         for location in citation.locations() {
             let found = &source[location.bytes.clone()];
-            assert_eq!(found, source.chars().take(location.chars.end).skip(location.chars.start).collect::<String>());
-            assert!(found == quote || (folds && fold(found).contains(&fold(&quote))), "{found:?} does not hold {quote:?}");
+            assert_eq!(
+                found,
+                source
+                    .chars()
+                    .take(location.chars.end)
+                    .skip(location.chars.start)
+                    .collect::<String>()
+            );
+            assert!(
+                found == quote || (folds && fold(found).contains(&fold(&quote))),
+                "{found:?} does not hold {quote:?}"
+            );
         }
     }
 });

@@ -11,13 +11,18 @@ use serde_json::Value;
 /// Whether a scalar of the first attempt is one that no finding is about. An item of a list of the
 /// wrong length may move, and with a wrong version nothing was judged, so neither counts.
 fn was_valid(path: &str, faults: &[(String, &str)]) -> bool {
-    faults.iter().all(|(fault, code)| *code != "unsupported_version" && path != fault && !path.starts_with(&format!("{fault}/")))
+    faults.iter().all(|(fault, code)| {
+        *code != "unsupported_version" && path != fault && !path.starts_with(&format!("{fault}/"))
+    })
 }
 
 fn run(choices: &mut Unstructured) -> Result<()> {
-    let valid: Value = serde_json::from_str(include_str!("../../fixtures/inquiry/review_required/valid.txt")).unwrap();
+    let valid: Value =
+        serde_json::from_str(include_str!("../../fixtures/inquiry/review_required/valid.txt"))
+            .unwrap();
     let bound = choices.int_in_range(0..=4)?;
-    let (mut repair, mut attempt, mut first, mut is_over) = (INQUIRY.repair(bound), valid.clone(), None, false);
+    let (mut repair, mut attempt, mut first, mut is_over) =
+        (INQUIRY.repair(bound), valid.clone(), None, false);
     for number in 1..=bound + 1 {
         if choices.arbitrary()? {
             attempt = valid.clone();
@@ -33,7 +38,8 @@ fn run(choices: &mut Unstructured) -> Result<()> {
             }
             Attempt::Retry(feedback) => {
                 assert!(!is_over && number < bound && feedback.stage().is_retryable());
-                let faults: Vec<_> = feedback.findings().iter().map(|f| (f.path().to_string(), f.code())).collect();
+                let faults: Vec<_> =
+                    feedback.findings().iter().map(|f| (f.path().to_string(), f.code())).collect();
                 if feedback.stage() == Stage::Schema {
                     first.get_or_insert((attempt.clone(), faults));
                 }
@@ -44,7 +50,9 @@ fn run(choices: &mut Unstructured) -> Result<()> {
                 let Some((first, faults)) = &first else { continue };
                 for path in pointers(first).iter().filter(|path| was_valid(path, faults)) {
                     let was = first.pointer(path).filter(|was| !was.is_object() && !was.is_array());
-                    let is_kept = was.is_none_or(|was| checked.to_json().pointer(path).is_some_and(|now| same(was, now)));
+                    let is_kept = was.is_none_or(|was| {
+                        checked.to_json().pointer(path).is_some_and(|now| same(was, now))
+                    });
                     assert!(is_kept, "{path} changed from {first} to {attempt}");
                 }
             }
@@ -53,4 +61,7 @@ fn run(choices: &mut Unstructured) -> Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(run(&mut Unstructured::new(data))));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    // Running out of choices only ends the sequence.
+    let _ = run(&mut Unstructured::new(data));
+});

@@ -78,14 +78,21 @@ fn subject<T: Serialize + DeserializeOwned + JsonSchema + 'static>(example: Valu
 static SUBJECTS: LazyLock<[Subject; 5]> = LazyLock::new(|| {
     let calls = json!([{"op": "Point", "x": 1, "y": 2}, {"op": "Move", "by": 1, "then": {"op": "Stop"}}, {"op": "Stop"}]);
     [
-        subject::<Inquiry>(serde_json::from_str(include_str!("../../fixtures/inquiry/review_required/valid.txt")).unwrap()),
+        subject::<Inquiry>(
+            serde_json::from_str(include_str!("../../fixtures/inquiry/review_required/valid.txt"))
+                .unwrap(),
+        ),
         subject::<Vec<Call>>(calls.clone()),
         subject::<Vec<Adjacent>>(json!([
             {"t": "None"}, {"t": "Pair", "c": ["a", 0.5]}, {"t": "Outer", "c": "Unit"},
             {"t": "Outer", "c": {"Days": ["2027-02-28", "2027-01-01"]}}, {"t": "Outer", "c": {"Counts": {"by_name": {"b": [1], "a": [2, 3]}}}},
         ])),
-        subject::<Vec<Flat>>(json!([{"op": "Stop", "note": null, "tags": []}, {"note": "a", "tags": [2, 1], "op": "Point", "x": 1, "y": 2}])),
-        subject::<Versions>(json!([{"version": 1, "calls": calls}, [{"version": 2, "any": {"a": [1.5]}}]])),
+        subject::<Vec<Flat>>(
+            json!([{"op": "Stop", "note": null, "tags": []}, {"note": "a", "tags": [2, 1], "op": "Point", "x": 1, "y": 2}]),
+        ),
+        subject::<Versions>(
+            json!([{"version": 1, "calls": calls}, [{"version": 2, "any": {"a": [1.5]}}]]),
+        ),
     ]
 });
 

@@ -11,10 +11,14 @@ use serde_json::{Value, json};
 
 /// The request that the fixtures answer.
 pub static INQUIRY: LazyLock<Request<Inquiry>> = LazyLock::new(|| {
-    let mut context: Value = serde_json::from_str(include_str!("../../fixtures/inquiry/context.json")).unwrap();
+    let mut context: Value =
+        serde_json::from_str(include_str!("../../fixtures/inquiry/context.json")).unwrap();
     let sources = context.as_object_mut().unwrap().remove("sources").unwrap();
     let text = format!("{} {MARKER}", sources["brief-01"].as_str().unwrap());
-    Request::new(serde_json::from_value::<Context>(context).unwrap(), Sources::new().user("brief-01", text))
+    Request::new(
+        serde_json::from_value::<Context>(context).unwrap(),
+        Sources::new().user("brief-01", text),
+    )
 });
 
 pub fn assert_no_marker(logged: impl Debug) {
@@ -30,9 +34,15 @@ pub fn assert_clean(rejection: &Rejection) {
 /// Equality in which `8.0` is `8`.
 pub fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
-        (Value::Object(a), Value::Object(b)) => a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b))),
+        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
+            a.as_f64() == b.as_f64()
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+        }
         _ => a == b,
     }
 }
@@ -40,11 +50,18 @@ pub fn same(a: &Value, b: &Value) -> bool {
 /// The pointer of every value, the root first.
 pub fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Array(items) => items.iter().enumerate().map(|(at, item)| (at.to_string(), item)).collect(),
-        Value::Object(members) => members.iter().map(|(key, item)| (key.replace('~', "~0").replace('/', "~1"), item)).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(at, item)| (at.to_string(), item)).collect()
+        }
+        Value::Object(members) => members
+            .iter()
+            .map(|(key, item)| (key.replace('~', "~0").replace('/', "~1"), item))
+            .collect(),
         _ => Vec::new(),
     };
-    let below = children.into_iter().flat_map(|(key, item)| pointers(item).into_iter().map(move |rest| format!("/{key}{rest}")));
+    let below = children.into_iter().flat_map(|(key, item)| {
+        pointers(item).into_iter().map(move |rest| format!("/{key}{rest}"))
+    });
     [String::new()].into_iter().chain(below).collect()
 }
 
@@ -62,12 +79,23 @@ pub fn mutate(document: &mut Value, choices: &mut Unstructured) -> Result<()> {
                 choices.choose(odd.as_array().unwrap())?.clone()
             }
         };
-        let key = choices.choose(&all)?.rsplit('/').next().filter(|key| !key.is_empty()).unwrap_or(MARKER).to_owned();
-        match (choices.int_in_range(0..=9)?, document.pointer_mut(choices.choose::<String>(&all)?).unwrap()) {
+        let key = choices
+            .choose(&all)?
+            .rsplit('/')
+            .next()
+            .filter(|key| !key.is_empty())
+            .unwrap_or(MARKER)
+            .to_owned();
+        match (
+            choices.int_in_range(0..=9)?,
+            document.pointer_mut(choices.choose::<String>(&all)?).unwrap(),
+        ) {
             (0, Value::Object(members)) => drop(members.insert(key, value)),
             (1, Value::Object(members)) => members.retain(|other, _| *other != key),
             (2, Value::Object(members)) => members.sort_keys(),
-            (3, slot @ Value::Object(_)) => *slot = slot.as_object().unwrap().values().cloned().collect(),
+            (3, slot @ Value::Object(_)) => {
+                *slot = slot.as_object().unwrap().values().cloned().collect()
+            }
             (0, Value::Array(items)) => items.push(value),
             (1, Value::Array(items)) => drop(items.pop()),
             (2, Value::Array(items)) => items.reverse(),

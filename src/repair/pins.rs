@@ -30,13 +30,16 @@ pub(super) enum Pin {
 
 /// The pins of a readable attempt. An echo of the schema settles nothing.
 pub(super) fn settle<C: Contract>(mut attempt: Value) -> Option<Pin> {
+    let faults = |attempt: &Value| {
+        Limits::WIDEST.with_max_findings(MAX_FAULTS).decode_value::<C>(attempt).err()
+    };
+    let is_echo = |finding: &Finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1;
+    if faults(&attempt).iter().flat_map(Rejection::findings).any(is_echo) {
+        return None;
+    }
     intent::recover(&Outline::of::<C>(), &[Outline::ROOT], &mut attempt);
-    let rejection = Limits::WIDEST.with_max_findings(MAX_FAULTS).decode_value::<C>(&attempt).err();
-    let findings: Vec<_> = rejection.iter().flat_map(Rejection::findings).collect();
-    let is_echo = findings
-        .iter()
-        .any(|finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1);
-    (!is_echo).then(|| pin(attempt, &findings, 0))
+    let rejection = faults(&attempt);
+    Some(pin(attempt, &rejection.iter().flat_map(Rejection::findings).collect::<Vec<_>>(), 0))
 }
 
 /// `findings` are those at or below this value, whose path has `depth` segments.

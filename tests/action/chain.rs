@@ -116,6 +116,7 @@ fn no_state_or_record_logs_content() {
             "{log}"
         );
     }
+    assert_eq!(format!("{:?}", review.flags()), "[PendingFlag { code: Differs, .. }]");
     assert!(format!("{decision:?}").contains("declined: false"));
 }
 

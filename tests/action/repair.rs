@@ -151,7 +151,7 @@ fn the_operation_cannot_be_swapped() {
         ),
         (
             json!([{"Assign": {"id": 1, "to": 2}}, {"delete": {"id": 1, "to": 2}}]),
-            "repair: drifted",
+            "repair: drifted /assign, drifted /delete",
         ),
         (
             json!([{"Assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": 2}}]),
@@ -435,4 +435,36 @@ fn a_tag_that_could_be_several_may_become_any_of_those() {
         json!([{"remove": {"id": 1, "to": 2}}, {"delete": {"id": 1, "to": 2}}]),
         "repair: drifted",
     )]);
+}
+
+#[test]
+fn a_slip_inside_a_list_frees_nothing_either() {
+    types! { struct Orders { all: Vec<Order>, n: u8 } }
+    contract!(Orders);
+    let orders = |first: Value| json!({"all": [first, {"a": 1, "b": 1}], "n": 1});
+    repairs::<Orders>(&[(
+        json!([orders(json!([{"a": 1, "b": 2}])), orders(json!({"a": 1, "b": 3}))]),
+        "repair: drifted /all/0/b",
+    )]);
+}
+
+#[test]
+fn an_object_that_could_be_any_value_is_no_wrapper() {
+    types! {
+        #[serde(untagged)]
+        enum Loose { Order(Order), Any(Value) }
+        struct Holder { it: Loose, n: u8 }
+    }
+    contract!(Holder);
+    let holder = |n: Value| json!({"it": {"x": {"a": 1}}, "n": n});
+    repairs::<Holder>(&[(json!([holder(json!("1")), holder(json!(1))]), "changed /n")]);
+}
+
+#[test]
+fn drift_says_what_kind_it_is() {
+    let mut repair = Request::<Call>::new((), Sources::new()).repair(2);
+    assert!(matches!(repair.submit(r#"{"op":"close","id":1}"#), Attempt::Retry(_)));
+    assert!(
+        matches!(repair.submit(r#"{"op":"delete","id":1}"#), Attempt::Rejected(r) if r.to_string().contains("the operation"))
+    );
 }

@@ -288,3 +288,106 @@ fn a_day_that_does_not_exist_fails_only_if_the_shape_is_right() {
         (r#"{"2027-02-30":256}"#, "schema: invalid_value /2027-02-30"),
     ]);
 }
+
+#[test]
+fn a_wrapped_error_still_carries_its_fault() {
+    types! { struct Wrapped(#[serde(deserialize_with = "rewrap")] Even); }
+    fn rewrap<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Even, D::Error> {
+        serde::Deserialize::deserialize(deserializer)
+            .map_err(|error| serde::de::Error::custom(format_args!("in here: {error}")))
+    }
+    assert_eq!(message::<Wrapped>("1"), "expected an even number");
+}
+
+#[test]
+fn constants_empty_structs_and_floats_get_fitting_words() {
+    types! {
+        struct Empty {}
+        #[serde(try_from = "f64")]
+        struct Whole(f64);
+    }
+    impl TryFrom<f64> for Whole {
+        type Error = &'static str;
+        fn try_from(f: f64) -> Result<Self, Self::Error> {
+            if f.fract() == 0.0 { Ok(Self(f)) } else { Err("no") }
+        }
+    }
+    assert_eq!(message::<Empty>(r#"{"a":1}"#), "expected no members");
+    assert_eq!(
+        message::<Whole>("0.5"),
+        "expected a number; it must also pass the type's own check"
+    );
+    assert_eq!(message::<bool>("1e300"), "expected a boolean, not a number");
+    decodes::<anteroom::types::True>(&[
+        ("false", "schema: invalid_value"),
+        ("1", "schema: wrong_type"),
+    ]);
+    assert_eq!(
+        format!("{:?}", anteroom::decode_value::<u8>(&json!(7)).unwrap()),
+        "Decoded { duplicate_keys_checked: false, .. }"
+    );
+}
+
+#[test]
+fn only_a_member_that_every_variant_fixes_is_a_tag() {
+    types! {
+        enum A { A }
+        enum B { B }
+        #[serde(untagged)]
+        enum Mixed { Tagged { t: A, n: u8 }, Free { t: String, name: String } }
+        #[serde(untagged)]
+        enum Optional { First { #[serde(skip_serializing_if = "Option::is_none")] t: Option<A>, n: u8 }, Second { t: B, m: u8 } }
+        #[serde(untagged)]
+        enum Reversed { Free { t: String, name: String }, Tagged { t: A, n: u8 } }
+        #[serde(untagged)]
+        enum Same { Number { t: A, n: u8 }, Name { t: A, name: String } }
+    }
+    decodes::<Mixed>(&[(r#"{"t":"x","name":1}"#, "schema: wrong_type /name")]);
+    decodes::<Reversed>(&[(r#"{"t":"x","name":1}"#, "schema: wrong_type /name")]);
+    decodes::<Optional>(&[(r#"{"n":"1"}"#, "schema: wrong_type /n")]);
+    decodes::<Same>(&[(r#"{"name":1}"#, "schema: wrong_type /name, missing_field /t")]);
+}
+
+#[test]
+fn an_untagged_value_is_held_to_a_variant_that_has_its_names_and_kinds() {
+    types! {
+        #[serde(untagged)]
+        enum Twin { Point { v: Point, id: Uuid }, Flag { v: bool, id: Uuid } }
+        #[serde(untagged)]
+        enum Sizes { Long { a: u8, b: u8 }, Short { a: u8 } }
+    }
+    let id = r#""id":"67E55044-10B1-426F-9247-BB680E5FE0C8""#;
+    decodes::<Vec<Twin>>(&[(
+        &format!(r#"[{{"v":{{"x":1,"y":1,"z":1}},{id}}},{{"v":[1,1],{id}}}]"#),
+        "schema: invalid_value /0, invalid_value /1",
+    )]);
+    decodes::<Sizes>(&[(r#"{"a":"1"}"#, "schema: wrong_type /a")]);
+}
+
+#[test]
+fn a_stand_in_for_an_impossible_date_keeps_its_order() {
+    types! {
+        #[serde(try_from = "(Date, Date)")]
+        struct Span(Date, Date);
+    }
+    impl TryFrom<(Date, Date)> for Span {
+        type Error = Fault;
+        fn try_from((from, to): (Date, Date)) -> Result<Self, Fault> {
+            (from < to)
+                .then_some(Self(from, to))
+                .ok_or(Fault::new("reversed", "expected an earlier day first"))
+        }
+    }
+    decodes::<Span>(&[(r#"["2027-02-30","2027-03-05"]"#, "business: no_such_date /0")]);
+}
+
+#[test]
+fn a_flattened_member_that_cannot_be_probed_is_not_blamed() {
+    types! { struct Flat { a: Even, b: Even, #[serde(flatten)] rest: Point2 } }
+    decodes::<Flat>(&[(r#"{"a":2,"b":1,"x":1,"y":1}"#, "schema: odd /b")]);
+    decodes::<BTreeMap<Id, Vec<u8>>>(&[(
+        r#"{"x":[1],"DEMO-001":[1]}"#,
+        "schema: invalid_value /x",
+    )]);
+    assert!(message::<super::forms::Second>(r#"{"op":"CLEAR"}"#).contains("letter case"));
+}

@@ -13,3 +13,5 @@ mod holes;
 mod limits;
 mod logs;
 mod syntax;
+mod work;
+mod write_back;

@@ -228,3 +228,46 @@ fn a_quote_that_is_written_through_a_value_is_still_checked() {
         ["/value"]
     );
 }
+
+#[test]
+fn the_schema_of_a_cited_value_stands_inline_and_follows_its_type() {
+    types! {
+        struct Boxed<T> { inner: T }
+        struct Both(Boxed<Cited<u8>>, Boxed<Cited<bool>>);
+    }
+    let schema = anteroom::schema::<Both>();
+    let kinds: Vec<_> = schema["$defs"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|def| &def["properties"]["inner"]["properties"]["value"]["type"])
+        .collect();
+    assert_eq!(kinds, ["integer", "boolean"]);
+    assert_eq!(anteroom::schema::<Cited<bool>>()["title"], "Cited_boolean");
+}
+
+#[test]
+fn debug_output_says_where_and_never_what() {
+    types! { struct Spy(u8); }
+    impl Stated for Spy {
+        fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+            Some(vec![Mention::Other(format!("{passage:?}"))])
+        }
+    }
+    assert_eq!(
+        flag::<Spy, DE>("a «b»", 1),
+        "differs: the quote states Passage { bytes: 2..3, .. }"
+    );
+    let checked = request::<Everywhere>().check(&everywhere()).unwrap();
+    assert_eq!(
+        format!("{:?}", checked.evidence().citations()[0]),
+        "Citation { origin: User, locations: [Location { bytes: 0..8, chars: 0..8 }], .. }"
+    );
+    assert_eq!(format!("{:?}", References::default()), "References { quotes: 0, .. }");
+}
+
+#[test]
+fn an_optional_amount_is_labelled_as_an_amount() {
+    let amount = anteroom::types::Money::<0, 9999>::new(1299).ok();
+    assert_eq!((amount.label().as_deref(), Some(1).label()), (Some("12.99"), None));
+}

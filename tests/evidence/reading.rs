@@ -697,3 +697,48 @@ fn an_alternative_is_a_rival_however_it_is_worded() {
         days(&[(source, "2027-01-15")]);
     }
 }
+
+#[test]
+fn a_figure_ends_where_its_last_part_does() {
+    counts(&[
+        ("8 pages, 2nd 5", "8 and 5"),
+        ("1. 5", "1 and 5"),
+        ("Thanks all, at 10:30:15 we need 8", "8"),
+        ("open 24/7 with 8", "8"),
+        ("«eight and a half» or so, 3", "8.5"),
+        ("eight and a «half»", "8.5"),
+        ("we need 2 Mio. 3", "2000000 and 3"),
+        ("8«.» 9", ""),
+        ("8 pages (one shop)", "8 and 1"),
+        ("8 pages, re- one shop", "8 and 1"),
+        ("8 pages, 1/2.", "8, 1 and 2"),
+        ("8. or «9»", "9"),
+        ("8 max «9» 10", "9"),
+        ("8 bis max «10»", "8 and 10"),
+        ("8 bis max ! «10»", "10"),
+        ("eight, «9»", "9"),
+        ("8, «nine»", "8 and 9"),
+        ("twenty    «eight»", "28"),
+        ("«one hundred» and twenty five", "125"),
+        ("2 Mio«.» pages", ""),
+        ("2 Mio«!» €", ""),
+    ]);
+    amounts(&[
+        ("12 euros and 50 «cents»", "12.50"),
+        ("3 € 12, 4", "3.00 and 12.00"),
+        ("3 €, 4", "3.00"),
+        ("3 €.4", "3.00"),
+        ("3 EUR/kg 4", "3.00"),
+    ]);
+    days(&[
+        ("15 January 2027/2028/2029", "2027-01-15"),
+        ("x/15.01.2027/28", "2027-01-15 and 15.01.2027/28"),
+        ("15:01:2027", ""),
+        ("15 .01.2027", ""),
+        ("15 day January 2027", "January 2027"),
+        ("15. of January 2027", "January 2027"),
+        ("15.–17. 01 2027", ""),
+        ("15.  1.2027", ""),
+        ("15. 1.  2027", ""),
+    ]);
+}

@@ -113,10 +113,6 @@ impl<'t> Search<'t> {
         }
     }
 
-    fn may_probe_inside(&self, shape: &Shape) -> bool {
-        self.prober.is_some() && shape.members().iter().any(|member| !member.required)
-    }
-
     fn probe(&mut self, item: Item) -> Verdict {
         self.prober.as_mut().map_or(Verdict::Clean, |prober| prober.judge(item))
     }
@@ -217,11 +213,7 @@ impl<'t> Search<'t> {
             // The other members belong to a shape that this type knows nothing about.
             return self.visit(version, item, Known::Clean);
         }
-        let tags = if clean && !self.may_probe_inside(shape) {
-            Vec::new()
-        } else {
-            variant::tags(outline, shape, object)
-        };
+        let tags = if clean { Vec::new() } else { variant::tags(outline, shape, object) };
         let is_only_member =
             matches!(shape, Shape::Object { members, rest: None } if members.len() == 1);
         let mut required = 0;
@@ -234,12 +226,7 @@ impl<'t> Search<'t> {
                 None => self.report(|o| Found::unknown(o, id, object, key)),
                 Some(inner) => {
                     let step = Step::member(object, key, tags.clone(), is_only_member);
-                    // A flattened `Option` swallows its members' faults, and so looks clean.
-                    let is_optional = member.is_some_and(|member| !member.required);
-                    let may_hide = is_optional
-                        && self.prober.is_some()
-                        && !variant::any_admits(outline, inner, key.after());
-                    self.descend(inner, key.after(), step, clean && !may_hide, member.is_none());
+                    self.descend(inner, key.after(), step, clean, member.is_none());
                 }
             }
         }
