@@ -78,6 +78,12 @@ mod pages {
 
     pages! {
         readme "README.md"
+        getting_started "docs/getting-started.md"
+        contracts "docs/contracts.md"
+        actions "docs/actions.md"
+        providers "docs/providers.md"
+        testing "docs/testing.md"
+        command "docs/command.md"
         proofs "tests/compile_fail/proofs.md"
     }
 }

@@ -106,8 +106,9 @@ fn deep_untagged_values_are_probed_only_within_a_budget() {
     }
     let reads = |levels| {
         calls::<Nested>(
-            (0..levels)
-                .fold(Value::from([vec!["ok"; 3_000], vec!["bad"]].concat()), |inner, _| json!([inner])),
+            (0..levels).fold(Value::from([vec!["ok"; 3_000], vec!["bad"]].concat()), |inner, _| {
+                json!([inner])
+            }),
         )
         .0
     };

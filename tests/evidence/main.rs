@@ -7,6 +7,8 @@
 mod support;
 
 mod cited;
+mod dates;
+mod edges;
 mod locations;
 mod reading;
 mod wordings;

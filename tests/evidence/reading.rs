@@ -1,16 +1,16 @@
 //! What a passage states. The expected readings are model-labelled.
 
-use anteroom::types::{Date, Money, Text, Verbatim};
+use anteroom::types::{Date, Money, Text};
 use serde_json::{Value, json};
 
-use super::{Citable, DE, GB, NONE, US, check, flag};
+use super::{Citable, NONE, flag};
 use crate::support::{changed, inquiry_about, read, valid_inquiry};
 
 type Cents = Money<-99_999_999_999, 99_999_999_999>;
 
 /// Asserts what a reviewer is told each passage states, when the value is none of it.
 #[track_caller]
-fn states<T: Citable, const LOCALE: usize>(
+pub fn states<T: Citable, const LOCALE: usize>(
     unrelated: impl Into<Value> + Copy,
     cases: &[(&str, &str)],
 ) {
@@ -27,15 +27,15 @@ fn states<T: Citable, const LOCALE: usize>(
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-fn counts(cases: &[(&str, &str)]) {
+pub fn counts(cases: &[(&str, &str)]) {
     states::<i64, NONE>(777_777, cases);
 }
 
-fn amounts(cases: &[(&str, &str)]) {
+pub fn amounts(cases: &[(&str, &str)]) {
     states::<Cents, NONE>(777_777, cases);
 }
 
-fn days(cases: &[(&str, &str)]) {
+pub fn days(cases: &[(&str, &str)]) {
     states::<Date, NONE>("1999-07-07", cases);
 }
 
@@ -328,53 +328,6 @@ fn digits_in_dates_times_and_codes_are_no_count() {
 }
 
 #[test]
-fn a_quote_cannot_cut_a_number_or_a_range() {
-    counts(&[
-        ("1«8 pages»", "18"),
-        ("«need 1»8", "18"),
-        ("1,«250»,000", "1250000"),
-        ("1 «250»", "1250"),
-        ("one hundred and «twenty»", "120"),
-        ("«twenty»  \n eight", "28"),
-        ("«acht»zehn", "18"),
-        ("«2» million", "2000000"),
-        ("«2» Mio", "2000000"),
-        ("«eight» and a half", "8.5"),
-        ("at -«8»", "-8"),
-        ("minus «8»", "-8"),
-        ("«9» March 2027", ""),
-        ("March «9»", ""),
-        ("DEMO-«042»", ""),
-        ("7 shops, «8 pages», 9 posts", "8"),
-        ("7«, and »9", ""),
-        ("8 to «10 pages»", "8 and 10"),
-        ("«8»-10", "8 and 10"),
-        ("8 – «10»", "8 and 10"),
-        ("«acht» oder neun", "8 and 9"),
-        ("8/«9»", "8 and 9"),
-        ("between 8 and «10»", "8 and 10"),
-        ("between twenty five and «30»", "25 and 30"),
-        ("8 and «10»", "10"),
-        ("8 / «9»", "9"),
-        ("8 -«9»", "8 and -9"),
-        ("8- «9»", "9"),
-        ("8 up to «10»", "10"),
-        ("7\n- «8»", "8"),
-        ("between 8, «10»", "10"),
-    ]);
-}
-
-#[test]
-fn where_a_quote_also_stands_whole_that_place_is_read() {
-    assert_eq!(flag::<u8, NONE>("Not 18 pages, «8 pages».", 8), "ok");
-    assert_eq!(flag::<u8, NONE>("«We need 1», not We need 18", 1), "ok");
-    assert_eq!(
-        flag::<u8, NONE>("1«8 pages» or 28 pages", 18),
-        "one_of_several: the quote also states 28"
-    );
-}
-
-#[test]
 fn amounts_are_read_in_minor_units_and_bare_counts_are_no_rivals() {
     amounts(&[
         ("12,99 €", "12.99"),
@@ -435,165 +388,6 @@ fn amounts_are_read_in_minor_units_and_bare_counts_are_no_rivals() {
 }
 
 #[test]
-fn dates_are_read_in_the_usual_spellings() {
-    for source in [
-        "2027-01-15",
-        "2027/1/15",
-        "2027.01.15",
-        "2027-01-15T10:00",
-        "15.01.2027",
-        "15. 1. 2027",
-        "15.1.\n2027",
-        "15-01-2027",
-        "01/15/2027",
-        "01.15.2027",
-        "15 Jan 2027",
-        "15. Januar 2027",
-        "15.Jänner 2027",
-        "15-Jan-2027",
-        "15/Jan/2027",
-        "15JAN2027",
-        "15 Jan. 2027",
-        "Friday, 15th of January, 2027",
-        "15ten Januar 2027",
-        "the 15th day of January 2027",
-        "January 15 2027",
-        "Jan-15-2027",
-        "January the 15th of 2027",
-        "the fifteenth of January 2027",
-        "January fifteenth, 2027",
-        "am fünfzehnten Januar 2027",
-        "15 January 2027 at 10:30",
-        "8 pages by 15.01.2027.",
-        "1«5.01.2027»",
-        "«15 January» 2027",
-        "15 «January 2027»",
-        "20 or 15 January 2027",
-        "15 - 15 January 2027",
-    ] {
-        days(&[(source, "2027-01-15")]);
-    }
-    days(&[
-        ("twenty-first of May 2027", "2027-05-21"),
-        ("1 may 2027", "2027-05-01"),
-        ("1 May", "1 May"),
-        ("May 1", "May 1"),
-        ("04/04/2027", "2027-04-04"),
-        ("31.02.2027", "31.02.2027"),
-        ("30 February 2027", "30 February 2027"),
-        ("32 January", ""),
-        ("January", ""),
-        ("eight January 2027", "January 2027"),
-        ("15-17 January 2027", "2027-01-15 and 2027-01-17"),
-        ("January 15 to 17, 2027", "2027-01-15 and 2027-01-17"),
-        ("vom 15. bis zum 17. Januar 2027", "2027-01-15 and 2027-01-17"),
-        ("15.–17.01.2027", "2027-01-15 and 2027-01-17"),
-        ("15 3.", ""),
-        ("15 Jan '27", "15 Jan '27"),
-        ("15 January. 2027", "15 January"),
-        ("15 Jan - 2027", "15 Jan"),
-        ("2027-01", "2027-01"),
-        ("1/2027", "1/2027"),
-        ("bis 15.01. bitte", "15.01."),
-        ("by 3/15", "3/15"),
-        ("29.02.", "29.02."),
-        ("3/15", ""),
-        ("by 3-15", ""),
-        ("15.01", ""),
-        ("15. 01. bitte", ""),
-        ("15.01. 27 Gäste", "15.01."),
-        ("15.  1. 2027", ""),
-        ("15/ 1/2027", "1/2027"),
-        ("1.15.01.2027", ""),
-        ("15.01.2027.5", ""),
-        ("15.01.2027-17.01.2027", "2027-01-15 and 2027-01-17"),
-        ("15-01-2027-1", "2027-01-15"),
-        ("1.13.27", ""),
-        ("1/13/27", "1/13/27"),
-        ("13/13/27", ""),
-        ("15.01.202", ""),
-        ("015.01.2027", ""),
-    ]);
-    let months = "January February March April May June July August September October November December \
-                  Januar Februar März Apr Mai Juni Juli Aug Sept Oktober Nov Dezember";
-    for (index, month) in months.split_whitespace().enumerate() {
-        days(&[(&format!("2 {month} 2027"), &format!("2027-{:02}-02", index % 12 + 1))]);
-    }
-}
-
-#[test]
-fn a_declared_locale_settles_separators_and_order() {
-    let (numbers, dates) =
-        (["1.250", "1,250", "8.5"], ["03/04/2027", "03.04.2027", "15/04/2027", "04/15/2027"]);
-    fn all<T: Citable, const L: usize>(
-        unrelated: impl Into<Value> + Copy,
-        sources: &[&str],
-        expected: &[&str],
-    ) {
-        states::<T, L>(
-            unrelated,
-            &sources.iter().copied().zip(expected.iter().copied()).collect::<Vec<_>>(),
-        );
-    }
-    all::<u8, NONE>(0, &numbers, &["1.250", "1,250", "8.5"]);
-    all::<u8, DE>(0, &numbers, &["1250", "1.25", "8.5"]);
-    all::<u8, GB>(0, &numbers, &["1.25", "1250", "8.5"]);
-    all::<Date, NONE>(
-        "1999-07-07",
-        &dates,
-        &["03/04/2027", "2027-04-03", "2027-04-15", "2027-04-15"],
-    );
-    all::<Date, GB>(
-        "1999-07-07",
-        &dates,
-        &["2027-04-03", "2027-04-03", "2027-04-15", "2027-04-15"],
-    );
-    all::<Date, US>(
-        "1999-07-07",
-        &dates,
-        &["2027-03-04", "03.04.2027", "2027-04-15", "2027-04-15"],
-    );
-}
-
-#[test]
-fn verbatim_text_must_stand_in_its_quote_as_a_whole_token() {
-    let cases = [
-        ("Invoice «RE-2027-0042».", "RE-2027-0042", "ok"),
-        ("Nr.«4711», vom 15.01.2027", "4711", "ok"),
-        ("(«RE-00»42)", "RE-0042", "ok"),
-        ("RE-«0042»", "RE-0042", "ok"),
-        ("4711,paid", "4711", "ok"),
-        ("x,4711", "4711", "ok"),
-        ("4711- paid", "4711", "ok"),
-        ("請求書4711号", "4711", "ok"),
-        ("東京都庁", "東京", "ok"),
-        ("no#4711", "#4711", "ok"),
-        ("RE-2027-0042", "RE-2027-0043", "differs"),
-        ("RE-1 replaces RE-2", "RE-1", "one_of_several"),
-        ("«RE-004»2", "RE-004", "not_stated"),
-        ("RE–«0042»", "0042", "not_stated"),
-        ("1.4711", "4711", "not_stated"),
-        ("4711,50", "4711", "not_stated"),
-        ("example.org", "example", "not_stated"),
-        ("Cafe\u{301}", "Cafe", "not_stated"),
-        ("re-0042", "RE-0042", "not_stated"),
-        ("4711«;;»4711", "4711", "not_stated"),
-        ("a b", " ", "not_stated"),
-        ("Acme\nLtd", "Acme Ltd", "not_stated"),
-    ];
-    for (source, value, expected) in cases {
-        assert!(
-            flag::<Verbatim<String>, NONE>(source, value).starts_with(expected),
-            "for {value} in {source}"
-        );
-    }
-    assert_eq!(
-        check::<Verbatim<String>, NONE>("Acme\nLtd", json!("Acme Ltd"), true).unwrap().flags(),
-        []
-    );
-}
-
-#[test]
 fn vague_amounts_ordinals_and_times_state_no_count() {
     for (source, value) in [
         ("a few hundred pages", 100),
@@ -651,94 +445,4 @@ fn vague_amounts_ordinals_and_times_state_no_count() {
         [flag::<u8, NONE>("a one-page site", 1), flag::<u8, NONE>("ein Onepager", 1)],
         ["ok"; 2]
     );
-}
-
-#[test]
-fn an_alternative_is_a_rival_however_it_is_worded() {
-    counts(&[
-        ("8 bis ca. «10 Seiten»", "8 and 10"),
-        ("eight or maybe «nine»", "8 and 9"),
-        ("acht, «neun Seiten»", "8 and 9"),
-        ("acht- bis «zehnseitig»", "8 and 10"),
-        ("eine Seite oder zwei", "1 and 2"),
-        ("ein, zwei Seiten", "1 and 2"),
-        ("acht, «zehn»", "10"),
-        ("8, «9»", "9"),
-        ("acht; «neun»", "9"),
-        ("8 shops to «10»", "10"),
-        ("8, or «10»", "10"),
-        ("8- and «10»", "10"),
-        ("8. bis «10»", "10"),
-    ]);
-    for source in [
-        "15 January 2027 or the 22nd",
-        "15.01.2027 oder am 22.",
-        "15 January 2027/2028",
-        "Freitag, 14. oder Samstag, 15. Januar 2027",
-    ] {
-        assert!(
-            flag::<Date, NONE>(source, "2027-01-15").starts_with("one_of_several"),
-            "for {source}"
-        );
-    }
-    for source in [
-        "Phase 2 - 15 January 2027",
-        "2027-Jan-15",
-        "2027 January 15",
-        "15. Januar des Jahres 2027",
-        "Pages: 8\nJanuary 15, 2027",
-        "15\nJanuary 2027",
-        "the 25th anniversary, 15 January 2027",
-        "2026 January 15, 2027",
-        "15.01.2027, our 2nd",
-        "15.01.2027 am 3",
-        "15.01.2027, the 3rd 100",
-    ] {
-        days(&[(source, "2027-01-15")]);
-    }
-}
-
-#[test]
-fn a_figure_ends_where_its_last_part_does() {
-    counts(&[
-        ("8 pages, 2nd 5", "8 and 5"),
-        ("1. 5", "1 and 5"),
-        ("Thanks all, at 10:30:15 we need 8", "8"),
-        ("open 24/7 with 8", "8"),
-        ("«eight and a half» or so, 3", "8.5"),
-        ("eight and a «half»", "8.5"),
-        ("we need 2 Mio. 3", "2000000 and 3"),
-        ("8«.» 9", ""),
-        ("8 pages (one shop)", "8 and 1"),
-        ("8 pages, re- one shop", "8 and 1"),
-        ("8 pages, 1/2.", "8, 1 and 2"),
-        ("8. or «9»", "9"),
-        ("8 max «9» 10", "9"),
-        ("8 bis max «10»", "8 and 10"),
-        ("8 bis max ! «10»", "10"),
-        ("eight, «9»", "9"),
-        ("8, «nine»", "8 and 9"),
-        ("twenty    «eight»", "28"),
-        ("«one hundred» and twenty five", "125"),
-        ("2 Mio«.» pages", ""),
-        ("2 Mio«!» €", ""),
-    ]);
-    amounts(&[
-        ("12 euros and 50 «cents»", "12.50"),
-        ("3 € 12, 4", "3.00 and 12.00"),
-        ("3 €, 4", "3.00"),
-        ("3 €.4", "3.00"),
-        ("3 EUR/kg 4", "3.00"),
-    ]);
-    days(&[
-        ("15 January 2027/2028/2029", "2027-01-15"),
-        ("x/15.01.2027/28", "2027-01-15 and 15.01.2027/28"),
-        ("15:01:2027", ""),
-        ("15 .01.2027", ""),
-        ("15 day January 2027", "January 2027"),
-        ("15. of January 2027", "January 2027"),
-        ("15.–17. 01 2027", ""),
-        ("15.  1.2027", ""),
-        ("15. 1.  2027", ""),
-    ]);
 }

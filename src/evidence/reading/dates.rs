@@ -177,13 +177,14 @@ fn any_year(digits: &str) -> Option<Year> {
 
 fn numeric(tokens: &Tokens, at: usize, locale: Option<Locale>) -> Option<(Vec<Reading>, usize)> {
     let first = tokens.digits(at)?;
-    let mark = tokens
-        .mark(at + 1)
-        .filter(|mark| tokens.touches(at + 1) && matches!(mark, '.' | '/' | '-'))?;
+    // Two slashes and a full year are a date however they are spaced.
+    let is_slashed = [at + 1, at + 3].map(|at| tokens.mark(at)) == [Some('/'); 2]
+        && tokens.digits(at + 4).and_then(full_year).is_some();
+    let mark = tokens.mark(at + 1).filter(|mark| matches!(mark, '.' | '/' | '-'))?;
     // German allows a space after each point: "15. 1. 2027".
     let part = |at: usize| {
         let is_near = tokens.touches(at + 1) || (mark == '.' && tokens.gap(at + 1) != Gap::Wide);
-        tokens.digits(at + 1).filter(|_| tokens.has_mark(at, mark) && is_near)
+        tokens.digits(at + 1).filter(|_| is_slashed || (tokens.has_mark(at, mark) && is_near))
     };
     let second = part(at + 1)?;
     let third = part(at + 3).filter(|third| tokens.touches(at + 4) || third.len() == 4);
@@ -260,7 +261,10 @@ fn month_name(tokens: &Tokens, at: usize) -> Option<(u8, usize)> {
     Some((month(word)?, at + 1 + usize::from(is_abbreviated)))
 }
 
-fn year_after(tokens: &Tokens, at: usize) -> (Year, usize) {
+fn year_after(tokens: &Tokens, end: usize) -> (Year, usize) {
+    // "March 21 (Sunday), 2027".
+    let at =
+        end + 3 * usize::from((tokens.mark(end), tokens.mark(end + 2)) == (Some('('), Some(')')));
     let skipped = usize::from(tokens.has_mark(at, ',') || tokens.is_word(at, &["of"]))
         + 2 * usize::from(tokens.is_word(at + 1, &["jahres"]));
     let year = match (tokens.mark(at), tokens.touches(at + 1)) {
@@ -269,7 +273,7 @@ fn year_after(tokens: &Tokens, at: usize) -> (Year, usize) {
         }
         _ => tokens.digits(at + skipped).and_then(full_year).zip(Some(at + skipped + 1)),
     };
-    year.unwrap_or((Year::Missing, at))
+    year.unwrap_or((Year::Missing, end))
 }
 
 /// Without a year, a number and a month on different lines are no date, and nor is "8 may do".

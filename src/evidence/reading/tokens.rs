@@ -9,9 +9,8 @@ use unicode_normalization::char::is_combining_mark;
 use super::{dates, words};
 use crate::evidence::fold::plain;
 
-/// Words by which the surroundings may reach past each end of a quote, and the characters of one.
-const MAX_WORDS: usize = 24;
-const MAX_CHARS: usize = 200;
+/// Bytes by which the surroundings may reach past each end of a quote. No figure is longer.
+const MAX_REACH: usize = 300;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -196,11 +195,19 @@ fn even(text: &str) -> Cow<'_, str> {
 
 /// How many bytes of the text before or after a quote may bear on it.
 fn reach(text: &str, backward: bool) -> usize {
+    let bounds = |at: usize| {
+        if backward {
+            text.get(text.len().saturating_sub(at)..)
+        } else {
+            text.get(..at.min(text.len()))
+        }
+    };
+    let text = (MAX_REACH..).find_map(bounds).unwrap_or_default();
     let run = |text: &str, is_space: bool| -> usize {
         let within = |c: &char| c.is_whitespace() == is_space;
         match backward {
-            true => text.chars().rev().take(MAX_CHARS).take_while(within).map(char::len_utf8).sum(),
-            false => text.chars().take(MAX_CHARS).take_while(within).map(char::len_utf8).sum(),
+            true => text.chars().rev().take_while(within).map(char::len_utf8).sum(),
+            false => text.chars().take_while(within).map(char::len_utf8).sum(),
         }
     };
     let take = |text: &'_ str, length: usize| -> (Range<usize>, Range<usize>) {
@@ -209,7 +216,7 @@ fn reach(text: &str, backward: bool) -> usize {
     };
     // First the rest of a word that the quote cuts through, then whole words.
     let mut rest = text.get(take(text, run(text, false)).1).unwrap_or_default();
-    for _ in 0..MAX_WORDS {
+    loop {
         let spaced = rest.get(take(rest, run(rest, true)).1).unwrap_or_default();
         let (word, beyond) = take(spaced, run(spaced, false));
         rest = spaced.get(beyond).unwrap_or_default();

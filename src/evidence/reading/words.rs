@@ -26,43 +26,12 @@ pub(super) struct Spelled {
 
 /// A quick test by the first letters, which keeps most words away from text2num.
 pub(super) fn may_be_number(word: &str) -> bool {
+    #[rustfmt::skip]
     const STARTS: [&[u8; 3]; 36] = [
-        b"ach",
-        b"bil",
-        b"dre",
-        b"dri",
-        b"eig",
-        b"ein",
-        b"ele",
-        b"elf",
-        b"ers",
-        b"fif",
-        b"fir",
-        b"fiv",
-        b"for",
-        b"fou",
-        b"fue",
-        b"f\xC3\xBC",
-        b"hun",
-        b"mil",
-        b"neu",
-        b"nin",
-        b"nul",
-        b"one",
-        b"sec",
-        b"sev",
-        b"sie",
-        b"six",
-        b"tau",
-        b"ten",
-        b"thi",
-        b"tho",
-        b"thr",
-        b"twe",
-        b"two",
-        b"vie",
-        b"zeh",
-        b"zer",
+        b"ach", b"bil", b"dre", b"dri", b"eig", b"ein", b"ele", b"elf", b"ers",
+        b"fif", b"fir", b"fiv", b"for", b"fou", b"fue", b"f\xC3\xBC", b"hun", b"mil",
+        b"neu", b"nin", b"nul", b"one", b"sec", b"sev", b"sie", b"six", b"tau",
+        b"ten", b"thi", b"tho", b"thr", b"twe", b"two", b"vie", b"zeh", b"zer",
     ];
     let start = word.as_bytes().first_chunk::<3>();
     word.len() <= LONGEST_WORD
