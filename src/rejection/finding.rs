@@ -35,6 +35,8 @@ pub struct Position {
 pub(crate) enum Slip {
     /// The value names an operation or a variant, and none has that name.
     Tag,
+    /// The value is not the one string that is allowed. At the root, that string names the operation.
+    Constant,
     /// The list has too many or too few items, or repeats one.
     Length,
     /// The object is the schema, not an answer.

@@ -38,7 +38,8 @@ pub(super) fn settle<C: Contract>(mut attempt: Value) -> Option<Pin> {
         return None;
     }
     intent::recover(&Outline::of::<C>(), &[Outline::ROOT], &mut attempt);
-    let rejection = faults(&attempt);
+    // A date that does not exist is no fault of form, so it stays pinned.
+    let rejection = faults(&attempt).filter(|rejection| rejection.stage().is_retryable());
     Some(pin(attempt, &rejection.iter().flat_map(Rejection::findings).collect::<Vec<_>>(), 0))
 }
 
@@ -59,6 +60,7 @@ fn pin(value: Value, findings: &[&Finding], depth: usize) -> Pin {
 
     match (here.first().map(|finding| finding.slip), value) {
         (Some(Some(Slip::Tag)), Value::String(was)) => Pin::Name(was),
+        (Some(Some(Slip::Constant)), Value::String(was)) if depth == 1 => Pin::Name(was),
         // Its key names a variant that there is not, and any other would be another operation.
         (None, value)
             if directly_below()

@@ -468,3 +468,21 @@ fn drift_says_what_kind_it_is() {
         matches!(repair.submit(r#"{"op":"delete","id":1}"#), Attempt::Rejected(r) if r.to_string().contains("the operation"))
     );
 }
+
+#[test]
+fn mending_a_source_id_is_no_drift_and_frees_no_impossible_date() {
+    let first = |id, day| {
+        changed(
+            &valid_inquiry(),
+            &[("/source_refs/2/source_id", json!(id)), ("/deadline", json!(day))],
+        )
+    };
+    assert_eq!(
+        repair_with(&inquiry(), &[first("mail", "2027-01-15"), valid_inquiry()]),
+        "changed /source_refs/2/source_id"
+    );
+    assert_eq!(
+        repair_with(&inquiry(), &[first("", "2027-02-30"), valid_inquiry()]),
+        "repair: drifted /deadline"
+    );
+}

@@ -65,7 +65,7 @@ pub(super) fn run<C: Contract<Context: DeserializeOwned>>(
             Ok(true)
         })?;
     if report.models.is_empty() {
-        return Err(format!("{} holds no cases", cases.display()));
+        return Err(format!("{} holds no usable case", cases.display()));
     }
     if options.json {
         print_json(&report).map(drop)

@@ -153,7 +153,7 @@ impl Found {
             return found.advise("letter case matters");
         }
         match (allowed.next(), allowed.next()) {
-            (Some(Value::String(_)), None) => found.slip(Slip::Tag),
+            (Some(Value::String(_)), None) => found.slip(Slip::Constant),
             _ => found.null_advice(ids.iter().any(|&id| outline.is_nullable(id)), item),
         }
     }
