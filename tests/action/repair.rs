@@ -422,11 +422,11 @@ fn what_merely_looks_like_a_slip_is_left_as_it_is() {
 fn a_tag_that_could_be_several_may_become_any_of_those() {
     types! {
         #[serde(tag = "op")]
-        enum Get { GetUser { id: u8 }, GetOrder { id: u8 }, Drop { id: u8 } }
+        enum Tool { GetUser { id: u8 }, GetOrder { id: u8 }, Drop { id: u8 } }
     }
-    contract!(Get);
+    contract!(Tool);
     let call = |op| json!({"op": op, "id": 1});
-    repairs::<Get>(&[
+    repairs::<Tool>(&[
         (json!([call("get"), call("GetOrder")]), "changed /op"),
         (json!([call("get"), call("Drop")]), "repair: drifted /op"),
         (json!([{"id": 1}, call("Drop")]), "changed /op"),

@@ -71,7 +71,6 @@ fn a_set_whose_strings_change_beyond_recognition_is_paired_in_order() {
 fn items_of_a_set_that_differ_only_in_a_digit_or_in_case_are_told_apart() {
     types! {
         #[derive(Eq, PartialOrd, Ord)]
-        #[expect(clippy::upper_case_acronyms)]
         enum Code { A1, A2, Ab, AB }
     }
     decodes::<BTreeSet<Code>>(&[(r#"["AB","Ab","A2","A1"]"#, "ok")]);
