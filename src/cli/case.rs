@@ -11,20 +11,27 @@ use super::Complaint;
 
 /// Other members are ignored. A repeated one is refused, since it is not clear which was meant.
 #[derive(Deserialize)]
-pub(super) struct Case<'a> {
+pub(super) struct Case<'a, Text = Vec<u8>> {
     #[serde(skip)]
     pub line: usize,
     #[serde(borrow)]
     pub id: Option<&'a RawValue>,
     #[serde(borrow)]
     pub context: &'a RawValue,
-    response: Option<Bytes>,
+    response: Option<Text>,
     /// In place of `response`, for bytes that are not UTF-8.
     response_hex: Option<String>,
     #[serde(borrow)]
     pub model: Option<&'a RawValue>,
     #[serde(borrow)]
     pub truth: Option<&'a RawValue>,
+}
+
+impl<'a, Text> Case<'a, Text> {
+    fn finish(self, line: usize, bytes: fn(Text) -> Vec<u8>) -> Case<'a> {
+        let Self { id, context, response, response_hex, model, truth, .. } = self;
+        Case { line, id, context, response: response.map(bytes), response_hex, model, truth }
+    }
 }
 
 impl<'a> Case<'a> {
@@ -38,11 +45,16 @@ impl<'a> Case<'a> {
         if !text.starts_with('{') {
             return Err("expected a whole case on each line, as one JSON object".into());
         }
-        let case: Self = serde_json::from_str(text).map_err(|error| match error.is_eof() {
+        // A string is quicker to read than bytes, and only half a surrogate pair needs the latter.
+        let case = serde_json::from_str::<Case<String>>(text)
+            .map(|case| case.finish(line, String::into_bytes));
+        let case = case.or_else(|_| {
+            serde_json::from_str::<Case<Bytes>>(text).map(|case| case.finish(line, |bytes| bytes.0))
+        });
+        case.map(Some).map_err(|error| match error.is_eof() {
             true => "expected a whole case on each line, but this one breaks off".into(),
             false => error.to_string().replace(" at line 1 column", " at column"),
-        })?;
-        Ok(Some(Self { line, ..case }))
+        })
     }
 
     pub fn response(&self) -> Result<Cow<'_, [u8]>, Complaint> {
@@ -53,7 +65,7 @@ impl<'a> Case<'a> {
             _ => None,
         };
         match (&self.response, &self.response_hex) {
-            (Some(Bytes(bytes)), None) => Ok(Cow::Borrowed(bytes)),
+            (Some(bytes), None) => Ok(Cow::Borrowed(bytes)),
             (None, Some(hex)) => {
                 let bytes: Option<Vec<u8>> = hex.as_bytes().chunks(2).map(byte).collect();
                 Ok(bytes.ok_or("response_hex: expected pairs of hexadecimal digits")?.into())

@@ -20,8 +20,9 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
     let mut builder = Builder {
         text,
         unescaped: String::new(),
-        // Ordinary JSON has a node for every ten bytes or more.
-        nodes: Vec::with_capacity(text.len() / 10 + 4),
+        // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
+        // short text gets 1 KiB, which allocators hand out fastest.
+        nodes: Vec::with_capacity(if text.len() < 768 { 64 } else { text.len() / 8 + 8 }),
         levels_left: limits.max_depth(),
         has_reserved_key: false,
         has_floats: false,
