@@ -71,7 +71,7 @@ pub struct Passage<'a> {
 const LONGEST_TOKEN: usize = 120;
 
 impl<'a> Passage<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         source: &'a str,
         quote: Range<usize>,
         locale: Option<Locale>,
@@ -92,7 +92,7 @@ impl<'a> Passage<'a> {
         self.locale
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         let (before, quote, after) = split(self.source, self.quote.clone());
         !joins(before.chars().rev(), quote.chars().next())
             && !joins(after.chars(), quote.chars().next_back())

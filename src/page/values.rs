@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::rows::Row;
 use super::text::{passage, visible};
-use crate::evidence::{Citation, FlagCode, Origin, Sources};
+use crate::evidence::{Citation, FlagCode, Origin, Passage, Sources};
 use crate::rejection::Segment;
 
 /// Characters up to which a value is set in large type.
@@ -68,7 +68,10 @@ fn headline(code: FlagCode) -> &'static str {
 
 fn quote(citation: &Citation, sources: &Sources, tells_origins: bool) -> Markup {
     let source = sources.text(citation.source_id()).unwrap_or_default();
-    let Some((first, others)) = citation.locations().split_first() else { return html! {} };
+    // "8,50" also occurs inside "18,50". The place where it stands whole is the one that was judged.
+    let mut places: Vec<_> = citation.locations().iter().collect();
+    places.sort_by_key(|place| !Passage::new(source, place.bytes.clone(), None, false).is_whole());
+    let Some((first, others)) = places.split_first() else { return html! {} };
     html! {
         (passage(source, &first.bytes))
         p.note {

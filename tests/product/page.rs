@@ -101,3 +101,9 @@ fn a_blocked_response_shows_its_stage_and_findings() {
             && !html.contains("Decision open")
     );
 }
+
+#[test]
+fn the_place_where_a_quote_stands_whole_is_shown_first() {
+    let html = notes("18 pages or 8 pages", &["8 pages"], json!({}));
+    assert!(html.find("or <mark>8 pages").unwrap() < html.find("1<mark>8 pages").unwrap());
+}
