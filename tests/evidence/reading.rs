@@ -201,9 +201,17 @@ fn an_article_or_a_pronoun_counts_only_when_nothing_else_does() {
         ("8 Seiten oder eine App", "8"),
         ("8 oder eine App", "8"),
     ]);
-    for source in ["eine Seite", "nur ein Bild", "a single page", "one page"] {
+    for source in [
+        "eine Seite",
+        "eine Website mit einer Seite",
+        "1. Logo und eine Seite",
+        "nur ein Bild",
+        "a single page",
+        "one page",
+    ] {
         assert_eq!(flag::<u8, NONE>(source, 1), "ok", "for {source}");
     }
+    assert!(flag::<u8, NONE>("eine Website in einer Woche", 1).starts_with("ambiguous"));
     assert!(flag::<u8, NONE>("no one knows", 1).starts_with("ambiguous"));
 }
 
@@ -445,4 +453,10 @@ fn vague_amounts_ordinals_and_times_state_no_count() {
         [flag::<u8, NONE>("a one-page site", 1), flag::<u8, NONE>("ein Onepager", 1)],
         ["ok"; 2]
     );
+}
+
+#[test]
+fn a_run_of_scales_across_a_line_break_is_no_panic() {
+    assert_ne!(flag::<u8, NONE>("billionbillion-\nmilliarde", 1), "ok");
+    counts(&[("acht-\nzehnte", ""), ("acht-\nzehnseitig", "18")]);
 }

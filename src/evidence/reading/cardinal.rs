@@ -99,7 +99,10 @@ fn in_words(tokens: &Tokens, at: usize) -> Option<(Quantity, usize)> {
     let spelled = words::read(tokens, at);
     let is_alone = spelled.as_ref().is_none_or(|spelled| spelled.end == at + 1);
     if is_alone && ARTICLES.contains(&word) {
-        let is_count = tokens.is_word(at + 1, &UNITS) || tokens.is_word(before, &["nur", "genau"]);
+        // "in einer Woche" says when, more than how many.
+        let is_unit = tokens.is_word(at + 1, &UNITS)
+            && !tokens.is_word(before, &["in", "vor", "nach", "seit"]);
+        let is_count = is_unit || tokens.is_word(before, &["nur", "genau"]);
         return Some((
             Quantity { is_doubtful: !is_count, ..Quantity::whole(1).weakened() },
             at + 1,

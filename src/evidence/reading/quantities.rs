@@ -124,6 +124,9 @@ pub(in crate::evidence) fn numbers(figures: Vec<Figure>, decimals: Option<u32>) 
         }
     }
     prefer(&mut all, &|quantity| !quantity.is_weak);
+    prefer(&mut all, &|quantity| {
+        !(quantity.is_weak && (quantity.is_doubtful || quantity.readings.is_empty()))
+    });
     all.retain(|quantity| !quantity.is_doubtful || decimals.is_none());
     all
 }

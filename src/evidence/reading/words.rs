@@ -52,13 +52,17 @@ pub(super) fn read(tokens: &Tokens, at: usize) -> Option<Spelled> {
         let tail = tokens
             .word(at + 2)
             .filter(|_| tokens.has_mark(at + 1, '-') && tokens.gap(at + 2) == Gap::NewLine)?;
-        let value = text2num::text2digits(&[tokens.word(at)?, tail].concat(), &*GERMAN)
-            .ok()?
-            .parse()
-            .ok()?;
-        Some(Spelled { value, is_ordinal: false, and_a_half: false, end: at + 3 })
+        let mut digits = DigitString::new();
+        GERMAN.apply(&german_stem(&[tokens.word(at)?, tail].concat())?, &mut digits).ok()?;
+        let value = value_of(&digits)?;
+        Some(Spelled { value, is_ordinal: digits.is_ordinal(), and_a_half: false, end: at + 3 })
     };
     hyphenated().or_else(english).or_else(|| run(tokens, at, &*GERMAN, german_stem))
+}
+
+/// Nothing, for a run of scales such as "billion billion". text2num's own conversion overflows on those.
+fn value_of(digits: &DigitString) -> Option<i128> {
+    digits.to_string().parse().ok().filter(|_| digits.len() <= 15)
 }
 
 fn german_stem(word: &str) -> Option<Cow<'_, str>> {
@@ -95,11 +99,7 @@ fn run(
         match stem(word).map(|stem| language.apply(&stem, &mut digits)) {
             Some(Err(Error::Incomplete)) if may_join && (word == "und" || follows_scale) => {}
             Some(Ok(())) => {
-                // A run of scales such as "billion billion" could grow without end.
-                let Some(value) = digits.to_string().parse().ok().filter(|_| digits.len() <= 15)
-                else {
-                    break;
-                };
+                let Some(value) = value_of(&digits) else { break };
                 let and_a_half = word.ends_with("einhalb");
                 found = Some(Spelled {
                     value,
