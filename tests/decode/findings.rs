@@ -214,6 +214,7 @@ fn the_usual_slips_are_named() {
         message::<Date>(r#""null""#),
         message::<Option<Date>>(r#""none""#),
         message::<u8>("[1,2]"),
+        message::<Point>(r#"{"z":["x",1]}"#),
         message::<Point>(r#"{"properties":{}}"#),
         message::<Point>(r#"{"type":"object"}"#),
         message::<Point>(r#"{"z":{"x":1},"x":1}"#),
