@@ -169,10 +169,13 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         self.push(Node::Float(value))
     }
     #[inline]
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {
-        let node = self.plain(text).unwrap_or_else(|| self.escaped(text));
-        self.push(node)
+    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<(), E> {
+        match self.plain(text) {
+            Some(node) => self.push(node),
+            None => self.visit_str(text),
+        }
     }
+    #[inline(never)]
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
         let node = self.escaped(text);
         self.push(node)
