@@ -52,7 +52,7 @@ macro_rules! scalars {
 
 macro_rules! only {
     ($kind:pat => $read:expr; $($method:ident($($ignored:ty),*))*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<V: Visitor<'t>>(self, $(_: $ignored,)* visitor: V) -> Result<V::Value> {
             match self.0.node() {
                 $kind => $read(self, visitor),

@@ -39,7 +39,7 @@
 macro_rules! deserialize_checked {
     ([$($generics:tt)*] $type:ty, $from:ty) => {
         impl<'de, $($generics)*> serde::Deserialize<'de> for $type {
-            #[inline]
+            #[inline(always)]
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let unchecked = <$from as serde::Deserialize>::deserialize(deserializer)?;
                 Self::try_from(unchecked).map_err(serde::de::Error::custom)
@@ -127,7 +127,7 @@ macro_rules! string_like {
         }
 
         impl<$($generics)*> serde::Serialize for $type {
-            #[inline]
+            #[inline(always)]
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str(&self.0)
             }

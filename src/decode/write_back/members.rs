@@ -172,7 +172,7 @@ impl<'n, 't> Members<'n, 't> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(self) -> Result {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
@@ -244,7 +244,7 @@ macro_rules! structs {
                 Ok(())
             }
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Result {
                 self.finish()
             }
