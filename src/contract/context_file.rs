@@ -35,7 +35,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     let texts = tree.root().get("sources").filter(|texts| texts.is_object());
     let texts = texts
         .ok_or("expected an object whose member \"sources\" maps each source's id to its text")?;
-    let sources = texts.keys().try_fold(Sources::new(), |sources, id| match id.after().text() {
+    let sources = texts.keys().try_fold(Sources::new(), |sources, id| match id.value().text() {
         Some(text) => Ok(sources.retrieved(id.name(), text)),
         None => Err(format!("sources: expected a string as the text of {:?}", id.name())),
     })?;

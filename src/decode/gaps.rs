@@ -32,7 +32,7 @@ pub(super) fn excuse(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), 
             Gap::Absent { .. } => continue,
             Gap::Leftover { key, .. } => tree.item(key as usize),
         };
-        let value = key.after();
+        let value = key.value();
         let member = outline.shape(shape).member(key.name()).filter(|_| !holds_citation(value));
         let is_nothing = matches!(
             value.node(),

@@ -1,6 +1,7 @@
 //! Lets serde_json parse text into a [`Tree`], refusing repeated keys and deep nesting.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -10,7 +11,7 @@ use super::tree::{Node, Tree};
 use super::{Limits, NUMBER_TOKEN, RESERVED_PREFIX};
 use crate::rejection::{Finding, Rejection, Stage};
 
-/// Members up to which comparing every pair of keys beats sorting them.
+/// Members up to which comparing every pair of keys beats hashing them.
 const SMALL_OBJECT: usize = 8;
 
 /// The stages `input` and `parse`. The pointers of repeated keys are not yet vouched for.
@@ -52,10 +53,10 @@ fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result
                 repeats.extend((earlier.count() == 1).then_some(key.at));
             }
         } else {
-            let mut keys: Vec<_> = object.keys().map(|key| (key.name(), key.at)).collect();
-            keys.sort_unstable();
-            let same_name = keys.chunk_by(|a, b| a.0 == b.0);
-            repeats.extend(same_name.filter_map(|run| run.get(1)).map(|(_, at)| at));
+            let mut seen = HashSet::with_capacity(object.keys().len());
+            let mut reported = HashSet::new();
+            let again = object.keys().filter(|key| !seen.insert(key.name()));
+            repeats.extend(again.filter(|key| reported.insert(key.name())).map(|key| key.at));
         }
     }
     if repeats.is_empty() {

@@ -1,7 +1,9 @@
 //! Presents a tree to `T::deserialize`.
 
+use std::marker::PhantomData;
+
 use serde::de::value::{BorrowedStrDeserializer, CharDeserializer};
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::error::{Cause, Error, WIRE};
@@ -163,6 +165,12 @@ impl<'t> de::MapAccess<'t> for Inside<'t> {
     #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value> {
         Reader::feed(self.take()?, seed)
+    }
+
+    /// As serde's own, which the compiler leaves as a call for each member.
+    #[inline(always)]
+    fn next_value<V: Deserialize<'t>>(&mut self) -> Result<V> {
+        self.next_value_seed(PhantomData)
     }
 
     #[inline]

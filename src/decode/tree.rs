@@ -151,10 +151,16 @@ impl<'t> Item<'t> {
         }
     }
 
-    /// The node after this value. After a key, that is its value.
+    /// The node after this value.
     #[inline]
     pub fn after(self) -> Self {
         Self { at: self.at + self.size(), ..self }
+    }
+
+    /// The value that goes with this key.
+    #[inline]
+    pub fn value(self) -> Self {
+        Self { at: self.at + 1, ..self }
     }
 
     #[inline(always)]
@@ -223,7 +229,7 @@ impl<'t> Item<'t> {
     }
 
     pub fn get(self, name: &str) -> Option<Self> {
-        self.keys().find(|key| key.is(name)).map(Self::after)
+        self.keys().find(|key| key.is(name)).map(Self::value)
     }
 
     /// This value and everything inside it.
@@ -324,7 +330,7 @@ impl Serialize for Item<'_> {
             Node::Plain { .. } | Node::Escaped { .. } => serializer.serialize_str(self.name()),
             Node::Array { .. } => serializer.collect_seq(self.children()),
             Node::Object { .. } => {
-                serializer.collect_map(self.keys().map(|k| (k.name(), k.after())))
+                serializer.collect_map(self.keys().map(|k| (k.name(), k.value())))
             }
         }
     }

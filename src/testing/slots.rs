@@ -65,7 +65,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
                 }
                 for key in object.keys().filter(|key| shape.member(key.name()).is_none()) {
                     queue.extend(shape.value(key.name()).map(|id| {
-                        (child(Segment::key(key.name()), id, Some(false)), Some(key.after()))
+                        (child(Segment::key(key.name()), id, Some(false)), Some(key.value()))
                     }));
                 }
             }

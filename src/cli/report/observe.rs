@@ -59,7 +59,7 @@ fn read_truth(json: &str, outline: &Outline) -> Result<Vec<(Pointer, Value)>, Co
         path if outline.leads_somewhere(&path) => Ok((path, value)),
         _ => Err(format!("truth: the contract has no field {name:?}")),
     };
-    tree.root().keys().map(|key| entry((key.name(), key.after().to_value()))).collect()
+    tree.root().keys().map(|key| entry((key.name(), key.value().to_value()))).collect()
 }
 
 impl Observation {

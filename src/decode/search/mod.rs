@@ -226,7 +226,7 @@ impl<'t> Search<'t> {
                 None => self.report(|o| Found::unknown(o, id, object, key)),
                 Some(inner) => {
                     let step = Step::member(object, key, tags.clone(), is_only_member);
-                    self.descend(inner, key.after(), step, clean, member.is_none());
+                    self.descend(inner, key.value(), step, clean, member.is_none());
                 }
             }
         }

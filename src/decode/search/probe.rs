@@ -168,7 +168,7 @@ impl<'t> Prober<'t> {
             nodes.push(Node::Null);
             for &at in &step.before {
                 let first = response.item(at);
-                copy(nodes, at, if step.key.is_some() { first.after() } else { first });
+                copy(nodes, at, if step.key.is_some() { first.value() } else { first });
             }
             nodes.extend(step.key.filter(|_| has_child(level)).map(|at| response.item(at).node()));
         }

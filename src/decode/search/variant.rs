@@ -161,7 +161,7 @@ fn next_tag<'o>(outline: &'o Outline, candidates: &[ShapeId], used: &[&str]) -> 
 pub(super) fn tags(outline: &Outline, shape: &Shape, object: Item) -> Vec<usize> {
     let tag = |member: &Member| {
         let only = outline.only_constant(member.shape)?;
-        object.keys().find(|key| key.is(&member.name) && key.after().equals(only)).map(|key| key.at)
+        object.keys().find(|key| key.is(&member.name) && key.value().equals(only)).map(|key| key.at)
     };
     shape.members().iter().filter_map(tag).collect()
 }

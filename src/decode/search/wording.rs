@@ -187,7 +187,7 @@ impl Found {
             |key: &str| variants.iter().any(|&id| outline.shape(id).member(key).is_some());
         match only_key(object) {
             _ if is_echo(object, declares) => found.advise(ECHO).slip(Slip::Echo),
-            Some(key) if key.after().get(name).is_some() => found.advise(WRAPPED),
+            Some(key) if key.value().get(name).is_some() => found.advise(WRAPPED),
             _ => found.slip(Slip::Tag),
         }
     }
@@ -204,7 +204,7 @@ impl Found {
         if is_echo(object, declares) {
             found.advise(ECHO).slip(Slip::Echo)
         } else if only_key(object).is_some()
-            && key.after().keys().any(|inner| declares(inner.name()))
+            && key.value().keys().any(|inner| declares(inner.name()))
         {
             found.advise(WRAPPED)
         } else {

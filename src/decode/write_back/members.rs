@@ -78,7 +78,7 @@ impl<'n, 't> Members<'n, 't> {
 
     #[inline(always)]
     fn advance(&mut self) -> Item<'t> {
-        let value = Item { at: self.next.at + 1, ..self.next };
+        let value = self.next.value();
         self.in_order -= 1;
         (self.next, self.left) = (value.after(), self.in_order);
         value
@@ -95,16 +95,21 @@ impl<'n, 't> Members<'n, 't> {
 
     #[inline(never)]
     fn take_out_of_order(&mut self, name: &str) -> Option<Item<'t>> {
-        let keys = self.keys_from_next();
         if self.left > SCANNED {
-            self.in_order = 0;
-            let index = || Box::new(Index(keys.map(|key| (key.name(), key)).collect()));
-            return self.index.get_or_insert_with(index).0.remove(name).map(Item::after);
+            return self.take_indexed(name);
         }
-        let (bit, key) = keys.enumerate().find(|(_, key)| key.is(name))?;
+        let (bit, key) = self.keys_from_next().enumerate().find(|(_, key)| key.is(name))?;
         let before = self.taken;
         (self.taken, self.in_order) = (before | 1 << bit, 0);
-        (before != self.taken).then(|| key.after())
+        (before != self.taken).then(|| key.value())
+    }
+
+    #[inline(never)]
+    fn take_indexed(&mut self, name: &str) -> Option<Item<'t>> {
+        self.in_order = 0;
+        let keys = self.keys_from_next();
+        let index = || Box::new(Index(keys.map(|key| (key.name(), key)).collect()));
+        self.index.get_or_insert_with(index).0.remove(name).map(Item::value)
     }
 
     fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
@@ -114,7 +119,7 @@ impl<'n, 't> Members<'n, 't> {
             let start = || Respelled {
                 written: String::new(),
                 by_bare_name: keys.clone().map(|key| (bare_name(key.name()), key)).collect(),
-                values: Pool::new(keys.clone().map(Item::after)),
+                values: Pool::new(keys.clone().map(Item::value)),
             };
             self.respelled.get_or_insert_with(|| Box::new(start())).written = name;
         }
@@ -138,8 +143,14 @@ impl<'n, 't> Members<'n, 't> {
         item
     }
 
-    fn keys_from_next(&self) -> impl Iterator<Item = Item<'t>> + Clone + use<'t> {
-        std::iter::successors(Some(self.next), |key| Some(key.after().after())).take(self.left)
+    #[inline]
+    fn keys_from_next(&self) -> impl ExactSizeIterator<Item = Item<'t>> + Clone + use<'t> {
+        let mut next = self.next;
+        (0..self.left).map(move |_| {
+            let key = next;
+            next = key.value().after();
+            key
+        })
     }
 
     #[inline(always)]
@@ -173,7 +184,7 @@ impl<'n, 't> Members<'n, 't> {
     }
 
     #[inline(always)]
-    fn finish(self) -> Result {
+    fn finish(mut self) -> Result {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
         }
@@ -181,7 +192,7 @@ impl<'n, 't> Members<'n, 't> {
     }
 
     #[inline(never)]
-    fn note_gaps(self) {
+    fn note_gaps(&mut self) {
         let object = self.object.at as u32;
         if self.lacks_member {
             self.notes.gaps.push(Gap::Absent { object });

@@ -69,8 +69,8 @@ fn print(item: Item, grain: Grain, hasher: &RandomState) -> u64 {
             each.fold(1, u64::wrapping_add)
         }
         Node::Object { .. } => {
-            let each = item.keys().filter(|key| exact || !key.after().is_empty()).map(|key| {
-                hasher.hash_one((print(key, grain, hasher), print(key.after(), grain, hasher)))
+            let each = item.keys().filter(|key| exact || !key.value().is_empty()).map(|key| {
+                hasher.hash_one((print(key, grain, hasher), print(key.value(), grain, hasher)))
             });
             each.fold(2, u64::wrapping_add)
         }
