@@ -20,7 +20,9 @@ impl Digest {
 
     /// The digest of a value's compact JSON. The value must not be one that fails to serialize.
     pub(crate) fn of_json(value: &impl Serialize) -> Self {
-        Self::of_bytes(&serde_json::to_vec(value).unwrap_or_default())
+        let mut json = Vec::with_capacity(1024);
+        let _ = serde_json::to_writer(&mut json, value);
+        Self::of_bytes(&json)
     }
 
     /// The digest of a value's canonical form. The label keeps, say, a proposal from ever having

@@ -13,6 +13,8 @@ use super::sources::Source;
 pub(super) const MAX_PLACES: usize = 16;
 /// Quotes up to which scanning the text for each beats building an automaton for all.
 const FEW_QUOTES: usize = 16;
+/// Bytes of text up to which trying each place with the right first byte beats preparing a searcher.
+const SHORT_TEXT: usize = 1024;
 
 /// Where a quote occurs. One more than the cap is kept, to show that there are more.
 #[derive(Default)]
@@ -62,8 +64,20 @@ fn find(text: &str, quotes: &[&str]) -> Vec<Vec<Range<usize>>> {
 }
 
 fn find_one(text: &str, quote: &str) -> Vec<Range<usize>> {
-    let finder = Finder::new(quote);
-    finder.find_iter(text.as_bytes()).take(MAX_PLACES + 1).map(|at| at..at + quote.len()).collect()
+    let (text, quote) = (text.as_bytes(), quote.as_bytes());
+    let place = |at| at..at + quote.len();
+    match quote.first().filter(|_| text.len() <= SHORT_TEXT) {
+        Some(&first) => {
+            let mut free = 0;
+            let starts = memchr::memchr_iter(first, text).filter(|&at| {
+                let is_hit = free <= at && text.get(place(at)) == Some(quote);
+                free = if is_hit { place(at).end } else { free };
+                is_hit
+            });
+            starts.take(MAX_PLACES + 1).map(place).collect()
+        }
+        None => Finder::new(quote).find_iter(text).take(MAX_PLACES + 1).map(place).collect(),
+    }
 }
 
 /// Quotes such as "a", "aa" and "aaa" can all match at every byte. So when many matches have been

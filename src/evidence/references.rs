@@ -126,7 +126,8 @@ pub(crate) fn examine(
         return Err(findings);
     }
 
-    let (mut flags, mut compared) = (Vec::new(), vec![(false, None); places.len()]);
+    let count = places.len();
+    let (mut flags, mut compared) = (Vec::new(), vec![(false, None); count]);
     for (path, value, own) in &claims.values {
         let mut mentions = None::<Vec<_>>;
         for &at in own {
@@ -137,10 +138,13 @@ pub(crate) fn examine(
             let passages =
                 places.ranges.iter().map(|range| Passage::new(source, range.clone(), locale, fold));
             // "8 pages" also occurs inside "18 pages". Where it stands whole, that is what was quoted.
-            let any_whole = passages.clone().any(|passage| passage.is_whole());
-            for passage in passages.filter(|passage| passage.is_whole() || !any_whole) {
-                let Some(mut more) = value.mentions(&passage) else { break };
-                mentions.get_or_insert_default().append(&mut more);
+            let has_choice = passages.len() > 1 && passages.clone().any(|p| p.is_whole());
+            for passage in passages.filter(|passage| !has_choice || passage.is_whole()) {
+                match (&mut mentions, value.mentions(&passage)) {
+                    (_, None) => break,
+                    (None, first) => mentions = first,
+                    (Some(all), Some(more)) => all.extend(more),
+                }
             }
             compared
                 .get_mut(at)
@@ -166,7 +170,8 @@ pub(crate) fn examine(
             })
         },
     );
-    let mut citations: Vec<_> = cited.collect();
+    let mut citations = Vec::with_capacity(count);
+    citations.extend(cited);
     count_code_points(&mut citations, sources);
     Ok((Evidence(citations), flags))
 }

@@ -34,7 +34,8 @@ pub struct Sources(Arc<Shared>);
 
 #[derive(Clone, Default)]
 struct Shared {
-    by_id: BTreeMap<String, Source>,
+    /// Boxed, since the map allocates room for eleven at a time.
+    by_id: BTreeMap<String, Box<Source>>,
     sha256: OnceLock<Digest>,
 }
 
@@ -65,7 +66,7 @@ impl Sources {
 
     fn with(mut self, id: String, text: String, origin: Origin) -> Self {
         let shared = Arc::make_mut(&mut self.0);
-        shared.by_id.insert(id, Source { text, origin, folded: OnceLock::new() });
+        shared.by_id.insert(id, Box::new(Source { text, origin, folded: OnceLock::new() }));
         shared.sha256.take();
         self
     }
@@ -86,7 +87,7 @@ impl Sources {
     }
 
     pub(super) fn get(&self, id: &str) -> Option<&Source> {
-        self.0.by_id.get(id)
+        self.0.by_id.get(id).map(Box::as_ref)
     }
 }
 

@@ -103,6 +103,19 @@ fn facts_that_cannot_be_serialized_are_refused() {
 }
 
 #[test]
+fn a_permit_holds_the_facts_that_were_read_under_the_lock() {
+    #[derive(Serialize)]
+    struct Row(u8, #[serde(skip)] &'static str);
+    let authorized = verified(Row(1, "first read")).unwrap().authorize(&()).unwrap();
+    let decision = authorized.pending_review().approve("reviewer", &[], at(9));
+    let approved = authorized.approve(&decision.unwrap(), at(1)).unwrap();
+    let Ok(Begin::Execute(permit)) = approved.begin(None, Row(1, "locked"), at(2)) else {
+        panic!()
+    };
+    assert_eq!(permit.facts().1, "locked");
+}
+
+#[test]
 fn review_is_the_default() {
     assert!(matches!(verified(()).unwrap().authorize(&()).unwrap().route(), Route::Review(_)));
 }

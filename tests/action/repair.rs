@@ -461,6 +461,12 @@ fn an_object_that_could_be_any_value_is_no_wrapper() {
 }
 
 #[test]
+fn a_string_that_holds_json_is_no_fault_where_a_string_belongs() {
+    let order = |a: u8, note: &str| json!({"a": a, "b": 2, "note": note});
+    repairs::<Order>(&[(json!([order(0, "[1]"), order(1, "[2]")]), "repair: drifted /note")]);
+}
+
+#[test]
 fn drift_says_what_kind_it_is() {
     let mut repair = Request::<Call>::new((), Sources::new()).repair(2);
     assert!(matches!(repair.submit(r#"{"op":"close","id":1}"#), Attempt::Retry(_)));

@@ -134,6 +134,14 @@ fn assert_as_std_finds(source: &str, quotes: &[String]) {
 }
 
 #[test]
+fn a_few_quotes_are_found_alike_in_short_and_long_sources() {
+    let quotes = ["aa", "aba", "ä", "b end"].map(String::from);
+    for repeats in [1, 5, 500] {
+        assert_as_std_finds(&("aaaäababa b".repeat(repeats) + " end"), &quotes);
+    }
+}
+
+#[test]
 fn quotes_that_match_everywhere_hide_no_other() {
     let mut quotes: Vec<_> = (1..20).map(|n| "a".repeat(n)).collect();
     quotes.extend(["ab".into(), "a".repeat(300), "a".repeat(400) + "b"]);

@@ -134,6 +134,8 @@ pub(super) fn read(
 ) -> Option<(Vec<Day>, usize)> {
     let (mut dates, mut end) = match numeric(tokens, at, locale) {
         Some((readings, end)) => (vec![readings], end),
+        // A date that starts with a word has its month as a word too.
+        None if tokens.digits(at).is_none() && !tokens.names_month => return None,
         None => {
             let named = year_first(tokens, at)
                 .or_else(|| day_first(tokens, at))

@@ -44,6 +44,7 @@ struct Token<'a> {
 pub(super) struct Tokens<'a> {
     source: &'a str,
     list: Vec<Token<'a>>,
+    pub names_month: bool,
 }
 
 /// Characters that cannot be seen, and so must not split "18" into two numbers.
@@ -100,7 +101,8 @@ impl<'a> Tokens<'a> {
         for token in &mut list {
             token.text = even(source.get(token.span.clone()).unwrap_or_default());
         }
-        Self { source, list }
+        let names_month = list.iter().any(|token| dates::month(&token.text).is_some());
+        Self { source, list, names_month }
     }
 
     pub fn len(&self) -> usize {
