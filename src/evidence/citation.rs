@@ -4,7 +4,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Origin;
-use crate::rejection::Pointer;
+use crate::rejection::{Pointer, Segment};
 
 /// One place where a quote stands in its source. It is computed here, never taken from the model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -82,13 +82,16 @@ impl Evidence {
         &self.0
     }
 
-    /// Whether the value at `path` is cited, and only from sources that the user wrote. A path
-    /// covers everything below it, so `""` asks about the whole proposal.
+    /// Whether the value at `path` is cited, and only from sources that the user wrote.
+    ///
+    /// The path names one cited value, or the [`Cited`](crate::Cited) that holds it. For anything
+    /// larger the answer is false, since uncited values may stand beside the cited ones.
     pub fn is_from_user(&self, path: &str) -> bool {
         let path = Pointer::parse(path);
-        let mut below =
-            self.0.iter().filter(|citation| citation.path.starts_with(&path)).peekable();
-        below.peek().is_some() && below.all(|citation| citation.origin == Origin::User)
+        let inner = path.join(Segment::key("value"));
+        let is_for = |c: &&Citation| c.path == path || (c.holder == path && c.path == inner);
+        let mut own = self.0.iter().filter(is_for).peekable();
+        own.peek().is_some() && own.all(|citation| citation.origin == Origin::User)
     }
 }
 

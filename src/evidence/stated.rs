@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::Locale;
 use super::fold::Folded;
 use super::reading::{self, Decimal, Figure};
@@ -137,16 +139,24 @@ fn is_unspaced(c: char) -> bool {
 fn joins(mut outward: impl Iterator<Item = char>, edge: Option<char>) -> bool {
     let is_part = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     edge.is_some_and(is_part)
-        && match (outward.next().map(super::fold::plain), outward.next()) {
-            (Some('-' | '/' | '_' | '@'), Some(beyond)) => is_part(beyond),
+        && match (outward.next().filter(|&c| c != '—').map(super::fold::plain), outward.next()) {
+            (Some('-' | '/' | '_' | '@' | '+'), Some(beyond)) => is_part(beyond),
             // "Nr.4711" is two tokens. "1.4711" and "example.org" are one.
             (Some('.'), Some(beyond)) => {
                 is_part(beyond) && edge.is_some_and(|e| e.is_numeric() == beyond.is_numeric())
             }
             (Some(','), Some(beyond)) => beyond.is_numeric() && edge.is_some_and(char::is_numeric),
-            (next, _) => next
-                .is_some_and(|c| is_part(c) || unicode_normalization::char::is_combining_mark(c)),
+            (next, _) => next.is_some_and(|c| is_part(c) || is_combining_mark(c)),
         }
+}
+
+/// Whether an edge of a text falls inside a token: "RE" and "RE-" are both cut from "RE-42".
+fn is_cut(mut inward: impl Iterator<Item = char>, outward: impl Iterator<Item = char>) -> bool {
+    let edge = inward.next();
+    match edge.filter(|&c| !c.is_alphanumeric() && !is_combining_mark(c)) {
+        Some(mark) => joins([mark].into_iter().chain(outward), inward.next()),
+        None => joins(outward, edge),
+    }
 }
 
 macro_rules! integers {
@@ -220,8 +230,8 @@ impl<T: AsRef<str>> Stated for Verbatim<T> {
         let mentions = alike.filter_map(|(start, _)| {
             let (left, token, right) = split(&text, start..start + shape.len());
             let in_quote = start < before.len() + quote.len() && before.len() < start + shape.len();
-            let is_cut = joins(left.chars().rev(), token.chars().next())
-                || joins(right.chars(), token.chars().next_back());
+            let is_cut = is_cut(token.chars(), left.chars().rev())
+                || is_cut(token.chars().rev(), right.chars());
             (in_quote && !is_cut)
                 .then(|| if token == wanted { Mention::Same } else { Mention::Other(token.into()) })
         });

@@ -134,7 +134,7 @@ fn the_origins_of_what_was_cited_are_known() {
         &[("/map/a", json!({"value": 3, "source_id": "web", "quote": "three"}))],
     );
     let checked = request::<Everywhere>().check(&response).unwrap();
-    let from_user = ["/map/z", "/list", "/map", "/map/a/value", "", "/list/0"]
+    let from_user = ["/map/z", "/map/z/value", "/list", "/map/a/value", "", "/list/0"]
         .map(|path| checked.evidence().is_from_user(path));
     assert_eq!(from_user, [true, true, false, false, false, false]);
     let citation = checked

@@ -76,6 +76,13 @@ fn verbatim_text_must_stand_in_its_quote_as_a_whole_token() {
         ("Cafe\u{301}", "Cafe", "not_stated"),
         ("re-0042", "RE-0042", "not_stated"),
         ("4711«;;»4711", "4711", "not_stated"),
+        ("authorised—RMA-20931—label", "RMA-20931", "ok"),
+        ("Acme Inc. and others", "Acme Inc.", "ok"),
+        ("SN88204-B", "SN88204-", "not_stated"),
+        ("code E-23", "-23", "not_stated"),
+        ("version 4.12.1", "4.12.", "not_stated"),
+        ("bob+tag@example.org", "tag@example.org", "not_stated"),
+        ("a Cafe\u{301} b", "Cafe\u{301}", "ok"),
         ("a b", " ", "not_stated"),
         ("Acme\nLtd", "Acme Ltd", "not_stated"),
     ];

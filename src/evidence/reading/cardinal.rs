@@ -70,7 +70,9 @@ fn in_digits(
     let follows_article =
         tokens.has_mark(end, '.') && tokens.is_word(at.wrapping_sub(1), &DETERMINERS);
     let has_suffix = tokens.touches(end)
-        && tokens.is_word(end, &["st", "nd", "rd", "th", "te", "ten", "ter", "d"]);
+        && (tokens.is_word(end, &["nd", "rd", "th", "te", "ten", "ter", "d"])
+            // "250St." is German for 250 pieces.
+            || (tokens.is_word(end, &["st"]) && tokens.digits(at).is_some_and(|d| d.ends_with('1'))));
     // "2nd", "3D" and "1. Logo" are no counts, but they are digits that a reader would notice.
     if has_suffix || (leads_words && (numbers_a_line || follows_article)) {
         return (Quantity::new(Vec::new()).weakened(), end + 1);
@@ -93,6 +95,9 @@ fn in_words(tokens: &Tokens, at: usize) -> Option<(Quantity, usize)> {
         "halbes" | "half" if is_dozen(at + 1) => return Some((Quantity::whole(6), at + 2)),
         "dozen" | "dutzend" => return Some((Quantity::whole(12), at + 1)),
         "single" | "onepager" => return Some((Quantity::whole(1).weakened(), at + 1)),
+        "ein" if tokens.is_word(at + 1, &["paar", "wenig", "bisschen"]) => {
+            return Some((Quantity { is_doubtful: true, ..Quantity::whole(1).weakened() }, at + 1));
+        }
         "acht" if pays_attention() => return None,
         _ => {}
     }

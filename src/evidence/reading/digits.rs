@@ -49,6 +49,13 @@ pub(super) fn read(tokens: &Tokens, at: usize, locale: Option<Locale>) -> Option
         end += 1;
     }
     let readable = end == plain_end && !first.is_empty();
+    // In "1.350,-" the mark before the dash is the decimal one, whatever the locale.
+    let locale =
+        match tokens.mark(end).filter(|_| tokens.touches(end) && tokens.has_mark(end + 1, '-')) {
+            Some(',') => Some(Locale::DeDe),
+            Some('.') => Some(Locale::EnGb),
+            _ => locale,
+        };
     let readings = if readable { readings(first, &rest, locale) } else { Vec::new() };
     let tail =
         rest.last().filter(|(mark, _)| matches!(mark, '.' | ',')).map_or(0, |(_, tail)| tail.len());

@@ -9,6 +9,7 @@ mod decimal;
 mod digits;
 mod quantities;
 mod ranges;
+mod scales;
 mod tokens;
 mod words;
 

@@ -1,7 +1,7 @@
 //! A number with what stands around it: a sign, a scale, a currency.
 
 use super::tokens::{Gap, Tokens};
-use super::{Decimal, Figure, Kind, Locale, cardinal, ranges, words};
+use super::{Decimal, Figure, Kind, Locale, cardinal, ranges, scales};
 use crate::evidence::Mention;
 
 const CURRENCIES: [&str; 17] = [
@@ -142,16 +142,16 @@ pub(super) fn is_connective(word: &str) -> bool {
             | "the"
             | "point"
             | "komma"
-            | "half"
             | "halbes"
-            | "dozen"
-            | "dutzend"
-            | "mio"
+            | "minus"
+            | "negative"
+            | "grand"
             | "des"
             | "jahres"
     ) || [&ranges::LINKS[..], &ranges::HEDGES, &CURRENCIES]
         .iter()
         .any(|words| words.contains(&word))
+        || scales::is_part(word)
 }
 
 /// Whether digits that hang on this word are still a number, as in "x3" and "EUR12".
@@ -170,12 +170,7 @@ pub(super) fn read(
 ) -> Option<(Quantity, usize)> {
     let (mut quantity, mut end) = cardinal::read(tokens, at, locale)?;
     let before = at.wrapping_sub(1);
-    end = add_fraction(tokens, end, &mut quantity);
-    if let Some(factor) = tokens.word(end).and_then(|word| scale(word, tokens.touches(end))) {
-        quantity.map(|n| n.times(factor));
-        (quantity.is_weak, quantity.is_doubtful) = (false, false);
-        end += 1 + usize::from(tokens.has_mark(end + 1, '.') && is_currency(tokens, end + 2));
-    }
+    end = scales::apply(tokens, at, end, &mut quantity);
     // The dash of "12,-" stands for no cents.
     let no_cents =
         (tokens.has_mark(end, ',') || tokens.has_mark(end, '.')) && tokens.has_mark(end + 1, '-');
@@ -184,7 +179,10 @@ pub(super) fn read(
     let same_line = |at| tokens.gap(at) != Gap::NewLine;
     if tokens.mark(end) == Some('%') || tokens.is_word(end, &["percent", "prozent"]) {
         quantity.unit = Unit::Percent;
-    } else if tokens.is_word(end, &CENTS) {
+    } else if tokens.is_word(end, &CENTS)
+        || tokens.mark(end) == Some('¢')
+        || (tokens.touches(end) && tokens.is_word(end, &["p", "c"]))
+    {
         quantity.unit = Unit::Cents;
     } else if no_cents
         || (is_currency(tokens, end) && !leads_next && same_line(end))
@@ -196,7 +194,7 @@ pub(super) fn read(
     apply_sign(tokens, at, end, &mut quantity);
     let is_vague = tokens
         .is_word(before, &["few", "several", "couple", "many", "paar", "mehrere", "einige"])
-        && tokens.word(at).is_some_and(|word| scale(word, false).is_some());
+        && tokens.word(at).and_then(scales::factor).is_some();
     if is_vague
         || tokens
             .is_word(end + usize::from(tokens.has_mark(end, '-')), &["odd", "something", "ish"])
@@ -216,36 +214,6 @@ pub(super) fn read(
         quantity.written = tokens.written(at..end).chars().take(60).collect();
     }
     Some((quantity, end))
-}
-
-/// Takes in "and a half" and "point five".
-fn add_fraction(tokens: &Tokens, end: usize, quantity: &mut Quantity) -> usize {
-    if tokens.is_word(end, &["and"])
-        && tokens.is_word(end + 1, &["a"])
-        && tokens.is_word(end + 2, &["half"])
-    {
-        quantity.map(|n| n.plus(Decimal::new(5, 1)));
-        return end + 3;
-    }
-    match tokens.is_word(end, &["point", "komma"]).then(|| words::read(tokens, end + 1)).flatten() {
-        Some(fraction) => {
-            quantity.readings.clear();
-            fraction.end
-        }
-        None => end,
-    }
-}
-
-fn scale(word: &str, touches: bool) -> Option<i128> {
-    Some(match word {
-        "dozen" | "dutzend" => 12,
-        "hundred" | "hundert" => 100,
-        "k" if touches => 1_000,
-        "thousand" | "tausend" | "tsd" | "teur" => 1_000,
-        "million" | "millionen" | "mio" => 1_000_000,
-        "milliarde" | "milliarden" | "mrd" | "bn" | "billion" => 1_000_000_000,
-        _ => return None,
-    })
 }
 
 /// Takes in the rest of "12 euros and 50 cents". "12 Euro 50" may be that too, or two numbers.
@@ -294,10 +262,14 @@ fn apply_sign(tokens: &Tokens, at: usize, end: usize, quantity: &mut Quantity) {
         && quantity.unit == Unit::None
         && quantity.tail == 0;
     let is_trailing = quantity.tail == 2 && tokens.has_mark(end, '-') && !tokens.touches(end + 1);
-    if is_bullet || is_trailing {
+    // They also put a loss in brackets, where prose puts an aside.
+    let is_bracketed = (tokens.mark(sign), tokens.mark(end)) == (Some('('), Some(')'))
+        && quantity.tail == 2
+        && (tokens.gap(sign) != Gap::Narrow || tokens.has_mark(sign.wrapping_sub(1), ':'));
+    if is_bullet || is_trailing || is_bracketed {
         let negated: Vec<_> = quantity.readings.iter().filter_map(|n| n.times(-1)).collect();
         quantity.readings.extend(negated);
-    } else if is_minus || tokens.is_word(sign, &["minus"]) {
+    } else if is_minus || tokens.is_word(sign, &["minus", "negative"]) {
         quantity.map(|n| n.times(-1));
     }
 }
