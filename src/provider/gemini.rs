@@ -47,6 +47,8 @@ struct Part<'a> {
     thought: Option<bool>,
     #[serde(borrow, alias = "function_call")]
     function_call: Option<Call<'a>>,
+    #[serde(alias = "code_execution_result")]
+    code_execution_result: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +102,10 @@ fn candidate(json: &RawValue) -> Read {
     let (mut calls, mut text) = (Vec::new(), String::new());
     let parts = candidate.content.and_then(|content| content.parts).unwrap_or_default();
     for part in parts.into_iter().filter(|part| part.thought != Some(true)) {
+        // Text before code that Gemini ran itself is commentary.
+        if part.code_execution_result.is_some() {
+            text.clear();
+        }
         // One answer may be split over parts. Two answers joined like this fail at `parse`.
         text.extend(part.text);
         calls.extend(part.function_call.map(|Call { id, name, args }| call(name, id, args)));

@@ -111,8 +111,10 @@ fn choice(json: &RawValue) -> Read {
         .map(FunctionCall::into_call)
         .collect::<Read<_>>()?;
     let mut outputs = Outputs { calls, texts: Vec::new() };
-    if let Some(Function { name, arguments }) = message.function_call {
-        // Some servers repeat a call in this older member.
+    // Some servers repeat a call in this older member, and some send it empty beside every answer.
+    if let Some(Function { name, arguments }) = message.function_call
+        && name.as_ref().is_some_and(|name| !name.is_empty())
+    {
         let call = spelled_call(name, None, arguments)?;
         if !outputs
             .calls

@@ -238,6 +238,10 @@ fn gemini() {
                 "[1,2]",
             ),
             (stopped(json!([{"text": "Calling"}, {"functionCall": {"name": "f"}}])), "{}"),
+            (
+                stopped(json!([{"text": "Let me"}, {"codeExecutionResult": {}}, {"text": "[1]"}])),
+                "[1]",
+            ),
             (stopped(json!(null)), "no_output"),
             (json!({"candidates": [{"finishReason": "STOP"}]}), "no_output"),
             (
@@ -358,4 +362,6 @@ fn a_call_in_the_older_member_counts_unless_it_is_a_repeat() {
         )
     };
     answers(OpenAi, &[(both("1"), "1"), (both("2"), "several_outputs")]);
+    let placeholder = json!({"content": "[1]", "function_call": {"name": "", "arguments": ""}});
+    answers(OpenAi, &[(chat("stop", placeholder), "[1]")]);
 }
