@@ -136,10 +136,9 @@ impl<C: Contract> Request<C> {
     }
 
     /// The response as JSON, if it gets through `parse`.
-    pub(crate) fn readable(&self, response: Response) -> Option<serde_json::Value> {
-        let payload =
-            response.payload(&C::LIMITS).ok().filter(|bytes| C::LIMITS.admit(bytes).is_ok())?;
-        decode::parse(self.unwrapped(&payload).json, &C::LIMITS)
+    pub(crate) fn readable(&self, payload: &[u8]) -> Option<serde_json::Value> {
+        C::LIMITS.admit(payload).ok()?;
+        decode::parse(self.unwrapped(payload).json, &C::LIMITS)
             .ok()
             .map(|tree| tree.root().to_value())
     }

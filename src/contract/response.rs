@@ -29,7 +29,7 @@ impl<'a> Response<'a> {
     }
 
     /// The model's own bytes.
-    pub(super) fn payload(self, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
+    pub(crate) fn payload(self, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
         match self.0 {
             Form::Text(bytes) => Ok(bytes.into()),
             Form::Call(call) => Ok(call.arguments().as_bytes().into()),

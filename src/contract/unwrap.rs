@@ -4,7 +4,7 @@ use crate::audit::Normalization;
 use crate::decode::JSON_SPACE;
 use crate::rejection::{Position, Rejection};
 
-pub(super) struct Unwrapped<'a> {
+pub(crate) struct Unwrapped<'a> {
     pub json: &'a [u8],
     pub steps: Vec<Normalization>,
     /// What stood before `json`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::intent;
+use super::names;
 use super::pins::Pin;
 use crate::evidence::{Citation, Evidence};
 use crate::rejection::{Finding, Pointer, Segment};
@@ -61,9 +61,10 @@ impl<'p> Diff<'p> {
             (Pin::Free(was), _) => self.change(was.as_ref()),
             // A member that may be left out says the same when it is null.
             (Pin::Fixed(was), _) if was == now.unwrap_or(&Value::Null) => {}
-            (Pin::Name(was), Some(Value::String(name))) if intent::completes(was, name) => {}
+            (Pin::Name(was), Some(Value::String(name))) if names::completes(was, name) => {}
             (Pin::Name(_), _) => self.drift(SWAPPED),
             (Pin::List { items, .. }, None) if items.is_empty() => {}
+            (_, None | Some(Value::Null)) if pin.may_become_null() => self.change(None),
             (Pin::Object { .. }, Some(Value::Object(object))) => self.object(pin, object),
             (Pin::List { items, resizable }, Some(Value::Array(now)))
                 if *resizable || items.len() == now.len() =>
@@ -82,11 +83,21 @@ impl<'p> Diff<'p> {
                 now => diff.compare(pin, now),
             });
         }
-        for (name, _) in
+        // What stood under a faulty key may move to a new one. A mere `true` says too little for that.
+        let homeless = members.iter().filter_map(|(name, pin)| match pin {
+            Pin::Free(Some(was)) if !object.contains_key(name) && !was.is_boolean() => Some(was),
+            _ => None,
+        });
+        let mut homeless: HashSet<_> = homeless.collect();
+        for (name, now) in
             object.iter().filter(|(name, now)| !members.contains_key(*name) && !now.is_null())
         {
             self.below(Segment::key(name), |diff| {
-                if *unjudged { diff.change(None) } else { diff.drift(CHANGED) }
+                if *unjudged || homeless.remove(now) {
+                    diff.change(None)
+                } else {
+                    diff.drift(CHANGED)
+                }
             });
         }
     }

@@ -19,13 +19,17 @@
 //! ```
 
 mod drift;
+mod gist;
 mod intent;
+mod names;
 mod pins;
+mod wrappers;
 
 use std::fmt;
 
 use serde_json::Value;
 
+use self::gist::Gist;
 use self::pins::Pin;
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract, Findings, Request, Response};
@@ -39,6 +43,8 @@ pub struct Repair<C: Contract> {
     /// What each readable attempt has settled, the first one first.
     pins: Vec<Pin>,
     first: Option<Value>,
+    /// The attempts before the first readable one.
+    unreadable: Vec<Gist>,
     ledger: Vec<Audit>,
 }
 
@@ -66,6 +72,7 @@ impl<C: Contract> Request<C> {
             attempts_left: max_attempts,
             pins: Vec::new(),
             first: None,
+            unreadable: Vec::new(),
             ledger: Vec::new(),
         }
     }
@@ -90,13 +97,7 @@ impl<C: Contract> Repair<C> {
             Err(_) if left == 0 => self.exhausted(),
             Err(rejection) => {
                 self.attempts_left = left;
-                if let Some(json) = self.request.readable(response)
-                    && let Some(mut pin) = pins::settle::<C>(json.clone())
-                {
-                    self.first.get_or_insert(json);
-                    self.pins.iter_mut().for_each(|earlier| pins::reconcile(earlier, &mut pin));
-                    self.pins.push(pin);
-                }
+                self.remember(response);
                 Attempt::Retry(Feedback(rejection))
             }
         }
@@ -105,6 +106,24 @@ impl<C: Contract> Repair<C> {
     /// One record for each attempt so far, with the stage and the codes that it failed with.
     pub fn ledger(&self) -> &[Audit] {
         &self.ledger
+    }
+
+    fn remember(&mut self, response: Response) {
+        let Ok(payload) = response.payload(&C::LIMITS) else { return };
+        match self.request.readable(&payload) {
+            Some(json) => {
+                if let Some(mut pin) = pins::settle::<C>(json.clone()) {
+                    self.pins.iter_mut().for_each(|earlier| pins::reconcile(earlier, &mut pin));
+                    self.pins.push(pin);
+                }
+                self.first.get_or_insert(json);
+            }
+            None if self.first.is_none() => {
+                let admitted = payload.get(..C::LIMITS.max_bytes()).unwrap_or(&payload);
+                self.unreadable.push(Gist::of(admitted));
+            }
+            None => {}
+        }
     }
 
     fn hold_to_pins(&self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
@@ -121,6 +140,10 @@ impl<C: Contract> Repair<C> {
             &mut Pointer::default(),
             &mut repaired,
         );
+        let is_kept = |gist: &Gist| gist.is_kept_by(&Gist::of(checked.record().json.as_bytes()));
+        if repaired.is_empty() && !self.unreadable.iter().all(is_kept) {
+            repaired.push(Pointer::default());
+        }
         repaired.iter_mut().for_each(|path| outline.vouch(path));
         checked.trail_mut().repaired = repaired;
         Ok(checked)

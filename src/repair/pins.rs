@@ -28,19 +28,44 @@ pub(super) enum Pin {
     List { items: Vec<Pin>, resizable: bool },
 }
 
+impl Pin {
+    /// Whether an object holds nothing that was right, or is a `Cited` whose value was not.
+    pub fn may_become_null(&self) -> bool {
+        let Self::Object { members, .. } = self else { return false };
+        let is_free = |pin: &Self| matches!(pin, Self::Free(_));
+        let is_cited = ["source_id", "quote"].iter().all(|name| members.contains_key(*name));
+        match members.get("value").filter(|_| is_cited) {
+            Some(value) => is_free(value),
+            None => !members.is_empty() && members.values().all(is_free),
+        }
+    }
+}
+
 /// The pins of a readable attempt. An echo of the schema settles nothing.
 pub(super) fn settle<C: Contract>(mut attempt: Value) -> Option<Pin> {
     let faults = |attempt: &Value| {
         Limits::WIDEST.with_max_findings(MAX_FAULTS).decode_value::<C>(attempt).err()
     };
     let is_echo = |finding: &Finding| finding.slip == Some(Slip::Echo) && finding.path.0.len() == 1;
-    if faults(&attempt).iter().flat_map(Rejection::findings).any(is_echo) {
+    if faults(&attempt).iter().flat_map(Rejection::findings).any(is_echo) && !is_filled_in(&attempt)
+    {
         return None;
     }
     intent::recover(&Outline::of::<C>(), &[Outline::ROOT], &mut attempt);
     // A date that does not exist is no fault of form, so it stays pinned.
     let rejection = faults(&attempt).filter(|rejection| rejection.stage().is_retryable());
     Some(pin(attempt, &rejection.iter().flat_map(Rejection::findings).collect::<Vec<_>>(), 0))
+}
+
+/// Whether an echo of the schema has values where its members' schemas were.
+fn is_filled_in(echo: &Value) -> bool {
+    let is_schema = |member: &Value| {
+        ["type", "$ref", "anyOf", "oneOf", "enum", "const"]
+            .iter()
+            .any(|key| member.get(key).is_some())
+    };
+    let members = echo.get("properties").and_then(Value::as_object);
+    members.is_some_and(|members| !members.values().any(is_schema))
 }
 
 /// `findings` are those at or below this value, whose path has `depth` segments.

@@ -42,7 +42,7 @@ fn repairs<C: Contract<Context = ()>>(cases: &[(Value, &str)]) {
 types! {
     struct Order { a: Int<1, 9>, b: Int<1, 9>, #[serde(skip_serializing_if = "Option::is_none")] note: Option<String> }
     #[serde(tag = "op", rename_all = "snake_case")]
-    enum Call { AssignTicket { id: u8, to: u8 }, Delete { id: u8 }, Unassign { id: u8, to: u8 } }
+    enum Call { AssignTicket { id: u8, to: u8 }, Delete { id: u8 }, Unassign { id: u8, to: u8 }, Stop }
     #[serde(rename_all = "snake_case")]
     enum External { Assign { id: u8, to: u8 }, Delete { id: u8, to: u8 } }
     struct Basket { items: List<Int<1, 9>, 2, 3>, n: u8 }
@@ -116,7 +116,138 @@ fn a_wrapper_frees_nothing_inside_it() {
         json!([{"items": "[1,2]", "n": 1}, {"items": [1, 3], "n": 1}]),
         "repair: drifted /items/1",
     )]);
-    repairs::<Order>(&[(json!([anteroom::schema::<Order>(), {"a": 1, "b": 2}]), "changed")]);
+}
+
+#[test]
+fn nor_do_several_wrappers_or_one_that_looks_like_a_schema() {
+    let inner = json!({"a": 0, "b": 2});
+    for wrapped in [
+        json!({"result": {"data": inner}}),
+        json!({"orders": [inner]}),
+        json!({"name": "order", "arguments": inner.to_string()}),
+        json!({"type": "object", "properties": inner}),
+    ] {
+        let request = Request::<Order>::new((), Sources::new());
+        let outcome = |b| repair_with(&request, &[wrapped.clone(), json!({"a": 1, "b": b})]);
+        assert!(outcome(2).starts_with("changed /a, "), "for {wrapped}");
+        assert_eq!(outcome(3), "repair: drifted /b", "for {wrapped}");
+    }
+    // Neither of several answers is held to, and nor is an echo of the schema. Both count as changes.
+    for unsettled in [json!({"orders": [inner, inner]}), anteroom::schema::<Order>()] {
+        let request = Request::<Order>::new((), Sources::new());
+        assert!(repair_with(&request, &[unsettled, json!({"a": 1, "b": 3})]).contains("changed /"));
+    }
+}
+
+#[test]
+fn a_list_sent_as_its_item_or_without_its_object_is_held_to() {
+    types! { struct Plan { steps: Vec<Call> } }
+    contract!(Plan);
+    let step = |id| json!({"op": "delete", "id": id});
+    let request = Request::<Plan>::new((), Sources::new());
+    for first in [
+        json!({"steps": step(1)}),
+        json!({"steps": {"items": [step(1)]}}),
+        json!([step(1)]),
+        json!([{"steps": [step(1)]}]),
+    ] {
+        let outcome = |id| repair_with(&request, &[first.clone(), json!({"steps": [step(id)]})]);
+        assert!(outcome(1).starts_with("changed"), "for {first}");
+        assert_eq!(outcome(2), "repair: drifted /steps/0/id", "for {first}");
+    }
+}
+
+#[test]
+fn lists_of_lists_of_themselves_are_not_wrapped_for_ever() {
+    types! { struct Node { children: Vec<Node> } }
+    contract!(Node);
+    let request = Request::<Node>::new((), Sources::new());
+    for first in [json!([[1]]), json!({"children": {"children": 1}}), json!([{"x": [1]}])] {
+        assert_eq!(repair_with(&request, &[first]), "retry");
+    }
+}
+
+#[test]
+fn one_typing_error_in_a_long_key_or_tag_may_be_mended_and_frees_nothing() {
+    types! { struct Pay { amount: u8, line1: u8, to: u8 } }
+    contract!(Pay);
+    let pay = |amount, line, to| json!({"amount": amount, "line1": line, "to": to});
+    repairs::<Pay>(&[
+        (json!([{"ammount": 1, "line1": 2, "to": 3}, pay(1, 2, 3)]), "changed /ammount, /amount"),
+        (json!([{"ammount": 1, "line1": 2, "to": 3}, pay(9, 2, 3)]), "repair: drifted /amount"),
+        (json!([{"amount": 1, "lien1": 2, "to": 3}, pay(1, 9, 3)]), "repair: drifted /line1"),
+        (json!([{"amount": 1, "line2": 2, "to": 3}, pay(1, 9, 3)]), "changed /line1, /line2"),
+        (json!([{"amount": 1, "line1": 2, "no": 3}, pay(1, 2, 9)]), "changed /no, /to"),
+    ]);
+    let call = |op| json!({"op": op, "id": 1});
+    repairs::<Call>(&[
+        (json!([call("delte"), call("delete")]), "changed /op"),
+        (json!([call("functions.delete"), call("delete")]), "changed /op"),
+        (json!([call("deplore"), call("delete")]), "repair: drifted /op"),
+    ]);
+}
+
+#[test]
+fn a_value_may_move_from_a_faulty_key_to_an_omittable_one() {
+    types! {
+        struct Task {
+            #[serde(skip_serializing_if = "Option::is_none")] due: Option<String>,
+            #[serde(skip_serializing_if = "Option::is_none")] force: Option<bool>,
+            #[serde(skip_serializing_if = "Option::is_none")] title: Option<Text<3, 9>>,
+        }
+    }
+    contract!(Task);
+    repairs::<Task>(&[
+        (json!([{"deadline": "x"}, {"due": "x"}]), "changed /deadline, /due"),
+        (json!([{"deadline": "x"}, {"due": "y"}]), "repair: drifted /due"),
+        (json!([{"dry_run": true}, {"force": true}]), "repair: drifted /force"),
+        (json!([{"title": "x"}, {"title": "xyz", "due": "x"}]), "repair: drifted /due"),
+    ]);
+}
+
+#[test]
+fn an_object_with_no_valid_value_may_become_unknown() {
+    types! { struct Brief { pages: Option<Cited<Int<1, 9>>>, order: Option<Order> } }
+    contract!(Brief);
+    let cited = |value| json!({"value": value, "source_id": "s", "quote": "eight"});
+    let unknown = json!({"pages": null, "order": null});
+    repairs::<Brief>(&[
+        (json!([{"pages": cited(json!(null)), "order": null}, unknown]), "changed /pages"),
+        (json!([{"pages": {}, "order": {"a": 0}}, unknown]), "changed /order, /pages"),
+        (json!([{"pages": cited(json!(8)), "order": 1}, unknown]), "repair: drifted /pages"),
+        (json!([{"pages": null, "order": {"a": 1}}, unknown]), "repair: drifted /order"),
+    ]);
+}
+
+#[test]
+fn mending_syntax_changes_no_value_unless_the_words_change_too() {
+    types! { struct Pay { to: String, amounts: Vec<i8> } }
+    contract!(Pay);
+    let good = r#"{"to": "bob \"}\" b", "amounts": [1, 23]}"#;
+    let is_marked = |first: &str| {
+        let mut repair = Request::<Pay>::new((), Sources::new()).repair(2);
+        assert!(matches!(repair.submit(first), Attempt::Retry(_)), "for {first}");
+        let Attempt::Checked(checked) = repair.submit(good) else { panic!("for {first}") };
+        !checked.repaired().is_empty()
+    };
+    let spoilings: [fn(&str) -> String; 5] = [
+        |json| format!("```json\n{json}\n```"),
+        |json| format!("<think>[draft]</think>Sure: {json} Done, 1."),
+        |json| json.replace(']', ",]"),
+        |json| json.replace("\"to\"", "'to'"),
+        |json| json.replace("]}", ""),
+    ];
+    for spoil in spoilings {
+        assert!(!is_marked(&spoil(good)), "for {}", spoil(good));
+        for (old, new) in [("bob", "eve"), ("1, 23", "12, 3"), ("1,", "-1,"), ("23", "23, 4")] {
+            let first = spoil(&good.replace(old, new));
+            assert!(is_marked(&first), "for {first}");
+        }
+    }
+    assert!(is_marked(&format!("{} Done.", good.replace(", 23", ""))));
+    assert!(is_marked(&good.replace("{\"to", "{\"to\": \"eve\", \"to")));
+    assert!(!is_marked("I cannot.") && !is_marked(&good[..11]));
+    assert!(!is_marked(&(good.to_owned() + &" ".repeat(1 << 20))));
 }
 
 #[test]
@@ -378,6 +509,7 @@ fn an_operation_that_was_named_in_the_wrong_place_is_held_to() {
         json!({"op": ["assign_ticket"], "id": 1, "to": 2}),
         json!({"name": "assign_ticket", "arguments": {"id": 1, "to": 2}}),
         json!({"op": "assign", "arguments": {"id": 1, "to": "2"}}),
+        json!({"assign_ticket": {"id": 1, "to": 2}}),
     ] {
         let outcome = |retry: &Value| {
             repair_with(&Request::<Call>::new((), Sources::new()), &[first.clone(), retry.clone()])
@@ -398,6 +530,8 @@ fn a_misspelled_key_may_be_respelled_and_keeps_its_value() {
         (json!([{"A": 1, "b": 2}, {"a": 3, "b": 2}]), "repair: drifted /a"),
         (json!([{"A": 3, "a": 1, "b": 2}, {"a": 1, "b": 2}]), "changed /A"),
         (json!([{"a": 1, "b": 2, "x": {"a": 3}}, {"a": 1, "b": 2}]), "changed /x"),
+        (json!([{"a": 1, "b": 2, "x": {"note": "n"}}, {"a": 1, "b": 2}]), "changed /x"),
+        (json!([{"a": 1, "x": {"a": 3, "b": 4}}, {"a": 1, "b": 2}]), "changed /b, /x"),
     ]);
 }
 
