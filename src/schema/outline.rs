@@ -134,7 +134,7 @@ impl Outline {
         let mut here = self.branches(Self::ROOT).to_vec();
         for segment in &mut pointer.0 {
             let shapes = here.iter().map(|&id| self.shape(id));
-            if let Segment::Key { name, declared } = segment {
+            if let Segment::Key { name, declared, .. } = segment {
                 // A pointer that a rule spelled out does not say whether digits are an index.
                 let may_be_key = |shape: &Shape| matches!(shape, Shape::Any | Shape::Object { .. });
                 let is_index = name.parse::<u32>().is_ok()
@@ -146,11 +146,12 @@ impl Outline {
         }
     }
 
-    /// Whether some document of this type has a value at the pointer.
+    /// The shapes that documents of this type have at the pointer.
     #[cfg(feature = "cli")]
-    pub fn leads_somewhere(&self, pointer: &Pointer) -> bool {
+    pub fn shapes_at(&self, pointer: &Pointer) -> impl Iterator<Item = &Shape> + use<'_> {
         let root = self.branches(Self::ROOT).to_vec();
-        !pointer.0.iter().fold(root, |here, segment| self.step(&here, segment)).is_empty()
+        let ids = pointer.0.iter().fold(root, |here, segment| self.step(&here, segment));
+        ids.into_iter().map(|id| self.shape(id))
     }
 
     fn step(&self, from: &[ShapeId], segment: &Segment) -> Vec<ShapeId> {

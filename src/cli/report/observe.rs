@@ -10,7 +10,7 @@ use crate::cli::verdict::Outcome;
 use crate::contract::{Checked, Contract};
 use crate::decode::{Limits, parse};
 use crate::rejection::{Finding, Pointer, Segment, Stage};
-use crate::schema::Outline;
+use crate::schema::{Outline, Shape};
 
 #[derive(Default)]
 pub(super) struct Observation {
@@ -56,10 +56,32 @@ fn read_truth(json: &str, outline: &Outline) -> Result<Vec<(Pointer, Value)>, Co
     let tree = parse(json.as_bytes(), &Limits::WIDEST).ok().filter(|tree| tree.root().is_object());
     let tree = tree.ok_or("truth: expected an object of expected values, with each field once")?;
     let entry = |(name, value)| match Pointer::parse(name) {
-        path if outline.leads_somewhere(&path) => Ok((path, value)),
-        _ => Err(format!("truth: the contract has no field {name:?}")),
+        path if outline.shapes_at(&path).next().is_none() => {
+            Err(format!("truth: the contract has no field {name:?}"))
+        }
+        path => {
+            let cited = outline.shapes_at(&path.join(Segment::key("value")));
+            match outline.shapes_at(&path).chain(cited).any(|shape| has_kind(shape, &value)) {
+                true => Ok((path, value)),
+                false => Err(format!("truth: {name:?} never holds such a value")),
+            }
+        }
     };
     tree.root().keys().map(|key| entry((key.name(), key.value().to_value()))).collect()
+}
+
+fn has_kind(shape: &Shape, value: &Value) -> bool {
+    match (shape, value) {
+        (Shape::Constants { values, .. }, _) => values.contains(value),
+        (Shape::Any, _)
+        | (Shape::Null, Value::Null)
+        | (Shape::Bool, Value::Bool(_))
+        | (Shape::Number { .. }, Value::Number(_))
+        | (Shape::Text { .. }, Value::String(_))
+        | (Shape::Array { .. }, Value::Array(_))
+        | (Shape::Object { .. }, Value::Object(_)) => true,
+        _ => false,
+    }
 }
 
 impl Observation {

@@ -65,3 +65,15 @@ fn a_threshold_fails_the_job() {
     assert_eq!(status("--max-unflagged-wrong", "5", case(1, &valid_inquiry()).to_string()), 2);
     assert_eq!(status("--max-blocked", "100", cases().replace("/category\":", "/categroy\":")), 2);
 }
+
+#[test]
+fn a_truth_of_the_wrong_kind_is_a_broken_line_even_beside_a_blocked_response() {
+    let status = |truth: Value| {
+        let line = changed(&case(1, &json!([])), &[("/truth", truth)]);
+        run(&["report", "-"], line.to_string()).status
+    };
+    for truth in [json!({"summary": null}), json!({"category": "shop"}), json!({"deadline": [9]})] {
+        assert_eq!(status(truth.clone()), 2, "for {truth}");
+    }
+    assert_eq!(status(json!({"deadline": null, "source_refs": [], "needs_review": true})), 0);
+}
