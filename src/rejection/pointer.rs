@@ -1,6 +1,7 @@
 use std::fmt::{self, Write};
 
 use serde::{Serialize, Serializer};
+use sha2::{Digest, Sha256};
 use smol_str::SmolStr;
 
 use crate::printable::printable;
@@ -23,12 +24,16 @@ pub(crate) enum Segment {
     Key {
         name: SmolStr,
         declared: bool,
+        /// Tells apart enormous names that start alike, once they are cut.
+        fingerprint: [u8; 6],
     },
 }
 
 impl Segment {
     pub(crate) fn key(name: &str) -> Self {
-        Self::Key { name: name.into(), declared: false }
+        let digest = (name.len() > KEY_CAP).then(|| Sha256::digest(name));
+        let fingerprint = digest.and_then(|all| all.first_chunk().copied()).unwrap_or_default();
+        Self::Key { name: name.into(), declared: false, fingerprint }
     }
 
     pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
@@ -86,7 +91,10 @@ impl Pointer {
             let cut = beyond.and_then(|(at, _)| name.get(..at));
             text.push('/');
             text.push_str(&escape(cut.unwrap_or(&name)));
-            text.extend(cut.map(|_| '…'));
+            if let (Some(_), Segment::Key { fingerprint, .. }) = (cut, segment) {
+                text.push('…');
+                text.extend(fingerprint.map(|byte| format!("{byte:02x}")));
+            }
         }
         text
     }
@@ -138,7 +146,7 @@ impl fmt::Debug for Pointer {
     }
 }
 
-/// As a string, with any key cut after 256 characters.
+/// As a string, with any key cut after 256 characters and ended with a fingerprint of the whole.
 impl Serialize for Pointer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.capped())

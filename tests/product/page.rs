@@ -107,3 +107,17 @@ fn the_place_where_a_quote_stands_whole_is_shown_first() {
     let html = notes("18 pages or 8 pages", &["8 pages"], json!({}));
     assert!(html.find("or <mark>8 pages").unwrap() < html.find("1<mark>8 pages").unwrap());
 }
+
+#[test]
+fn enormous_keys_that_start_alike_keep_their_own_flags() {
+    types! { struct Counts(BTreeMap<String, Cited<u8>>); }
+    contract!(Counts);
+    let entry = |end, value| {
+        ("k".repeat(300) + end, json!({"value": value, "source_id": "s", "quote": "eight"}))
+    };
+    let request = Request::<Counts>::new((), Sources::new().user("s", "eight"));
+    let checked = request.check(&Value::from_iter([entry("a", 8), entry("b", 7)])).unwrap();
+    let paths = serde_json::to_value(checked.evidence()).unwrap();
+    assert_ne!(paths[0]["path"], paths[1]["path"]);
+    assert!(!Page::review(&checked).document().contains("No quote given"));
+}
