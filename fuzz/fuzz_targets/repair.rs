@@ -48,10 +48,20 @@ fn run(choices: &mut Unstructured) -> Result<()> {
                 assert!(!is_over && number <= bound && INQUIRY.check(&attempt).is_ok());
                 is_over = true;
                 let Some((first, faults)) = &first else { continue };
+                let now = checked.to_json();
+                let length = |document: &Value| document["source_refs"].as_array().map(Vec::len);
                 for path in pointers(first).iter().filter(|path| was_valid(path, faults)) {
+                    // A reference moves when a faulty one goes, or a first one for a value comes.
+                    let member = path.strip_prefix("/source_refs/").and_then(|p| p.split_once('/'));
+                    let places = match member.filter(|_| length(first) != length(&now)) {
+                        Some((_, name)) => {
+                            (0..8).map(|n| format!("/source_refs/{n}/{name}")).collect()
+                        }
+                        None => vec![path.clone()],
+                    };
                     let was = first.pointer(path).filter(|was| !was.is_object() && !was.is_array());
                     let is_kept = was.is_none_or(|was| {
-                        checked.to_json().pointer(path).is_some_and(|now| same(was, now))
+                        places.iter().filter_map(|at| now.pointer(at)).any(|now| same(was, now))
                     });
                     assert!(is_kept, "{path} changed from {first} to {attempt}");
                 }

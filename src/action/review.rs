@@ -228,7 +228,11 @@ impl<A: Action> Request<A> {
         pending: &PendingReview,
         edited: impl Into<Response<'a>>,
     ) -> Result<Checked<A>, Rejection> {
-        let mut checked = self.reopen(pending, edited.into())?;
+        let mut checked = self.reopen(pending, edited.into()).map_err(|rejection| {
+            let mut audit = rejection.audit();
+            audit.edited = true;
+            rejection.after(audit)
+        })?;
         checked.trail_mut().edited = true;
         Ok(checked)
     }

@@ -114,8 +114,8 @@ impl<C: Contract> Checked<C> {
         &self.record.trail.normalized
     }
 
-    /// The paths at which a retry differs from the first readable attempt. It is the empty pointer if
-    /// the retry differs only from an attempt that did not parse, in more than syntax.
+    /// The paths at which a retry differs from the first readable attempt. The empty pointer is
+    /// among them if an earlier attempt did not parse, and differed in more than syntax.
     pub fn repaired(&self) -> &[Pointer] {
         &self.record.trail.repaired
     }

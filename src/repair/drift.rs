@@ -1,6 +1,6 @@
 //! Holds a passing retry to what an earlier attempt settled.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -14,15 +14,30 @@ const CHANGED: &str = "expected this to stay as it was, since it was not at faul
 const SWAPPED: &str = "expected the operation or variant that the earlier attempt named";
 const NEW_QUOTE: &str = "expected no new quote for a value that already had one";
 
-/// A finding for each thing that the retry changed and may not.
-pub(super) fn judge(pin: &Pin, retry: &Value, evidence: &Evidence) -> Vec<Finding> {
-    let mut diff = Diff::of(pin, retry);
+/// Members that are visited before items are no longer tried against each other, which is quadratic.
+/// A response within the default limit has at most 210,000.
+const MAX_TRIAL_STEPS: usize = 1_000_000;
+/// Values of one object that are looked for under other keys.
+const MAX_MOVED: usize = 16;
+
+/// The members that went from null to absent or back, or else a finding for each thing that the retry
+/// changed and may not.
+pub(super) fn judge(
+    pin: &Pin,
+    retry: &Value,
+    evidence: &Evidence,
+) -> Result<Vec<Pointer>, Vec<Finding>> {
+    let listed = evidence.citations().iter().filter(|c| !c.path.starts_with(&c.holder));
+    let reference_lists = listed.map(|citation| citation.holder.parent().capped()).collect();
+    let mut diff = Diff { reference_lists, ..Diff::default() };
+    diff.compare(pin, Some(retry));
     diff.refuse_new_quotes(retry, evidence);
-    diff.drifted
+    if diff.drifted.is_empty() { Ok(diff.nulls) } else { Err(diff.drifted) }
 }
 
 pub(super) fn is_unchanged(pin: &Pin, value: &Value) -> bool {
-    let diff = Diff::of(pin, value);
+    let mut diff = Diff::default();
+    diff.compare(pin, Some(value));
     diff.drifted.is_empty() && diff.changed.is_empty()
 }
 
@@ -32,15 +47,12 @@ struct Diff<'p> {
     /// Each change that is allowed, with the faulty value that it replaced.
     changed: Vec<(Pointer, Option<&'p Value>)>,
     drifted: Vec<Finding>,
+    nulls: Vec<Pointer>,
+    reference_lists: HashSet<String>,
+    steps: usize,
 }
 
 impl<'p> Diff<'p> {
-    fn of(pin: &'p Pin, value: &Value) -> Self {
-        let mut diff = Self::default();
-        diff.compare(pin, Some(value));
-        diff
-    }
-
     fn change(&mut self, was: Option<&'p Value>) {
         self.changed.push((self.here.clone(), was));
     }
@@ -50,6 +62,7 @@ impl<'p> Diff<'p> {
     }
 
     fn below(&mut self, segment: Segment, visit: impl FnOnce(&mut Self)) {
+        self.steps += 1;
         self.here.0.push(segment);
         visit(self);
         self.here.0.pop();
@@ -59,17 +72,16 @@ impl<'p> Diff<'p> {
         match (pin, now) {
             (Pin::Free(was), _) if was.as_ref() == now => {}
             (Pin::Free(was), _) => self.change(was.as_ref()),
-            // A member that may be left out says the same when it is null.
-            (Pin::Fixed(was), _) if was == now.unwrap_or(&Value::Null) => {}
+            (Pin::Fixed(Value::Null), None) => self.nulls.push(self.here.clone()),
+            (Pin::Fixed(was), Some(now)) if was == now => {}
             (Pin::Name(was), Some(Value::String(name))) if names::completes(was, name) => {}
             (Pin::Name(_), _) => self.drift(SWAPPED),
             (Pin::List { items, .. }, None) if items.is_empty() => {}
             (_, None | Some(Value::Null)) if pin.may_become_null() => self.change(None),
             (Pin::Object { .. }, Some(Value::Object(object))) => self.object(pin, object),
-            (Pin::List { items, resizable }, Some(Value::Array(now)))
-                if *resizable || items.len() == now.len() =>
-            {
-                self.list(items, now);
+            (Pin::List { items, resizable }, Some(Value::Array(now))) => {
+                self.steps += items.len();
+                self.list(items, *resizable, now);
             }
             _ => self.drift(CHANGED),
         }
@@ -88,37 +100,61 @@ impl<'p> Diff<'p> {
             Pin::Free(Some(was)) if !object.contains_key(name) && !was.is_boolean() => Some(was),
             _ => None,
         });
-        let mut homeless: HashSet<_> = homeless.collect();
-        for (name, now) in
-            object.iter().filter(|(name, now)| !members.contains_key(*name) && !now.is_null())
-        {
-            self.below(Segment::key(name), |diff| {
-                if *unjudged || homeless.remove(now) {
-                    diff.change(None)
-                } else {
-                    diff.drift(CHANGED)
-                }
+        let mut homeless: Vec<_> = homeless.take(MAX_MOVED).collect();
+        for (name, now) in object.iter().filter(|(name, _)| !members.contains_key(*name)) {
+            let moved = homeless.iter().position(|was| *was == now).map(|at| homeless.remove(at));
+            self.below(Segment::key(name), |diff| match now {
+                _ if *unjudged || moved.is_some() => diff.change(None),
+                Value::Null => diff.nulls.push(diff.here.clone()),
+                _ => diff.drift(CHANGED),
             });
         }
     }
 
-    /// The shorter list must be the longer one with some items left out.
-    fn list(&mut self, pins: &'p [Pin], now: &[Value]) {
+    /// The shorter list must be the longer one with some items left out. Unless its length was at
+    /// fault, a list may only lose faulty items, and only a list of references may gain any.
+    fn list(&mut self, pins: &'p [Pin], resizable: bool, now: &[Value]) {
+        let may_go = |pin: &Pin| resizable || matches!(pin, Pin::Free(_));
+        let may_grow = || resizable || self.reference_lists.contains(&self.here.capped());
+        if pins.iter().filter(|pin| !may_go(pin)).count() > now.len()
+            || (now.len() > pins.len() && !may_grow())
+        {
+            return self.drift(CHANGED);
+        }
         let (mut old, mut new) = (0, 0);
         while let (Some(pin), Some(item)) = (pins.get(old), now.get(new)) {
             let surplus = (pins.len() - old).cmp(&(now.len() - new));
-            if surplus.is_eq() || Self::of(pin, item).drifted.is_empty() {
-                self.below(Segment::Index(new), |diff| diff.compare(pin, Some(item)));
-                (old, new) = (old + 1, new + 1);
-            } else if surplus.is_gt() {
+            // A faulty item fits anything, so it is known to have gone by the one after it.
+            let has_gone = surplus.is_gt()
+                && match pin {
+                    Pin::Free(_) => pins.get(old + 1).is_some_and(|next| self.fits(next, item)),
+                    _ => resizable && !self.fits(pin, item),
+                };
+            if has_gone {
                 old += 1;
-            } else {
+            } else if surplus.is_lt() && !self.fits(pin, item) {
                 self.below(Segment::Index(new), |diff| diff.change(None));
                 new += 1;
+            } else {
+                self.below(Segment::Index(new), |diff| diff.compare(pin, Some(item)));
+                (old, new) = (old + 1, new + 1);
             }
         }
         (new..now.len())
             .for_each(|added| self.below(Segment::Index(added), |diff| diff.change(None)));
+        if !pins.iter().skip(old).all(may_go) {
+            self.drift(CHANGED);
+        }
+    }
+
+    fn fits(&mut self, pin: &'p Pin, item: &Value) -> bool {
+        if self.steps > MAX_TRIAL_STEPS {
+            return false;
+        }
+        let mut trial = Self { steps: self.steps, ..Self::default() };
+        trial.compare(pin, Some(item));
+        self.steps = trial.steps;
+        trial.drifted.is_empty()
     }
 
     /// A faulty quote may be cut shorter. It may not be replaced, and no second one may join a value's first.
@@ -150,26 +186,5 @@ impl<'p> Diff<'p> {
                 self.drifted.push(Finding::new(path, "drifted", NEW_QUOTE));
             }
         }
-    }
-}
-
-/// The paths at which two documents differ. An absent member is the same as a null one.
-pub(super) fn differences(was: &Value, now: &Value, here: &mut Pointer, found: &mut Vec<Pointer>) {
-    let mut below = |segment, was: Option<&Value>, now: Option<&Value>| {
-        here.0.push(segment);
-        differences(was.unwrap_or(&Value::Null), now.unwrap_or(&Value::Null), here, found);
-        here.0.pop();
-    };
-    match (was, now) {
-        (Value::Object(was), Value::Object(now)) => {
-            let names: BTreeSet<_> = was.keys().chain(now.keys()).collect();
-            names
-                .into_iter()
-                .for_each(|name| below(Segment::key(name), was.get(name), now.get(name)));
-        }
-        (Value::Array(was), Value::Array(now)) if was.len() == now.len() => {
-            (0..now.len()).for_each(|at| below(Segment::Index(at), was.get(at), now.get(at)));
-        }
-        _ => found.extend((was != now).then(|| here.clone())),
     }
 }

@@ -4,54 +4,58 @@
 
 use crate::contract::Unwrapped;
 
-/// The keys and values of a text's first object or array, without the syntax between them.
+/// Stands for any run of quotes, commas, colons and spaces between two words.
+const BREAK: char = '\0';
+
+/// The keys, values and brackets of a text's first object or array.
 pub(super) struct Gist {
-    /// Each word ends with a space, unless the text broke off in it.
     words: String,
-    is_complete: bool,
+    /// It broke off before its end.
+    is_cut: bool,
 }
 
 impl Gist {
-    pub fn of(bytes: &[u8]) -> Self {
+    /// Nothing, for a text that shows no sign of holding a value.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(Unwrapped::of(bytes).json);
+        let Some(start) = text.find(['{', '[']) else {
+            let has_values = text.contains(|c: char| c.is_numeric() || ":=\"".contains(c));
+            return has_values.then(|| Self { words: text.trim().into(), is_cut: false });
+        };
         let (mut words, mut depth) = (String::new(), 0_usize);
-        let (mut in_string, mut is_escaped) = (false, false);
-        for c in text.chars().skip_while(|c| !matches!(c, '{' | '[')) {
-            let is_syntax = match c {
-                _ if std::mem::take(&mut is_escaped) => c == '"' || c == '\'',
-                '\\' => {
-                    is_escaped = true;
-                    true
-                }
-                '"' => {
-                    in_string = !in_string;
-                    true
-                }
-                '{' | '[' | '}' | ']' => {
-                    let step = if matches!(c, '{' | '[') { 1 } else { -1 };
-                    depth = depth.saturating_add_signed(if in_string { 0 } else { step });
-                    true
-                }
-                _ => c.is_whitespace() || matches!(c, ',' | ':' | '\''),
-            };
-            if !is_syntax {
-                words.push(c);
-            } else if !words.is_empty() && !words.ends_with(' ') {
-                words.push(' ');
+        let (mut quote, mut is_escaped) = (None, false);
+        for c in text.get(start..)?.chars() {
+            let was_escaped = std::mem::take(&mut is_escaped);
+            let mut kept = c;
+            match (quote, c) {
+                _ if was_escaped => {}
+                (_, '\\') => is_escaped = true,
+                (None, '"' | '\'') => (quote, kept) = (Some(c), BREAK),
+                (Some(open), _) if c == open => (quote, kept) = (None, BREAK),
+                (Some(_), _) => {}
+                (None, '{' | '[') => depth += 1,
+                (None, '}' | ']') => depth = depth.saturating_sub(1),
+                (None, _) if c.is_whitespace() || c == ',' || c == ':' => kept = BREAK,
+                (None, _) => {}
             }
+            let is_bracket = quote.is_none() && matches!(c, '{' | '[' | '}' | ']');
+            if (is_bracket || kept == BREAK) && !words.ends_with(BREAK) {
+                words.push(BREAK);
+            }
+            words.extend((kept != BREAK).then_some(kept));
+            words.extend(is_bracket.then_some(BREAK));
             if depth == 0 {
-                return Self { words, is_complete: true };
+                break;
             }
         }
-        Self { words, is_complete: false }
+        Some(Self { words, is_cut: depth != 0 })
     }
 
-    /// Whether a retry has the same words in the same order, as far as this attempt got.
-    pub fn is_kept_by(&self, retry: &Self) -> bool {
-        if self.is_complete {
-            retry.words == self.words
-        } else {
-            retry.words.starts_with(&self.words)
-        }
+    /// Whether a later attempt says the same in the same order, as far as this one got.
+    pub fn is_kept_by(&self, later: &[u8]) -> bool {
+        Self::of(later).is_some_and(|later| match self.is_cut {
+            true => later.words.starts_with(&self.words),
+            false => later.words == self.words,
+        })
     }
 }

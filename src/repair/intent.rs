@@ -5,18 +5,28 @@
 
 use serde_json::{Map, Value};
 
-use super::names::{completes, meant, meant_loosely, only};
+use super::names::{meant, meant_loosely};
+use super::operation::{external, settle_tags, stray_tags};
 use super::wrappers::{MAX_WRAPPERS, declared, is_declared, unwrapped};
-use crate::schema::{Member, Outline, Shape, ShapeId};
+use crate::schema::{Outline, Shape, ShapeId};
 
 pub(super) fn recover(outline: &Outline, ids: &[ShapeId], value: &mut Value) {
     let mut branches: Vec<_> = ids.iter().flat_map(|&id| outline.branches(id)).copied().collect();
     branches.sort_unstable();
     branches.dedup();
     let mut shapes: Vec<&Shape> = branches.into_iter().map(|id| outline.shape(id)).collect();
+    let stray_tags = stray_tags(outline, &shapes, value);
     for _ in 0..MAX_WRAPPERS {
         let Some(inner) = unwrapped(outline, &shapes, value) else { break };
         *value = inner;
+    }
+    if let Some(variant) = external(&shapes, value) {
+        *value = variant;
+    }
+    let may_be_text =
+        shapes.iter().any(|shape| !matches!(shape, Shape::Object { .. } | Shape::Null));
+    if value.is_string() && !stray_tags.is_empty() && !may_be_text {
+        *value = Map::new().into();
     }
     match value {
         Value::String(text)
@@ -36,6 +46,9 @@ pub(super) fn recover(outline: &Outline, ids: &[ShapeId], value: &mut Value) {
         }
         Value::Object(object) => {
             rename_keys(&shapes, object);
+            for (tag, name) in stray_tags {
+                object.entry(tag).or_insert(name.into());
+            }
             settle_tags(outline, &mut shapes, object);
             for (name, inner) in object {
                 recover(
@@ -59,35 +72,6 @@ fn rename_keys(shapes: &[&Shape], object: &mut Map<String, Value>) {
             && let Some(value) = object.swap_remove(&sent)
         {
             object.insert(name.into(), value);
-        }
-    }
-}
-
-/// Puts each tag right that names one variant plainly, and keeps only the variants that fit.
-fn settle_tags(outline: &Outline, shapes: &mut Vec<&Shape>, object: &mut Map<String, Value>) {
-    let tag_of = |member: &Member| outline.only_constant(member.shape).and_then(Value::as_str);
-    let members = shapes.iter().flat_map(|shape| shape.members());
-    let mut tags: Vec<_> = members
-        .filter(|member| tag_of(member).is_some())
-        .map(|member| member.name.clone())
-        .collect();
-    tags.dedup();
-    for tag in tags {
-        let own = |shape: &Shape| shape.member(&tag).and_then(tag_of);
-        let names = shapes.iter().filter_map(|shape| own(shape));
-        let name = match object.get(&tag) {
-            Some(sent) => sent.get(0).unwrap_or(sent).as_str().and_then(|sent| {
-                meant_loosely(sent, names.clone())
-                    .or_else(|| only(names.filter(|name| completes(sent, name))))
-            }),
-            None => {
-                let strays = object.iter().filter(|(key, _)| !is_declared(shapes, key));
-                only(strays.filter_map(|(_, value)| meant(value.as_str()?, names.clone())))
-            }
-        };
-        if let Some(name) = name {
-            shapes.retain(|shape| own(shape) == Some(name));
-            object.insert(tag, name.into());
         }
     }
 }

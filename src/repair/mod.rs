@@ -18,10 +18,12 @@
 //! assert_eq!(rejection.findings()[0].code(), "drifted");
 //! ```
 
+mod changes;
 mod drift;
 mod gist;
 mod intent;
 mod names;
+mod operation;
 mod pins;
 mod wrappers;
 
@@ -45,6 +47,8 @@ pub struct Repair<C: Contract> {
     first: Option<Value>,
     /// The attempts before the first readable one.
     unreadable: Vec<Gist>,
+    /// One of those said something else.
+    is_reworded: bool,
     ledger: Vec<Audit>,
 }
 
@@ -73,6 +77,7 @@ impl<C: Contract> Request<C> {
             pins: Vec::new(),
             first: None,
             unreadable: Vec::new(),
+            is_reworded: false,
             ledger: Vec::new(),
         }
     }
@@ -117,33 +122,39 @@ impl<C: Contract> Repair<C> {
                     self.pins.push(pin);
                 }
                 self.first.get_or_insert(json);
+                self.note_rewording(&payload);
             }
             None if self.first.is_none() => {
                 let admitted = payload.get(..C::LIMITS.max_bytes()).unwrap_or(&payload);
-                self.unreadable.push(Gist::of(admitted));
+                self.unreadable.extend(Gist::of(admitted));
             }
             None => {}
         }
     }
 
-    fn hold_to_pins(&self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
+    /// Compares the first readable attempt with those before it.
+    fn note_rewording(&mut self, readable: &[u8]) {
+        self.is_reworded |= !self.unreadable.drain(..).all(|gist| gist.is_kept_by(readable));
+    }
+
+    fn hold_to_pins(&mut self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
         let json = checked.to_json();
-        let mut drifts = self.pins.iter().map(|pin| drift::judge(pin, &json, checked.evidence()));
-        if let Some(findings) = drifts.find(|findings| !findings.is_empty()) {
-            return Err(Findings::reject::<C>(Stage::Repair, findings)
-                .after(checked.audit_through(Stage::Source)));
-        }
-        let (mut repaired, outline) = (Vec::new(), Outline::of::<C>());
-        drift::differences(
-            self.first.as_ref().unwrap_or(&json),
-            &json,
-            &mut Pointer::default(),
-            &mut repaired,
+        let judged = self.pins.iter().map(|pin| drift::judge(pin, &json, checked.evidence()));
+        let nulls = judged.collect::<Result<Vec<_>, _>>().map_err(|findings| {
+            Findings::reject::<C>(Stage::Repair, findings)
+                .after(checked.audit_through(Stage::Source))
+        })?;
+        self.note_rewording(checked.record().json.as_bytes());
+
+        let mut repaired = Vec::from_iter(self.is_reworded.then(Pointer::default));
+        let first = self.first.as_ref().unwrap_or(&json);
+        changes::differences(first, &json, &mut Pointer::default(), &mut repaired);
+        let nulls = nulls.into_iter().next().filter(|nulls| !nulls.is_empty());
+        repaired.extend(
+            nulls.filter(|nulls| changes::nulls_matter(&checked, nulls)).unwrap_or_default(),
         );
-        let is_kept = |gist: &Gist| gist.is_kept_by(&Gist::of(checked.record().json.as_bytes()));
-        if repaired.is_empty() && !self.unreadable.iter().all(is_kept) {
-            repaired.push(Pointer::default());
-        }
+        repaired.dedup();
+        let outline = Outline::of::<C>();
         repaired.iter_mut().for_each(|path| outline.vouch(path));
         checked.trail_mut().repaired = repaired;
         Ok(checked)

@@ -23,7 +23,7 @@ pub(super) fn unwrapped(outline: &Outline, shapes: &[&Shape], value: &Value) -> 
             });
             let list = lists.next().filter(|_| lists.next().is_none());
             match (list, items.as_slice()) {
-                (Some(list), _) if answer_in(shapes, value, MAX_WRAPPERS).is_none() => {
+                (Some(list), _) if answer_in(shapes, value).is_none() => {
                     Some([(list.name.clone(), value.clone())].into_iter().collect())
                 }
                 (_, [only]) => Some(only.clone()),
@@ -46,45 +46,50 @@ pub(super) fn unwrapped(outline: &Outline, shapes: &[&Shape], value: &Value) -> 
     }
 }
 
-/// `{"name": "pay", "arguments": {..}}` keeps its other members, and `{"pay": {..}}` keeps its key as a
-/// value, since either may name the operation.
+/// The answer under a stray key, with whatever stood beside it, since that may name the operation.
 fn hoisted(outline: &Outline, shapes: &[&Shape], outer: &Map<String, Value>) -> Option<Value> {
-    let is_there = |member: &Member| match outline.only_constant(member.shape) {
-        Some(tag) => outer.get(&member.name) == Some(tag),
-        None => outer.contains_key(&member.name),
-    };
-    let is_complete = |shape: &&Shape| {
+    let is_complete = |object: &Map<String, Value>, shape: &Shape, with_tags: bool| {
+        let is_there = |member: &Member| match outline.only_constant(member.shape) {
+            Some(tag) => !with_tags || object.get(&member.name) == Some(tag),
+            None => object.contains_key(&member.name),
+        };
         let mut required = shape.members().iter().filter(|member| member.required);
-        declares_any(&[shape], outer) && required.all(is_there)
+        declares_any(&[shape], object) && required.all(is_there)
     };
-    if shapes.iter().any(is_complete) {
+    if shapes.iter().any(|shape| is_complete(outer, shape, true)) {
         return None;
     }
-    let mut strays = outer.iter().filter(|(name, _)| {
-        !is_declared(shapes, name) && meant_loosely(name, declared(shapes)).is_none()
-    });
+    let mut strays = outer.iter().filter(|(name, _)| !is_meant(shapes, name));
     let (wrapper, mut inner) =
-        strays.find_map(|(name, inner)| Some((name, answer_in(shapes, inner, MAX_WRAPPERS)?)))?;
-    for (name, value) in outer.iter().filter(|(name, _)| *name != wrapper) {
-        // With the same key inside and outside, it is not plain which was meant.
-        if inner.insert(name.clone(), value.clone()).is_some() {
-            return None;
-        }
+        strays.find_map(|(name, inner)| Some((name, answer_in(shapes, inner)?)))?;
+    // Beside part of an answer, `{"customer": {"id": 7}}` is a stray member and no wrapper.
+    let is_value = |member: &Member| outline.only_constant(member.shape).is_none();
+    let has_values = shapes
+        .iter()
+        .flat_map(|shape| shape.members())
+        .any(|member| is_value(member) && outer.contains_key(&member.name));
+    if has_values && !shapes.iter().any(|shape| is_complete(&inner, shape, false)) {
+        return None;
     }
-    inner.entry(wrapper).or_insert_with(|| wrapper.as_str().into());
+    for (name, value) in outer.iter().filter(|(name, _)| *name != wrapper) {
+        inner.entry(name).or_insert_with(|| value.clone());
+    }
     Some(inner.into())
 }
 
-/// The first object with a declared key, within so many wrappers.
-fn answer_in(shapes: &[&Shape], value: &Value, wrappers: usize) -> Option<Map<String, Value>> {
-    let wrappers = wrappers.checked_sub(1)?;
-    match value {
-        Value::Object(object) if declares_any(shapes, object) => Some(object.clone()),
-        Value::Object(object) => object.values().find_map(|v| answer_in(shapes, v, wrappers)),
-        Value::Array(items) if items.len() == 1 => answer_in(shapes, items.first()?, wrappers),
-        Value::String(text) => answer_in(shapes, &inside(text)?, wrappers),
-        _ => None,
+/// The first object with a declared key, within a few wrappers.
+fn answer_in(shapes: &[&Shape], value: &Value) -> Option<Map<String, Value>> {
+    fn search(shapes: &[&Shape], value: &Value, levels: usize) -> Option<Map<String, Value>> {
+        let deeper = |inner: &Value| search(shapes, inner, levels.checked_sub(1)?);
+        match value {
+            Value::Object(object) if declares_any(shapes, object) => Some(object.clone()),
+            Value::Object(object) => object.values().find_map(deeper),
+            Value::Array(items) if items.len() == 1 => deeper(items.first()?),
+            Value::String(text) => deeper(&inside(text)?),
+            _ => None,
+        }
     }
+    search(shapes, value, MAX_WRAPPERS)
 }
 
 fn inside(text: &str) -> Option<Value> {
@@ -101,5 +106,9 @@ pub(super) fn is_declared(shapes: &[&Shape], name: &str) -> bool {
 }
 
 fn declares_any(shapes: &[&Shape], object: &Map<String, Value>) -> bool {
-    object.keys().any(|name| is_declared(shapes, name))
+    object.keys().any(|name| is_meant(shapes, name))
+}
+
+fn is_meant(shapes: &[&Shape], name: &str) -> bool {
+    is_declared(shapes, name) || meant_loosely(name, declared(shapes)).is_some()
 }

@@ -10,6 +10,7 @@ mod chain;
 mod facts;
 mod repair;
 mod review;
+mod slips;
 mod stored;
 
 use std::time::{Duration, SystemTime};

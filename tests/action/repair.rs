@@ -9,7 +9,7 @@ use crate::support::{changed, inquiry, summary, valid_inquiry};
 
 /// The last attempt's outcome. All before it must be asked to retry.
 #[track_caller]
-fn repair_with<C: Contract>(request: &Request<C>, attempts: &[Value]) -> String {
+pub fn repair_with<C: Contract>(request: &Request<C>, attempts: &[Value]) -> String {
     let mut repair = request.repair(9);
     let (last, earlier) = attempts.split_last().unwrap();
     for attempt in earlier {
@@ -28,7 +28,7 @@ fn repair_with<C: Contract>(request: &Request<C>, attempts: &[Value]) -> String 
 }
 
 #[track_caller]
-fn repairs<C: Contract<Context = ()>>(cases: &[(Value, &str)]) {
+pub fn repairs<C: Contract<Context = ()>>(cases: &[(Value, &str)]) {
     let request = Request::<C>::new((), Sources::new().user("s", "eight pages, nine shops"));
     for (attempts, expected) in cases {
         assert_eq!(
@@ -40,12 +40,12 @@ fn repairs<C: Contract<Context = ()>>(cases: &[(Value, &str)]) {
 }
 
 types! {
-    struct Order { a: Int<1, 9>, b: Int<1, 9>, #[serde(skip_serializing_if = "Option::is_none")] note: Option<String> }
+    pub struct Order { a: Int<1, 9>, b: Int<1, 9>, #[serde(skip_serializing_if = "Option::is_none")] note: Option<String> }
     #[serde(tag = "op", rename_all = "snake_case")]
-    enum Call { AssignTicket { id: u8, to: u8 }, Delete { id: u8 }, Unassign { id: u8, to: u8 }, Stop }
+    pub enum Call { AssignTicket { id: u8, to: u8 }, Delete { id: u8 }, Unassign { id: u8, to: u8 }, Stop }
     #[serde(rename_all = "snake_case")]
     enum External { Assign { id: u8, to: u8 }, Delete { id: u8, to: u8 } }
-    struct Basket { items: List<Int<1, 9>, 2, 3>, n: u8 }
+    pub struct Basket { items: List<Int<1, 9>, 2, 3>, n: u8 }
 }
 contract!(Order);
 contract!(Call);
@@ -92,120 +92,6 @@ fn drift_is_judged_against_the_first_readable_attempt() {
 }
 
 #[test]
-fn a_wrapper_frees_nothing_inside_it() {
-    let inner = json!({"a": 0, "b": 2});
-    for wrapped in [
-        json!([inner]),
-        json!({"order": inner}),
-        json!(inner.to_string()),
-        json!([{"order": inner}]),
-    ] {
-        repairs::<Order>(&[
-            (
-                json!([wrapped, {"a": 1, "b": 2}]),
-                if wrapped.is_object() { "changed /a, /b, /order" } else { "changed" },
-            ),
-            (json!([wrapped, {"a": 1, "b": 3}]), "repair: drifted /b"),
-        ]);
-    }
-    repairs::<Call>(&[(
-        json!([{"call": {"op": "delete", "id": 1}}, {"op": "delete", "id": 2}]),
-        "repair: drifted /id",
-    )]);
-    repairs::<Basket>(&[(
-        json!([{"items": "[1,2]", "n": 1}, {"items": [1, 3], "n": 1}]),
-        "repair: drifted /items/1",
-    )]);
-}
-
-#[test]
-fn nor_do_several_wrappers_or_one_that_looks_like_a_schema() {
-    let inner = json!({"a": 0, "b": 2});
-    for wrapped in [
-        json!({"result": {"data": inner}}),
-        json!({"orders": [inner]}),
-        json!({"name": "order", "arguments": inner.to_string()}),
-        json!({"type": "object", "properties": inner}),
-    ] {
-        let request = Request::<Order>::new((), Sources::new());
-        let outcome = |b| repair_with(&request, &[wrapped.clone(), json!({"a": 1, "b": b})]);
-        assert!(outcome(2).starts_with("changed /a, "), "for {wrapped}");
-        assert_eq!(outcome(3), "repair: drifted /b", "for {wrapped}");
-    }
-    // Neither of several answers is held to, and nor is an echo of the schema. Both count as changes.
-    for unsettled in [json!({"orders": [inner, inner]}), anteroom::schema::<Order>()] {
-        let request = Request::<Order>::new((), Sources::new());
-        assert!(repair_with(&request, &[unsettled, json!({"a": 1, "b": 3})]).contains("changed /"));
-    }
-}
-
-#[test]
-fn a_list_sent_as_its_item_or_without_its_object_is_held_to() {
-    types! { struct Plan { steps: Vec<Call> } }
-    contract!(Plan);
-    let step = |id| json!({"op": "delete", "id": id});
-    let request = Request::<Plan>::new((), Sources::new());
-    for first in [
-        json!({"steps": step(1)}),
-        json!({"steps": {"items": [step(1)]}}),
-        json!([step(1)]),
-        json!([{"steps": [step(1)]}]),
-    ] {
-        let outcome = |id| repair_with(&request, &[first.clone(), json!({"steps": [step(id)]})]);
-        assert!(outcome(1).starts_with("changed"), "for {first}");
-        assert_eq!(outcome(2), "repair: drifted /steps/0/id", "for {first}");
-    }
-}
-
-#[test]
-fn lists_of_lists_of_themselves_are_not_wrapped_for_ever() {
-    types! { struct Node { children: Vec<Node> } }
-    contract!(Node);
-    let request = Request::<Node>::new((), Sources::new());
-    for first in [json!([[1]]), json!({"children": {"children": 1}}), json!([{"x": [1]}])] {
-        assert_eq!(repair_with(&request, &[first]), "retry");
-    }
-}
-
-#[test]
-fn one_typing_error_in_a_long_key_or_tag_may_be_mended_and_frees_nothing() {
-    types! { struct Pay { amount: u8, line1: u8, to: u8 } }
-    contract!(Pay);
-    let pay = |amount, line, to| json!({"amount": amount, "line1": line, "to": to});
-    repairs::<Pay>(&[
-        (json!([{"ammount": 1, "line1": 2, "to": 3}, pay(1, 2, 3)]), "changed /ammount, /amount"),
-        (json!([{"ammount": 1, "line1": 2, "to": 3}, pay(9, 2, 3)]), "repair: drifted /amount"),
-        (json!([{"amount": 1, "lien1": 2, "to": 3}, pay(1, 9, 3)]), "repair: drifted /line1"),
-        (json!([{"amount": 1, "line2": 2, "to": 3}, pay(1, 9, 3)]), "changed /line1, /line2"),
-        (json!([{"amount": 1, "line1": 2, "no": 3}, pay(1, 2, 9)]), "changed /no, /to"),
-    ]);
-    let call = |op| json!({"op": op, "id": 1});
-    repairs::<Call>(&[
-        (json!([call("delte"), call("delete")]), "changed /op"),
-        (json!([call("functions.delete"), call("delete")]), "changed /op"),
-        (json!([call("deplore"), call("delete")]), "repair: drifted /op"),
-    ]);
-}
-
-#[test]
-fn a_value_may_move_from_a_faulty_key_to_an_omittable_one() {
-    types! {
-        struct Task {
-            #[serde(skip_serializing_if = "Option::is_none")] due: Option<String>,
-            #[serde(skip_serializing_if = "Option::is_none")] force: Option<bool>,
-            #[serde(skip_serializing_if = "Option::is_none")] title: Option<Text<3, 9>>,
-        }
-    }
-    contract!(Task);
-    repairs::<Task>(&[
-        (json!([{"deadline": "x"}, {"due": "x"}]), "changed /deadline, /due"),
-        (json!([{"deadline": "x"}, {"due": "y"}]), "repair: drifted /due"),
-        (json!([{"dry_run": true}, {"force": true}]), "repair: drifted /force"),
-        (json!([{"title": "x"}, {"title": "xyz", "due": "x"}]), "repair: drifted /due"),
-    ]);
-}
-
-#[test]
 fn an_object_with_no_valid_value_may_become_unknown() {
     types! { struct Brief { pages: Option<Cited<Int<1, 9>>>, order: Option<Order> } }
     contract!(Brief);
@@ -246,7 +132,12 @@ fn mending_syntax_changes_no_value_unless_the_words_change_too() {
     }
     assert!(is_marked(&format!("{} Done.", good.replace(", 23", ""))));
     assert!(is_marked(&good.replace("{\"to", "{\"to\": \"eve\", \"to")));
+    for first in ["to: eve", "pay 5", &good.replace("[1, 23]", "[1], [23]")] {
+        assert!(is_marked(first), "for {first}");
+    }
+    assert!(is_marked(&format!("{} Done.", good.replace("bob ", "bob\", \""))));
     assert!(!is_marked("I cannot.") && !is_marked(&good[..11]));
+    assert!(!is_marked(&format!("{} Done.", good.replace(": ", ":").replace(", ", "\n,"))));
     assert!(!is_marked(&(good.to_owned() + &" ".repeat(1 << 20))));
 }
 
@@ -288,23 +179,6 @@ fn the_operation_cannot_be_swapped() {
             json!([{"Assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": "2"}}, {"assign": {"id": 1, "to": 2}}]),
             "changed /Assign, /assign",
         ),
-    ]);
-}
-
-#[test]
-fn a_name_in_the_wrong_case_may_only_be_respelled() {
-    types! {
-        #[serde(rename_all = "snake_case")] enum Kind { Web, WebApp }
-        #[serde(rename_all = "snake_case")] enum Only { Assign }
-        struct Site { kind: Kind, action: Only }
-    }
-    contract!(Site);
-    let site = |kind, action| json!({"kind": kind, "action": action});
-    repairs::<Site>(&[
-        (json!([site("Web", "assign"), site("web", "assign")]), "changed /kind"),
-        (json!([site("Web", "assign"), site("web_app", "assign")]), "repair: drifted /kind"),
-        (json!([site("shop", "assign"), site("web_app", "assign")]), "changed /kind"),
-        (json!([site("web", "delete"), site("web", "assign")]), "repair: drifted /action"),
     ]);
 }
 
@@ -364,7 +238,12 @@ fn a_list_of_the_wrong_length_keeps_its_items() {
         (lists(json!([[1], [2, 1, 3]])), "changed /items"),
         (lists(json!([[1], [2, 3]])), "repair: drifted /items/1"),
         (lists(json!([[1, 0, 3], [1, 2, 3]])), "changed /items/1"),
-        (lists(json!([[1, 0, 3], [1, 3]])), "repair: drifted /items"),
+        (lists(json!([[1, 0, 3], [1, 3]])), "changed /items"),
+        (lists(json!([[0, 2, 0], [9, 2]])), "changed /items"),
+        (lists(json!([[0, 2, 0], [2, 9]])), "changed /items"),
+        (lists(json!([[1, 0, 3], [1, 2]])), "repair: drifted /items"),
+        (lists(json!([[1, 0, 3], [2, 3]])), "repair: drifted /items/0"),
+        (lists(json!([[1, 0], [1, 2, 3]])), "repair: drifted /items"),
         (lists(json!([[0, 0], [1, 0], [2, 1]])), "repair: drifted /items/0"),
         (lists(json!([[0, 2], [1, 2, 0], [1, 2]])), "changed /items/0"),
         (lists(json!([[1, 2, 3, 4, 5], [1, 2, 3, 4], [1, 2, 5]])), "changed /items"),
@@ -501,58 +380,6 @@ fn feedback_holds_findings_as_data_and_nothing_trusted() {
 }
 
 #[test]
-fn an_operation_that_was_named_in_the_wrong_place_is_held_to() {
-    let (assign, delete) =
-        (json!({"op": "assign_ticket", "id": 1, "to": 2}), json!({"op": "delete", "id": 1}));
-    for first in [
-        json!({"Op": "assign_ticket", "id": 1, "to": 2}),
-        json!({"op": ["assign_ticket"], "id": 1, "to": 2}),
-        json!({"name": "assign_ticket", "arguments": {"id": 1, "to": 2}}),
-        json!({"op": "assign", "arguments": {"id": 1, "to": "2"}}),
-        json!({"assign_ticket": {"id": 1, "to": 2}}),
-    ] {
-        let outcome = |retry: &Value| {
-            repair_with(&Request::<Call>::new((), Sources::new()), &[first.clone(), retry.clone()])
-        };
-        assert!(outcome(&assign).starts_with("changed /"), "for {first}");
-        assert!(outcome(&delete).starts_with("repair: drifted /op"), "for {first}");
-        assert_eq!(outcome(&changed(&assign, &[("/id", json!(9))])), "repair: drifted /id");
-    }
-}
-
-#[test]
-fn a_misspelled_key_may_be_respelled_and_keeps_its_value() {
-    repairs::<Order>(&[
-        (
-            json!([{"a": 1, "b": 2, "Note": "x"}, {"a": 1, "b": 2, "note": "x"}]),
-            "changed /Note, /note",
-        ),
-        (json!([{"A": 1, "b": 2}, {"a": 3, "b": 2}]), "repair: drifted /a"),
-        (json!([{"A": 3, "a": 1, "b": 2}, {"a": 1, "b": 2}]), "changed /A"),
-        (json!([{"a": 1, "b": 2, "x": {"a": 3}}, {"a": 1, "b": 2}]), "changed /x"),
-        (json!([{"a": 1, "b": 2, "x": {"note": "n"}}, {"a": 1, "b": 2}]), "changed /x"),
-        (json!([{"a": 1, "x": {"a": 3, "b": 4}}, {"a": 1, "b": 2}]), "changed /b, /x"),
-    ]);
-}
-
-#[test]
-fn what_merely_looks_like_a_slip_is_left_as_it_is() {
-    types! {
-        enum Kind { Web }
-        #[serde(untagged)]
-        enum Name { Known(Kind), Free(String) }
-        struct Odd { n: u8, text: String, one: Vec<Vec<u8>>, any: Value, name: Name, #[serde(default, skip_serializing_if = "Vec::is_empty")] tags: Vec<u8> }
-    }
-    contract!(Odd);
-    let good = json!({"n": 1, "text": "[1]", "one": [[1]], "any": ["{}"], "name": "web"});
-    let faulty = |tags| changed(&good, &[("/n", json!(256)), ("/tags", tags)]);
-    repairs::<Odd>(&[
-        (json!([faulty(json!([])), good]), "changed /n, /tags"),
-        (json!([faulty(json!([1])), good]), "repair: drifted /tags"),
-    ]);
-}
-
-#[test]
 fn a_tag_that_could_be_several_may_become_any_of_those() {
     types! {
         #[serde(tag = "op")]
@@ -583,24 +410,6 @@ fn a_slip_inside_a_list_frees_nothing_either() {
 }
 
 #[test]
-fn an_object_that_could_be_any_value_is_no_wrapper() {
-    types! {
-        #[serde(untagged)]
-        enum Loose { Order(Order), Any(Value) }
-        struct Holder { it: Loose, n: u8 }
-    }
-    contract!(Holder);
-    let holder = |n: Value| json!({"it": {"x": {"a": 1}}, "n": n});
-    repairs::<Holder>(&[(json!([holder(json!("1")), holder(json!(1))]), "changed /n")]);
-}
-
-#[test]
-fn a_string_that_holds_json_is_no_fault_where_a_string_belongs() {
-    let order = |a: u8, note: &str| json!({"a": a, "b": 2, "note": note});
-    repairs::<Order>(&[(json!([order(0, "[1]"), order(1, "[2]")]), "repair: drifted /note")]);
-}
-
-#[test]
 fn drift_says_what_kind_it_is() {
     let mut repair = Request::<Call>::new((), Sources::new()).repair(2);
     assert!(matches!(repair.submit(r#"{"op":"close","id":1}"#), Attempt::Retry(_)));
@@ -625,4 +434,54 @@ fn mending_a_source_id_is_no_drift_and_frees_no_impossible_date() {
         repair_with(&inquiry(), &[first("", "2027-02-30"), valid_inquiry()]),
         "repair: drifted /deadline"
     );
+}
+
+#[test]
+fn a_rewording_stays_marked_through_later_attempts() {
+    let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
+    for faulty in [r#"{"a":1,"b":2,}"#, r#"{"a":5,"b":"2"}"#] {
+        assert!(matches!(repair.submit(faulty), Attempt::Retry(_)));
+    }
+    let Attempt::Checked(checked) = repair.submit(r#"{"a":5,"b":2}"#) else { panic!() };
+    assert_eq!(checked.audit().repaired, ["", "/b"]);
+}
+
+#[test]
+fn a_null_that_comes_or_goes_is_a_change_where_the_type_can_tell() {
+    types! { struct Env { n: u8, set: BTreeMap<String, Option<u8>> } }
+    contract!(Env);
+    let env = |n, set| json!({"n": n, "set": set});
+    repairs::<Env>(&[
+        (json!([env(-1, json!({})), env(1, json!({"a": null}))]), "changed /n, /set/a"),
+        (json!([env(-1, json!({"a": null})), env(1, json!({}))]), "changed /n, /set/a"),
+        (json!([env(-1, json!({"a": null})), env(1, json!({"a": null}))]), "changed /n"),
+    ]);
+}
+
+#[test]
+fn a_value_that_was_missing_may_bring_its_first_reference() {
+    let mut first = valid_inquiry();
+    first.as_object_mut().unwrap().remove("deadline");
+    first["source_refs"].as_array_mut().unwrap().retain(|entry| entry["field"] != "deadline");
+    let outcome = |retry| repair_with(&inquiry(), &[first.clone(), retry]);
+    assert_eq!(outcome(valid_inquiry()), "changed /deadline, /source_refs");
+
+    let mut retry = valid_inquiry();
+    let second = json!({"source_id": "brief-01", "field": "summary", "quote": "Guten Tag"});
+    retry["source_refs"].as_array_mut().unwrap().push(second);
+    assert_eq!(outcome(retry), "repair: drifted /source_refs/4/quote");
+}
+
+#[test]
+fn trying_items_against_each_other_stops_at_a_budget() {
+    types! { struct Rows(List<BTreeMap<String, u8>, 1, 1>); }
+    contract!(Rows);
+    let row: Value = (0..2_000).map(|n| (n.to_string(), json!(1))).collect();
+    let outcome = |empty_rows| {
+        let mut first = vec![json!({}); empty_rows];
+        first.extend([row.clone(), json!({})]);
+        repair_with(&Request::<Rows>::new((), Sources::new()), &[first.into(), json!([row])])
+    };
+    assert_eq!(outcome(10), "changed");
+    assert!(outcome(600).starts_with("repair: drifted"));
 }

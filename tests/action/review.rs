@@ -175,6 +175,7 @@ fn an_edit_is_a_new_proposal_and_is_what_gets_adopted() {
     let review = pending(3);
     let invented = changed(&refund(2), &[("/items/quote", json!("two\nitems"))]);
     assert_eq!(outcome(request().edit(&review, &invented)), "source: quote_not_found /items/quote");
+    assert!(request().edit(&review, &invented).unwrap_err().audit().edited);
     assert_eq!(outcome(about("two items").edit(&review, &refund(2))), "execution: stale");
     let edited = || request().edit(&review, &refund(2)).unwrap();
     assert_eq!(
