@@ -85,14 +85,11 @@ fn in_digits(
 
 fn in_words(tokens: &Tokens, at: usize) -> Option<(Quantity, usize)> {
     let (word, before) = (tokens.word(at)?, at.wrapping_sub(1));
-    let is_dozen = |at| tokens.is_word(at, &["dozen", "dutzend"]);
     let pays_attention = || {
         tokens.is_word(before, &["außer", "ausser", "gib", "gebt"])
             || tokens.is_word(at.wrapping_sub(2), &["geben"])
     };
     match word {
-        "half" if is_dozen(at + 2) => return Some((Quantity::whole(6), at + 3)),
-        "halbes" | "half" if is_dozen(at + 1) => return Some((Quantity::whole(6), at + 2)),
         "dozen" | "dutzend" => return Some((Quantity::whole(12), at + 1)),
         "single" | "onepager" => return Some((Quantity::whole(1).weakened(), at + 1)),
         "ein" if tokens.is_word(at + 1, &["paar", "wenig", "bisschen"]) => {

@@ -142,7 +142,6 @@ pub(super) fn is_connective(word: &str) -> bool {
             | "the"
             | "point"
             | "komma"
-            | "halbes"
             | "minus"
             | "negative"
             | "grand"

@@ -6,7 +6,7 @@ use super::{Decimal, words};
 
 const MILLION: i128 = 1_000_000;
 const BILLION: i128 = 1_000_000_000;
-const HALVES: [&str; 3] = ["half", "halbe", "halben"];
+const HALVES: [&str; 4] = ["half", "halbe", "halben", "halbes"];
 /// Words that make a fraction of the number before them, or of the scale after them.
 const PARTS: [&str; 16] = [
     "third",
