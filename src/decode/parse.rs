@@ -12,7 +12,7 @@ use super::{Limits, NUMBER_TOKEN, RESERVED_PREFIX};
 use crate::rejection::{Finding, Rejection, Stage};
 
 /// Members up to which comparing every pair of keys beats hashing them.
-const SMALL_OBJECT: usize = 8;
+const SMALL_OBJECT: usize = 32;
 
 /// The stages `input` and `parse`. The pointers of repeated keys are not yet vouched for.
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
@@ -45,12 +45,16 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
 }
 
 fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result<(), Rejection> {
-    let mut repeats = Vec::new();
+    let (mut repeats, mut names) = (Vec::new(), Vec::with_capacity(SMALL_OBJECT));
     for object in objects.iter().map(|&at| tree.item(at as usize)) {
         if object.keys().len() <= SMALL_OBJECT {
-            for (index, key) in object.keys().enumerate() {
-                let earlier = object.keys().take(index).filter(|other| other.is(key.name()));
-                repeats.extend((earlier.count() == 1).then_some(key.at));
+            names.clear();
+            for key in object.keys() {
+                let name = key.name();
+                if names.iter().filter(|earlier| **earlier == name).count() == 1 {
+                    repeats.push(key.at);
+                }
+                names.push(name);
             }
         } else {
             let mut seen = HashSet::with_capacity(object.keys().len());

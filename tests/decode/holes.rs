@@ -89,7 +89,7 @@ fn a_repeated_key_is_refused_wherever_it_is_and_however_it_is_spelled() {
 
 #[test]
 fn a_repeated_key_is_found_in_objects_of_every_size() {
-    for size in [2, 7, 8, 9, 40] {
+    for size in [2, 7, 29, 30, 31, 40] {
         let members: Vec<_> = (0..size).map(|n| format!("\"k{n}k\":0")).collect();
         decodes::<Value>(&[
             (&format!("{{{}}}", members.join(",")), "ok"),
