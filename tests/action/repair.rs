@@ -485,3 +485,26 @@ fn trying_items_against_each_other_stops_at_a_budget() {
     assert_eq!(outcome(10), "changed");
     assert!(outcome(600).starts_with("repair: drifted"));
 }
+
+#[test]
+fn a_broken_attempt_after_a_readable_one_is_no_rewording() {
+    let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
+    for faulty in [r#"{"a":0,"b":2}"#, r#"{"a":7,"b":7,}"#] {
+        assert!(matches!(repair.submit(faulty), Attempt::Retry(_)));
+    }
+    let Attempt::Checked(checked) = repair.submit(r#"{"a":5,"b":2}"#) else { panic!() };
+    assert_eq!(checked.audit().repaired, ["/a"]);
+}
+
+#[test]
+fn a_later_list_of_another_length_settles_nothing() {
+    let basket = |items: Value, n: Value| json!({"items": items, "n": n});
+    repairs::<Basket>(&[(
+        json!([
+            basket(json!([1, 2]), json!("1")),
+            basket(json!([1, 2, 3]), json!("1")),
+            basket(json!([1, 2]), json!(1)),
+        ]),
+        "changed /n",
+    )]);
+}

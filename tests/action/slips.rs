@@ -238,3 +238,53 @@ fn a_variant_in_another_representation_is_held_to() {
         (json!([{"id": 1, "to": "stop"}, delete]), "changed /op, /to"),
     ]);
 }
+
+#[test]
+fn an_optional_variant_is_held_to_and_only_a_lone_key_names_one() {
+    types! {
+        #[serde(rename_all = "snake_case")]
+        enum Tool { AssignTicket { id: u8 }, Pay { id: u8 } }
+        struct Step { tool: Option<Tool> }
+    }
+    contract!(Step);
+    let step = |name: &str, id| json!({"tool": {name: {"id": id}}});
+    repairs::<Step>(&[
+        (
+            json!([step("assign", 1), step("assign_ticket", 1)]),
+            "changed /tool/assign, /tool/assign_ticket",
+        ),
+        (
+            json!([step("assign", 1), step("assign_ticket", 2)]),
+            "repair: drifted /tool/assign_ticket/id",
+        ),
+        (
+            json!([{"tool": {"assign_ticket": {"id": 1}, "pay": {"id": 1}}}, step("assign_ticket", 2)]),
+            "changed /tool/assign_ticket/id, /tool/pay",
+        ),
+    ]);
+}
+
+#[test]
+fn a_struct_of_one_member_is_no_variant() {
+    types! { struct Count { total: u8 } }
+    contract!(Count);
+    repairs::<Count>(&[(json!([{"to": 1}, {"total": 2}]), "changed /to, /total")]);
+}
+
+#[test]
+fn an_echo_of_the_schema_holds_no_member_to_its_words() {
+    types! { struct Note { title: String, n: u8 } }
+    contract!(Note);
+    let request = Request::<Note>::new((), Sources::new());
+    let attempts = [anteroom::schema::<Note>(), json!({"title": "Rye", "n": 1})];
+    assert!(repair_with(&request, &attempts).starts_with("changed /"));
+}
+
+#[test]
+fn an_object_where_a_number_belongs_is_not_searched_for_a_list() {
+    repairs::<Order>(&[(json!([{"a": {"x": [1]}, "b": 2}, {"a": 3, "b": 2}]), "changed /a")]);
+    types! { struct Mixed { items: Vec<u8>, n: u8 } }
+    contract!(Mixed);
+    let mixed = |n| json!({"items": [1], "n": n});
+    repairs::<Mixed>(&[(json!([[mixed(1)], mixed(2)]), "repair: drifted /n")]);
+}

@@ -392,3 +392,12 @@ fn a_flattened_member_that_cannot_be_probed_is_not_blamed() {
     )]);
     assert!(message::<super::forms::Second>(r#"{"op":"CLEAR"}"#).contains("letter case"));
 }
+
+#[test]
+fn a_fault_survives_being_wrapped_in_another_error() {
+    fn wrapping<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Even, D::Error> {
+        serde::Deserialize::deserialize(input).map_err(serde::de::Error::custom)
+    }
+    types! { struct Outer { #[serde(deserialize_with = "wrapping")] n: Even } }
+    decodes::<Outer>(&[(r#"{"n":1}"#, "schema: odd /n")]);
+}

@@ -221,3 +221,12 @@ fn serde_jsons_private_keys_are_plain_keys_in_every_build() {
         ("123456789012345678901234567890", "ok"),
     ]);
 }
+
+#[test]
+fn a_quote_that_the_type_never_writes_back_is_refused() {
+    types! { struct Hidden { #[serde(skip_serializing)] n: BTreeMap<String, u8> } }
+    decodes::<Hidden>(&[
+        (r#"{"n":{"quote":1,"source_id":1}}"#, "schema: invalid_value /n"),
+        (r#"{"n":{"quote":1}}"#, "ok"),
+    ]);
+}
