@@ -54,6 +54,7 @@ fn a_parsed_value_is_held_to_the_same_limits() {
     let cases = [
         (json!([[1], {"a": 1}]), "ok"),
         (json!([{}, [], [], {}]), "ok"),
+        (json!(["ab", "cdef"]), "ok"),
         (json!([[1], {"a": 10}]), "input: too_large"),
         (json!([[[]]]), "parse: too_deep"),
         (json!([[{}]]), "parse: too_deep"),

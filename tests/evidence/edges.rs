@@ -28,6 +28,8 @@ fn a_quote_cannot_cut_a_number_or_a_range() {
         ("7«, and »9", ""),
         ("8 to «10 pages»", "8 and 10"),
         ("«8»-10", "8 and 10"),
+        ("2 Mio bis «3 Mio»", "2000000 and 3000000"),
+        ("«eight» and a half to ten", "8.5 and 10"),
         ("8 – «10»", "8 and 10"),
         ("«acht» oder neun", "8 and 9"),
         ("8/«9»", "8 and 9"),
@@ -185,5 +187,17 @@ fn a_figure_ends_where_its_last_part_does() {
         ("15.–17. 01 2027", ""),
         ("15.  1.2027", ""),
         ("15. 1.  2027", ""),
+    ]);
+}
+
+#[test]
+fn a_figure_takes_in_no_more_than_its_own_tokens() {
+    counts(&[
+        ("8 March", ""),
+        ("due on 8 March", ""),
+        ("we will meet at 10:30 about 8 pages", "8"),
+        ("an 8 day trip March 2027", "8"),
+        ("5 m €12", "5 and 12"),
+        ("this is the 2nd 8 pages", "8"),
     ]);
 }
