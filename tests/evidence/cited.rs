@@ -271,3 +271,21 @@ fn an_optional_amount_is_labelled_as_an_amount() {
     let amount = anteroom::types::Money::<0, 9999>::new(1299).ok();
     assert_eq!((amount.label().as_deref(), Some(1).label()), (Some("12.99"), None));
 }
+
+#[test]
+fn an_entry_in_a_list_of_references_is_no_cited_value() {
+    let checked = crate::support::inquiry().check(&crate::support::valid_inquiry()).unwrap();
+    let from_user =
+        ["/summary", "/source_refs/0"].map(|path| checked.evidence().is_from_user(path));
+    assert_eq!(from_user, [true, false]);
+}
+
+#[test]
+fn sources_can_be_listed_and_show_a_log_only_their_count() {
+    let sources = Sources::new().user("mail", "eight").retrieved("web", "nine");
+    assert_eq!(
+        sources.iter().collect::<Vec<_>>(),
+        [("mail", "eight", Origin::User), ("web", "nine", Origin::Retrieved)]
+    );
+    assert_eq!(format!("{sources:?}"), "Sources { count: 2, .. }");
+}

@@ -198,6 +198,7 @@ fn a_figure_takes_in_no_more_than_its_own_tokens() {
         ("we will meet at 10:30 about 8 pages", "8"),
         ("an 8 day trip March 2027", "8"),
         ("5 m €12", "5 and 12"),
+        ("um10:30", ""),
         ("this is the 2nd 8 pages", "8"),
     ]);
 }
