@@ -11,9 +11,25 @@ use serde_json::Value;
 /// Whether a scalar of the first attempt is one that no finding is about. An item of a list of the
 /// wrong length may move, and with a wrong version nothing was judged, so neither counts.
 fn was_valid(path: &str, faults: &[(String, &str)]) -> bool {
+    let is_below = |holder: &str| path.starts_with(&format!("{holder}/"));
     faults.iter().all(|(fault, code)| {
-        *code != "unsupported_version" && path != fault && !path.starts_with(&format!("{fault}/"))
+        let is_in_wrapper = || {
+            *code == "unknown_field" && is_below(parent(fault)) && is_wrapper(parent(fault), faults)
+        };
+        *code != "unsupported_version" && path != fault && !is_below(fault) && !is_in_wrapper()
     })
+}
+
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// Whether half an object's members or more are at fault, so that what it holds under a stray key
+/// counts as the answer. An inquiry has eight members, and a reference three.
+fn is_wrapper(object: &str, faults: &[(String, &str)]) -> bool {
+    let own =
+        faults.iter().filter(|(fault, code)| parent(fault) == object && *code != "unknown_field");
+    own.count() * 2 >= if object.is_empty() { 8 } else { 3 }
 }
 
 fn run(choices: &mut Unstructured) -> Result<()> {

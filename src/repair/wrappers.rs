@@ -48,13 +48,18 @@ pub(super) fn unwrapped(outline: &Outline, shapes: &[&Shape], value: &Value) -> 
 
 /// The answer under a stray key, with whatever stood beside it, since that may name the operation.
 fn hoisted(outline: &Outline, shapes: &[&Shape], outer: &Map<String, Value>) -> Option<Value> {
-    let is_complete = |object: &Map<String, Value>, shape: &Shape, with_tags: bool| {
+    // How many of a shape's required members an object has, and how many it lacks.
+    let tally = |object: &Map<String, Value>, shape: &Shape, with_tags: bool| {
         let is_there = |member: &Member| match outline.only_constant(member.shape) {
             Some(tag) => !with_tags || object.get(&member.name) == Some(tag),
             None => object.contains_key(&member.name),
         };
-        let mut required = shape.members().iter().filter(|member| member.required);
-        declares_any(&[shape], object) && required.all(is_there)
+        let required = shape.members().iter().filter(|member| member.required);
+        let has = required.clone().filter(|member| is_there(member)).count();
+        (has, required.count() - has)
+    };
+    let is_complete = |object: &Map<String, Value>, shape: &Shape, with_tags: bool| {
+        declares_any(&[shape], object) && tally(object, shape, with_tags).1 == 0
     };
     if shapes.iter().any(|shape| is_complete(outer, shape, true)) {
         return None;
@@ -71,8 +76,13 @@ fn hoisted(outline: &Outline, shapes: &[&Shape], outer: &Map<String, Value>) -> 
     if has_values && !shapes.iter().any(|shape| is_complete(&inner, shape, false)) {
         return None;
     }
+    // A wrapper's own `name` or `id` yields to the answer's. Most of an answer does not.
+    let prevails =
+        shapes.iter().map(|shape| tally(outer, shape, true)).any(|(has, lacks)| has > lacks);
     for (name, value) in outer.iter().filter(|(name, _)| *name != wrapper) {
-        inner.entry(name).or_insert_with(|| value.clone());
+        if prevails || !inner.contains_key(name) {
+            inner.insert(name.clone(), value.clone());
+        }
     }
     Some(inner.into())
 }

@@ -288,3 +288,24 @@ fn an_object_where_a_number_belongs_is_not_searched_for_a_list() {
     let mixed = |n| json!({"items": [1], "n": n});
     repairs::<Mixed>(&[(json!([[mixed(1)], mixed(2)]), "repair: drifted /n")]);
 }
+
+#[test]
+fn most_of_an_answer_outweighs_a_copy_under_a_stray_key() {
+    types! { struct Three { a: u8, b: u8, c: u8 } }
+    contract!(Three);
+    let three = |a| json!({"a": a, "b": 2, "c": 3});
+    let (most, little) = (json!({"a": 1, "b": 2, "x": three(7)}), json!({"a": 1, "x": three(7)}));
+    repairs::<Three>(&[
+        (json!([most, three(1)]), "changed /c, /x"),
+        (json!([most, three(7)]), "repair: drifted /a"),
+        (json!([little, three(7)]), "changed /a, /b, /c, /x"),
+        (json!([little, three(1)]), "repair: drifted /a"),
+    ]);
+}
+
+#[test]
+fn a_wrapper_beside_a_tag_and_a_value_is_held_to() {
+    let assign = |to| json!({"op": "assign_ticket", "id": 1, "to": to});
+    let first = json!({"op": "assign_ticket", "id": 1, "arguments": {"id": 1, "to": 2}});
+    repairs::<Call>(&[(json!([first, assign(3)]), "repair: drifted /to")]);
+}
