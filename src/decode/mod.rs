@@ -25,11 +25,15 @@ pub(crate) use self::parse::parse;
 pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;
 use self::read::Reader;
+#[cfg(feature = "cli")]
+pub(crate) use self::search::has_kind;
+#[cfg(feature = "testing")]
+pub(crate) use self::search::places;
 pub(crate) use self::syntax::JSON_SPACE;
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(crate) use self::tree::Item;
 pub(crate) use self::tree::Tree;
 use self::write_back::Notes;
-#[cfg(feature = "testing")]
-pub(crate) use self::{search::places, tree::Item};
 use crate::rejection::{Rejection, Stage};
 use crate::schema::Outline;
 

@@ -8,7 +8,7 @@ use crate::cli::Complaint;
 use crate::cli::case::Case;
 use crate::cli::verdict::Outcome;
 use crate::contract::{Checked, Contract};
-use crate::decode::{Limits, parse};
+use crate::decode::{Item, Limits, has_kind, parse};
 use crate::rejection::{Finding, Pointer, Segment, Stage};
 use crate::schema::{Outline, Shape};
 
@@ -55,32 +55,27 @@ pub(super) fn observe<C: Contract>(
 fn read_truth(json: &str, outline: &Outline) -> Result<Vec<(Pointer, Value)>, Complaint> {
     let tree = parse(json.as_bytes(), &Limits::WIDEST).ok().filter(|tree| tree.root().is_object());
     let tree = tree.ok_or("truth: expected an object of expected values, with each field once")?;
-    let entry = |(name, value)| match Pointer::parse(name) {
+    let entry = |name, value: Item| match Pointer::parse(name) {
         path if outline.shapes_at(&path).next().is_none() => {
             Err(format!("truth: the contract has no field {name:?}"))
         }
         path => {
             let cited = outline.shapes_at(&path.join(Segment::key("value")));
-            match outline.shapes_at(&path).chain(cited).any(|shape| has_kind(shape, &value)) {
-                true => Ok((path, value)),
+            match outline.shapes_at(&path).chain(cited).any(|shape| may_hold(shape, value)) {
+                true => Ok((path, value.to_value())),
                 false => Err(format!("truth: {name:?} never holds such a value")),
             }
         }
     };
-    tree.root().keys().map(|key| entry((key.name(), key.value().to_value()))).collect()
+    tree.root().keys().map(|key| entry(key.name(), key.value())).collect()
 }
 
-fn has_kind(shape: &Shape, value: &Value) -> bool {
-    match (shape, value) {
-        (Shape::Constants { values, .. }, _) => values.contains(value),
-        (Shape::Any, _)
-        | (Shape::Null, Value::Null)
-        | (Shape::Bool, Value::Bool(_))
-        | (Shape::Number { .. }, Value::Number(_))
-        | (Shape::Text { .. }, Value::String(_))
-        | (Shape::Array { .. }, Value::Array(_))
-        | (Shape::Object { .. }, Value::Object(_)) => true,
-        _ => false,
+/// Unlike a response's value, a truth must be one of the constants, and may be any number.
+fn may_hold(shape: &Shape, truth: Item) -> bool {
+    match shape {
+        Shape::Constants { values, .. } => values.contains(&truth.to_value()),
+        Shape::Number { .. } => truth.node().float().is_some(),
+        _ => has_kind(shape, truth),
     }
 }
 

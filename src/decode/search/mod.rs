@@ -11,6 +11,8 @@ mod wording;
 use std::collections::HashSet;
 
 use self::probe::{Prober, Step, Verdict};
+#[cfg(feature = "cli")]
+pub(crate) use self::variant::has_kind;
 pub(super) use self::wording::Found;
 use super::error::Failure;
 use super::tree::{Item, Tree};

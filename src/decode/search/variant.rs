@@ -191,7 +191,7 @@ fn has_names(shape: &Shape, item: Item) -> bool {
         && members.iter().all(|member| !member.required || item.get(&member.name).is_some())
 }
 
-pub(super) fn has_kind(shape: &Shape, item: Item) -> bool {
+pub(crate) fn has_kind(shape: &Shape, item: Item) -> bool {
     match (shape, item.node()) {
         (Shape::Any, _)
         | (Shape::Null, Node::Null)
