@@ -13,14 +13,18 @@ pub(super) fn stray_tags<'a>(
     shapes: &[&'a Shape],
     value: &Value,
 ) -> Vec<(&'a str, &'a str)> {
+    let mut absent = tags(outline, shapes);
+    absent.retain(|tag| value.get(tag).is_none());
+    if absent.is_empty() {
+        return Vec::new();
+    }
+    let mut words = Vec::new();
+    stray_words(shapes, value, MAX_WRAPPERS, &mut words);
     let named = |tag: &'a str| {
-        let mut words = Vec::new();
-        stray_words(shapes, value, MAX_WRAPPERS, &mut words);
         let names = shapes.iter().filter_map(|shape| constant(outline, shape, tag));
-        Some((tag, only(words.into_iter().filter_map(|word| meant(word, names.clone())))?))
+        Some((tag, only(words.iter().filter_map(|word| meant(word, names.clone())))?))
     };
-    let absent = tags(outline, shapes).into_iter().filter(|tag| value.get(tag).is_none());
-    absent.filter_map(named).collect()
+    absent.into_iter().filter_map(named).collect()
 }
 
 fn stray_words<'v>(shapes: &[&Shape], value: &'v Value, levels: usize, words: &mut Vec<&'v str>) {
