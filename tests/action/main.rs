@@ -10,7 +10,6 @@ mod chain;
 mod facts;
 mod repair;
 mod review;
-mod slips;
 mod stored;
 
 use std::time::{Duration, SystemTime};

@@ -6,11 +6,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod amounts;
 mod cited;
+mod counts;
 mod dates;
 mod edges;
+mod flags;
 mod locations;
 mod reading;
+mod scales;
 mod wordings;
 
 use std::marker::PhantomData;

@@ -4,7 +4,7 @@ use anteroom::types::Text;
 use anteroom::{Request, Sources};
 use serde_json::{Value, json};
 
-use crate::repair::{Basket, Call, Order, repair_with, repairs};
+use super::{Basket, Call, Order, repair_with, repairs};
 use crate::support::changed;
 
 #[test]
@@ -308,4 +308,15 @@ fn a_wrapper_beside_a_tag_and_a_value_is_held_to() {
     let assign = |to| json!({"op": "assign_ticket", "id": 1, "to": to});
     let first = json!({"op": "assign_ticket", "id": 1, "arguments": {"id": 1, "to": 2}});
     repairs::<Call>(&[(json!([first, assign(3)]), "repair: drifted /to")]);
+}
+
+#[test]
+fn a_slip_inside_a_list_frees_nothing_either() {
+    types! { struct Orders { all: Vec<Order>, n: u8 } }
+    contract!(Orders);
+    let orders = |first: Value| json!({"all": [first, {"a": 1, "b": 1}], "n": 1});
+    repairs::<Orders>(&[(
+        json!([orders(json!([{"a": 1, "b": 2}])), orders(json!({"a": 1, "b": 3}))]),
+        "repair: drifted /all/0/b",
+    )]);
 }
