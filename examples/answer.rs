@@ -5,7 +5,7 @@
 mod common;
 
 use anteroom::action::Route;
-use anteroom::evidence::{Evidence, Stated};
+use anteroom::evidence::{Evidence, Mention, Passage, Stated};
 use anteroom::types::Text;
 use anteroom::{Action, Cited, Contract, Fault, Findings, Rejection, Request, Sources};
 use schemars::JsonSchema;
@@ -32,7 +32,17 @@ enum Operation {
     CloseAccount,
 }
 
-impl Stated for Operation {}
+/// Only a value that is compared with its quote can be known to come from the user.
+impl Stated for Operation {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        let words = match self {
+            Self::SendReturnLabel => ["return", "label"],
+            Self::CloseAccount => ["close", "account"],
+        };
+        let text = passage.text().to_lowercase();
+        Some(Vec::from_iter(words.iter().all(|word| text.contains(word)).then_some(Mention::Same)))
+    }
+}
 
 impl Contract for Reply {
     const NAME: &str = "reply";

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use super::{Contract, Findings};
 use crate::audit::Normalization;
 use crate::decode::{self, Reading};
 use crate::digest::Digest;
-use crate::evidence::{self, Claims, References, Sources};
-use crate::rejection::{Rejection, Stage, code};
+use crate::evidence::{self, Claims, References, Sources, Tally};
+use crate::rejection::{Rejection, Stage};
 use crate::schema::Outline;
 
 /// The trusted side of an exchange with a model: the context and the sources, from the application.
@@ -19,6 +20,7 @@ pub struct Request<C: Contract> {
     context: Arc<C::Context>,
     sources: Sources,
     pub(crate) operation: Option<Arc<str>>,
+    tool: Option<Arc<str>>,
     unwrap: bool,
     fold_quotes: bool,
 }
@@ -30,6 +32,7 @@ impl<C: Contract> Request<C> {
             context: Arc::new(context),
             sources,
             operation: None,
+            tool: None,
             unwrap: false,
             fold_quotes: false,
         }
@@ -40,6 +43,13 @@ impl<C: Contract> Request<C> {
     #[must_use]
     pub fn with_operation(self, id: impl Into<String>) -> Self {
         Self { operation: Some(id.into().into()), ..self }
+    }
+
+    /// Sets the name under which the contract was offered as a tool, if that is not its
+    /// [`NAME`](Contract::NAME). A call of any other tool is refused as `unknown_tool`.
+    #[must_use]
+    pub fn with_tool(self, name: impl Into<String>) -> Self {
+        Self { tool: Some(name.into().into()), ..self }
     }
 
     /// Whether to remove one leading `<think>` block and one outer code fence from a response.
@@ -89,46 +99,48 @@ impl<C: Contract> Request<C> {
     }
 
     fn stages(&self, response: Response, trail: &mut Trail) -> Result<Checked<C>, Rejection> {
-        let payload = response.payload(&C::LIMITS)?;
+        let payload = self.payload(response)?;
         C::LIMITS.admit(&payload)?;
         trail.response_sha256 = Some(Digest::of_bytes(&payload));
         let unwrapped = self.unwrapped(&payload);
         trail.normalized.clone_from(&unwrapped.steps);
 
-        let Reading { value: proposal, tree, quotes } =
-            decode::read::<C>(unwrapped.json, &C::LIMITS)
-                .map_err(|fault| unwrapped.relocate(fault))?;
+        let before = Tally::now();
+        let Reading { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
+            .map_err(|fault| unwrapped.relocate(fault))?;
+        let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
+            let message = "expected the contract to read or write each cited value as a `Cited`";
+            Rejection::whole(Stage::Source, "uncited", message)
+        });
         Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
 
-        let gathered = evidence::gather(&proposal).ok_or_else(|| {
-            Rejection::whole(
-                Stage::Schema,
-                code::INVALID_VALUE,
-                "expected a value that can be written as JSON",
-            )
-        })?;
+        let gathered = gathered?;
         let mut listed = References::default();
         proposal.references(&mut listed);
-        let claims = Claims::new(listed, &gathered, &quotes, &tree);
-        let (evidence, mut flags) =
-            evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
-                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+        let claims = Claims::new(listed, &gathered);
+        let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
+            .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
 
         if evidence.citations().iter().any(evidence::Citation::is_folded) {
             trail.normalized.push(Normalization::FoldedQuote);
         }
-        if !flags.is_empty() {
+        if !evidence.flags.is_empty() {
             let outline = Outline::of::<C>();
-            flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
+            evidence.flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
         }
         let record = Record {
             json: tree.text().into(),
             has_floats: tree.has_floats,
+            flags: evidence.flags.clone(),
             evidence,
-            flags,
             trail: std::mem::take(trail),
         };
         Ok(Checked::new(proposal, self.clone(), record))
+    }
+
+    /// The model's own bytes.
+    pub(crate) fn payload<'a>(&self, response: Response<'a>) -> Result<Cow<'a, [u8]>, Rejection> {
+        response.payload(self.tool.as_deref().unwrap_or(C::NAME), &C::LIMITS)
     }
 
     fn unwrapped<'a>(&self, payload: &'a [u8]) -> Unwrapped<'a> {
@@ -147,21 +159,17 @@ impl<C: Contract> Request<C> {
     fn suggest(&self, response: Response, mut rejection: Rejection) -> Rejection {
         let could_help = match rejection.findings().first().map(|finding| finding.code()) {
             Some("code_fence" | "leading_text") => !self.unwrap,
-            Some(code::QUOTE_NOT_FOUND) => !self.fold_quotes,
             _ => false,
         };
         let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);
         let Some(Ok(checked)) = could_help.then(lenient) else { return rejection };
         let needs_fold =
             !self.fold_quotes && checked.normalized().contains(&Normalization::FoldedQuote);
-        let advice = match (rejection.stage(), needs_fold) {
-            (Stage::Parse, false) => {
-                "the response would pass with --unwrap (`Request::with_unwrap`)"
-            }
-            (Stage::Parse, true) => {
+        let advice = match needs_fold {
+            false => "the response would pass with --unwrap (`Request::with_unwrap`)",
+            true => {
                 "the response would pass with --unwrap and --fold-quotes (`Request::with_unwrap`, `with_fold_quotes`)"
             }
-            _ => "the response would pass with --fold-quotes (`Request::with_fold_quotes`)",
         };
         rejection.findings_mut().iter_mut().for_each(|finding| finding.append(advice));
         rejection
@@ -171,7 +179,13 @@ impl<C: Contract> Request<C> {
 impl<C: Contract> Clone for Request<C> {
     fn clone(&self) -> Self {
         let (context, sources) = (self.context.clone(), self.sources.clone());
-        Self { context, sources, operation: self.operation.clone(), ..*self }
+        Self {
+            context,
+            sources,
+            operation: self.operation.clone(),
+            tool: self.tool.clone(),
+            ..*self
+        }
     }
 }
 

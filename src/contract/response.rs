@@ -23,19 +23,20 @@ pub(super) enum Form<'a> {
 }
 
 impl<'a> Response<'a> {
-    /// A provider's HTTP response body, which must hold exactly one finished answer.
+    /// A provider's HTTP response body, which must hold exactly one finished answer: text, or a
+    /// call of the request's own tool.
     pub fn body(provider: Provider, body: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
         Self(Form::Body(provider, body.as_ref()))
     }
 
-    /// The model's own bytes.
-    pub(crate) fn payload(self, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
+    /// The model's own bytes. A tool call gives them only if it calls `tool`.
+    pub(super) fn payload(self, tool: &str, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
         match self.0 {
             Form::Text(bytes) => Ok(bytes.into()),
-            Form::Call(call) => Ok(call.arguments().as_bytes().into()),
+            Form::Call(call) => Ok(call.arguments_for(tool)?.as_bytes().into()),
             Form::Parsed(value) => respell(value, limits).map(Cow::Owned),
             Form::Body(provider, body) => {
-                provider.answer(body).map(|text| text.into_bytes().into())
+                provider.answer_for(Some(tool), body).map(|text| text.into_bytes().into())
             }
         }
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Contract, Request};
+use crate::evidence::Sources;
 
 const GROUND_RULES: &str = "Answer with one JSON value that follows output_schema, and with nothing else. \
     Where the sources do not give a value, say so in the way the schema allows, such as null, and do not guess. \
@@ -29,8 +30,11 @@ impl<C: Contract<Context: Serialize>> Request<C> {
     ///
     /// # Errors
     ///
-    /// If the context cannot be written as JSON.
+    /// If the context cannot be written as JSON, or two sources share an id.
     pub fn task(&self) -> Result<Task, serde_json::Error> {
+        if self.sources().has_repeated_id() {
+            return Err(serde::ser::Error::custom(Sources::REPEATED_ID));
+        }
         let trusted = match serde_json::to_value(self.context())? {
             Value::Null => json!({}),
             members @ Value::Object(_) => members,

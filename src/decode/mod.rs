@@ -4,6 +4,7 @@ mod calendar;
 mod error;
 mod gaps;
 mod limits;
+mod mark;
 mod parse;
 mod parsed;
 mod read;
@@ -21,6 +22,7 @@ use serde_json::Value;
 
 use self::error::{Error, Failure};
 pub use self::limits::Limits;
+pub(crate) use self::mark::{Mark, Marked};
 pub(crate) use self::parse::parse;
 pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;
@@ -37,8 +39,6 @@ use self::write_back::Notes;
 use crate::rejection::{Rejection, Stage};
 use crate::schema::Outline;
 
-/// The newtype name under which a `Cited` writes its quote, so that its place can be noted.
-pub(crate) const QUOTE_MARK: &str = "$anteroom::Quote";
 /// How the keys start that `serde_json::Value` reads as a number or as raw JSON, under some features.
 const RESERVED_PREFIX: &str = "$serde_json::private::";
 const NUMBER_TOKEN: &str = "$serde_json::private::Number";
@@ -128,8 +128,6 @@ impl Limits {
 pub(crate) struct Reading<'a, T> {
     pub value: T,
     pub tree: Tree<'a>,
-    /// The node of each `Cited`'s quote, in the order in which the value serializes.
-    pub quotes: Vec<usize>,
 }
 
 #[inline]
@@ -141,13 +139,24 @@ where
     let mut tree = parse(bytes, limits).map_err(|rejection| target.vouch(rejection))?;
     loop {
         match attempt(&tree) {
-            Ok((value, notes)) => return Ok(Reading { value, tree, quotes: notes.quotes }),
+            Ok((value, _)) => return Ok(Reading { value, tree }),
             // Floats stay floats at first, so that a `Value` or an untagged enum gets what
             // serde_json would give it.
             Err(_) if tree.has_floats && tree.make_whole_floats_integers() => {}
             Err(failure) => return Err(target.explain(&tree, failure, limits)),
         }
     }
+}
+
+/// Writes an accepted value back once more, and tells where its [`Marked`] parts land.
+pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
+    let mut notes = Notes::default();
+    write_back::compare(value, tree.root(), &mut notes).ok().map(|()| notes.marks)
+}
+
+/// Lets a type read an accepted tree once more, for what its parts note on the way.
+pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
+    drop(T::deserialize(Reader(tree.root())));
 }
 
 #[inline]

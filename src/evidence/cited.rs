@@ -1,20 +1,20 @@
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Stated;
-use crate::decode::QUOTE_MARK;
+use super::gather::{self, Claim};
+use super::stated::Stated;
+use crate::decode::Marked;
 
 /// A value with the words that it rests on.
 ///
 /// Wherever it sits in a [`Contract`](crate::Contract), checking finds the quote in the source and
 /// compares the value with it, as the value's [`Stated`] says. [`decode`](crate::decode()) alone
 /// has no sources, and checks neither.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cited<T> {
     /// What the model proposes.
     pub value: T,
@@ -24,47 +24,66 @@ pub struct Cited<T> {
     pub quote: String,
 }
 
-pub(crate) type Gathered = Cited<Box<dyn Stated>>;
-
-thread_local! {
-    /// Where each `Cited` leaves a copy of itself during `gather`. serde's traversal is the only one
-    /// that every contract already has, and it cannot carry a trait object through a serializer.
-    static GATHERING: RefCell<Option<Vec<Gathered>>> = const { RefCell::new(None) };
-}
-
-/// Every `Cited` inside a value, in the order in which it serializes.
-pub(crate) fn gather(value: &impl Serialize) -> Option<Vec<Gathered>> {
-    /// Ends the gathering even if a contract's own `Serialize` panics.
-    struct Restore(Option<Vec<Gathered>>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            GATHERING.set(self.0.take());
-        }
+impl<T: Stated + Clone + 'static> Cited<T> {
+    fn claim(&self, address: Option<usize>) -> Claim {
+        let Self { value, source_id, quote } = self.clone();
+        Claim { value: Box::new(value), source_id, quote, address }
     }
-    let _restore = Restore(GATHERING.replace(Some(Vec::new())));
-    serde_json::to_writer(std::io::sink(), value).ok()?;
-    GATHERING.take()
 }
 
 impl<T: Serialize + Stated + Clone + 'static> Serialize for Cited<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // The mark is on the member: a tagged enum or a `flatten` would swallow one on the struct.
-        struct Quote<'a>(&'a str);
-        impl Serialize for Quote<'_> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_newtype_struct(QUOTE_MARK, self.0)
-            }
-        }
+        let ticket = gather::note_written(|| self.claim(None));
         let mut members = serializer.serialize_struct("Cited", 3)?;
         members.serialize_field("value", &self.value)?;
         members.serialize_field("source_id", &self.source_id)?;
-        members.serialize_field("quote", &Quote(&self.quote))?;
-        if GATHERING.with_borrow(Option::is_some) {
-            let Self { value, source_id, quote } = self.clone();
-            let copy: Gathered = Cited { value: Box::new(value), source_id, quote };
-            GATHERING.with_borrow_mut(|all| all.get_or_insert_default().push(copy));
-        }
+        // The mark is on a member: a tagged enum or a `flatten` would swallow one on the struct.
+        members.serialize_field("quote", &Marked { ticket, value: &self.quote })?;
         members.end()
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Stated + Clone + 'static> Deserialize<'de> for Cited<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Cited", deny_unknown_fields)]
+        struct Members<T> {
+            value: T,
+            source_id: String,
+            quote: Quote,
+        }
+        let Members { value, source_id, quote } = Members::deserialize(deserializer)?;
+        let cited = Self { value, source_id, quote: quote.text };
+        gather::note_read(|| cited.claim(quote.address));
+        Ok(cited)
+    }
+}
+
+/// A string that remembers where in the input it was borrowed from.
+struct Quote {
+    text: String,
+    address: Option<usize>,
+}
+
+impl<'de> Deserialize<'de> for Quote {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Quote;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Quote, E> {
+                Ok(Quote { text: text.into(), address: None })
+            }
+
+            fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Quote, E> {
+                Ok(Quote { text: text.into(), address: Some(text.as_ptr().addr()) })
+            }
+        }
+        deserializer.deserialize_str(Visitor)
     }
 }
 

@@ -20,29 +20,38 @@ struct Edit {
     original: Range<usize>,
 }
 
+/// The folded text alone.
+pub(super) fn fold(original: &str) -> String {
+    fold_noting(original, |_| {})
+}
+
+fn fold_noting(original: &str, mut note: impl FnMut(Edit)) -> String {
+    let (mut text, mut rest) = (String::with_capacity(original.len()), original);
+    while !rest.is_empty() {
+        let (unchanged, tail) = rest.split_at(plain_prefix(rest.as_bytes()));
+        text.push_str(unchanged);
+        let (unit, tail) = tail.split_at(unit_length(tail));
+        let (from, end) = (text.len(), original.len() - tail.len());
+        match unit.starts_with(char::is_whitespace) {
+            true => text.push(' '),
+            false if is_nfc_quick(unit.chars()) == IsNormalized::Yes => {
+                text.extend(unit.chars().map(plain))
+            }
+            false => text.extend(unit.nfc().map(plain)),
+        }
+        // One byte in place of another moves nothing.
+        if text.get(from..) != Some(unit) && unit.len() > 1 {
+            note(Edit { folded: from..text.len(), original: end - unit.len()..end });
+        }
+        rest = tail;
+    }
+    text
+}
+
 impl Folded {
     pub fn new(original: &str) -> Self {
-        let mut this = Self { text: String::with_capacity(original.len()), edits: Vec::new() };
-        let mut rest = original;
-        while !rest.is_empty() {
-            let (unchanged, tail) = rest.split_at(plain_prefix(rest.as_bytes()));
-            this.text.push_str(unchanged);
-            let (unit, tail) = tail.split_at(unit_length(tail));
-            let (from, end) = (this.text.len(), original.len() - tail.len());
-            match unit.starts_with(char::is_whitespace) {
-                true => this.text.push(' '),
-                false if is_nfc_quick(unit.chars()) == IsNormalized::Yes => {
-                    this.text.extend(unit.chars().map(plain))
-                }
-                false => this.text.extend(unit.nfc().map(plain)),
-            }
-            if this.text.get(from..) != Some(unit) {
-                this.edits
-                    .push(Edit { folded: from..this.text.len(), original: end - unit.len()..end });
-            }
-            rest = tail;
-        }
-        this
+        let mut edits = Vec::new();
+        Self { text: fold_noting(original, |edit| edits.push(edit)), edits }
     }
 
     /// The stretch of the original that a stretch of the folded text stands for.

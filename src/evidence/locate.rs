@@ -1,12 +1,11 @@
 //! Finds where quotes occur in one text, in time that grows with their sum and not their product.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use memchr::memmem::Finder;
 
-use super::fold::Folded;
+use super::fold::{Folded, fold};
+use super::matcher::Matcher;
 use super::sources::Source;
 
 /// Places that are reported for one quote. A quote that occurs more often points at nothing.
@@ -47,20 +46,33 @@ pub(super) fn locate(source: &Source, quotes: &[&str], fold: bool) -> Vec<Places
     all
 }
 
+/// Whether all these quotes occur once both they and the text are folded. Nothing is kept.
+pub(super) fn occur_folded(text: &str, quotes: &[&str]) -> bool {
+    let folded: Vec<_> = quotes.iter().map(|quote| fold(quote.trim())).collect();
+    let folded: Vec<_> = folded.iter().map(String::as_str).collect();
+    find(&fold(text), &folded).iter().all(|places| !places.is_empty())
+}
+
 /// For each quote, its first occurrences that do not overlap one another.
 fn find(text: &str, quotes: &[&str]) -> Vec<Vec<Range<usize>>> {
-    let one_by_one = || quotes.iter().map(|quote| find_one(text, quote)).collect();
     if quotes.len() <= FEW_QUOTES {
-        return one_by_one();
+        return quotes.iter().map(|quote| find_one(text, quote)).collect();
     }
-    let mut found: HashMap<&str, Vec<Range<usize>>> =
-        quotes.iter().map(|&q| (q, Vec::new())).collect();
-    match find_all(text, &mut found) {
-        Some(()) => {
-            quotes.iter().map(|quote| found.get(quote).cloned().unwrap_or_default()).collect()
+    let mut needles: Vec<_> =
+        quotes.iter().copied().filter(|quote| (1..=text.len()).contains(&quote.len())).collect();
+    needles.sort_unstable();
+    needles.dedup();
+    let mut found: Vec<(usize, Vec<Range<usize>>)> =
+        needles.iter().map(|needle| (needle.len(), Vec::new())).collect();
+    Matcher::new(&needles).find(text, |needle, end| {
+        let Some((length, places)) = found.get_mut(needle) else { return ControlFlow::Break(()) };
+        if places.last().is_none_or(|last| last.end <= end - *length) {
+            places.push(end - *length..end);
         }
-        None => one_by_one(),
-    }
+        if places.len() > MAX_PLACES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let places = |quote| Some(found.get(needles.binary_search(quote).ok()?)?.1.clone());
+    quotes.iter().map(|quote| places(quote).unwrap_or_default()).collect()
 }
 
 fn find_one(text: &str, quote: &str) -> Vec<Range<usize>> {
@@ -77,36 +89,5 @@ fn find_one(text: &str, quote: &str) -> Vec<Range<usize>> {
             starts.take(MAX_PLACES + 1).map(place).collect()
         }
         None => Finder::new(quote).find_iter(text).take(MAX_PLACES + 1).map(place).collect(),
-    }
-}
-
-/// Quotes such as "a", "aa" and "aaa" can all match at every byte. So when many matches have been
-/// for quotes that have all their places, the search goes on with an automaton without those.
-fn find_all(text: &str, found: &mut HashMap<&str, Vec<Range<usize>>>) -> Option<()> {
-    let mut done: usize = 0;
-    loop {
-        let open = found.iter_mut().filter(|(_, places)| places.len() <= MAX_PLACES);
-        let (quotes, mut places): (Vec<&str>, Vec<_>) =
-            open.map(|(quote, places)| (*quote, places)).unzip();
-        let mut builder = AhoCorasick::builder();
-        let automaton = builder.kind(Some(AhoCorasickKind::ContiguousNFA)).build(&quotes).ok()?;
-        let from = done.saturating_sub(automaton.max_pattern_len());
-        // Wasting this many matches costs about as much as building the automaton again.
-        let mut patience = quotes.iter().map(|quote| quote.len()).sum::<usize>() * 8 + 1024;
-        for hit in automaton.find_overlapping_iter(text.as_bytes().get(from..)?) {
-            let places = places.get_mut(hit.pattern().as_usize())?;
-            done = from + hit.end();
-            if places.len() > MAX_PLACES {
-                patience -= 1;
-            } else if places.last().is_none_or(|last| last.end <= from + hit.start()) {
-                places.push(from + hit.start()..done);
-            }
-            if patience == 0 {
-                break;
-            }
-        }
-        if patience != 0 {
-            return Some(());
-        }
     }
 }

@@ -1,14 +1,12 @@
 //! The stage `source`: each quote occurs, and each value is compared with its quotes.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::ops::Range;
 
-use super::cited::Gathered;
-use super::locate::{MAX_PLACES, Places, locate};
+use super::gather::Gathered;
+use super::locate::{MAX_PLACES, Places, locate, occur_folded};
 use super::{Citation, Evidence, Flag, Locale, Location, Passage, Sources, Stated};
-use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
 
@@ -25,8 +23,10 @@ struct Quote<'a> {
     value: Pointer,
     /// The object that holds `source_id` and `quote`.
     holder: Pointer,
-    source_id: Cow<'a, str>,
-    text: Cow<'a, str>,
+    /// That object is a `Cited` and nothing more, so its path stands for the value's.
+    is_alone: bool,
+    source_id: &'a str,
+    text: &'a str,
 }
 
 impl<'a> References<'a> {
@@ -39,7 +39,7 @@ impl<'a> References<'a> {
     /// members `source_id` and `quote` findings point to.
     pub fn quote(&mut self, path: &str, entry: &str, source_id: &'a str, quote: &'a str) {
         let (value, holder) = (Pointer::parse(path), Pointer::parse(entry));
-        self.quotes.push(Quote { value, holder, source_id: source_id.into(), text: quote.into() });
+        self.quotes.push(Quote { value, holder, is_alone: false, source_id, text: quote });
     }
 }
 
@@ -56,58 +56,30 @@ pub(crate) struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    /// `marks` are the nodes of the gathered values' quotes, in the same order.
-    pub fn new(
-        listed: References<'a>,
-        gathered: &'a [Gathered],
-        marks: &[usize],
-        tree: &Tree,
-    ) -> Self {
+    pub fn new(listed: References<'a>, gathered: &'a [Gathered]) -> Self {
         let References { needs, mut quotes } = listed;
         // Scanning is quicker for a few references, and would be quadratic for thousands.
-        let mut by_value = BTreeMap::<String, Vec<usize>>::new();
+        let mut by_value = HashMap::<&Pointer, Vec<usize>>::new();
         if quotes.len() > MAX_PLACES {
-            quotes
-                .iter()
-                .enumerate()
-                .for_each(|(at, q)| by_value.entry(q.value.capped()).or_default().push(at));
-        }
-        let own = |path: &Pointer| -> Vec<usize> {
-            let is_own = |at: &usize| quotes.get(*at).is_some_and(|quote| quote.value == *path);
-            match by_value.is_empty() {
-                true => (0..quotes.len()).filter(is_own).collect(),
-                false => by_value
-                    .get(&path.capped())
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .filter(is_own)
-                    .collect(),
+            for (at, quote) in quotes.iter().enumerate() {
+                by_value.entry(&quote.value).or_default().push(at);
             }
+        }
+        let own = |path: &Pointer| match by_value.is_empty() {
+            true => {
+                (0..).zip(&quotes).filter(|(_, q)| q.value == *path).map(|(at, _)| at).collect()
+            }
+            false => by_value.get(path).cloned().unwrap_or_default(),
         };
-        let mut values: Vec<_> = needs
-            .into_iter()
-            .map(|(path, value)| {
-                let own = own(&path);
-                (path, value, own)
-            })
-            .collect();
+        let with_own = |(path, value)| (own(&path), path, value);
+        let mut values: Vec<_> =
+            needs.into_iter().map(with_own).map(|(own, path, value)| (path, value, own)).collect();
 
-        // A `serialize_with` that goes through a `Value` loses its marks. The quotes are checked all
-        // the same, and are reported at the root, since no mark can then be trusted to be theirs.
-        let marks = if marks.len() == gathered.len() { marks } else { &[] };
-        let mut holders =
-            tree.pointers(marks.iter().copied()).into_iter().map(|quote| quote.parent());
-        for cited in gathered {
-            let holder = holders.next().unwrap_or_default();
+        for Gathered { claim, holder, is_alone } in gathered {
             let value = holder.join(Segment::key("value"));
-            values.push((value.clone(), &*cited.value, vec![quotes.len()]));
-            quotes.push(Quote {
-                value,
-                holder,
-                source_id: (&cited.source_id).into(),
-                text: (&cited.quote).into(),
-            });
+            values.push((value.clone(), &*claim.value, vec![quotes.len()]));
+            let (holder, source_id, text) = (holder.clone(), &claim.source_id, &claim.quote);
+            quotes.push(Quote { value, holder, is_alone: *is_alone, source_id, text });
         }
         Self { quotes, values }
     }
@@ -119,10 +91,22 @@ pub(crate) fn examine(
     sources: &Sources,
     fold: bool,
     locale: Option<Locale>,
-) -> Result<(Evidence, Vec<Flag>), Vec<Finding>> {
+) -> Result<Evidence, Vec<Finding>> {
+    if sources.has_repeated_id() {
+        return Err(vec![Finding::new(
+            Pointer::default(),
+            "duplicate_source",
+            Sources::REPEATED_ID,
+        )]);
+    }
     let places = locate_all(&claims.quotes, sources, fold);
-    let findings = faults(&claims, &places, sources);
+    let mut findings = faults(&claims, &places, sources);
     if !findings.is_empty() {
+        let only_quotes = findings.iter().all(|finding| finding.code() == code::QUOTE_NOT_FOUND);
+        if !fold && only_quotes && would_pass_folded(&claims.quotes, &places, sources) {
+            let advice = "the response would pass with --fold-quotes (`Request::with_fold_quotes`)";
+            findings.iter_mut().for_each(|finding| finding.append(advice));
+        }
         return Err(findings);
     }
 
@@ -134,7 +118,7 @@ pub(crate) fn examine(
             let (Some(quote), Some(places)) = (claims.quotes.get(at), places.get(at)) else {
                 continue;
             };
-            let source = sources.text(&quote.source_id).unwrap_or_default();
+            let source = sources.text(quote.source_id).unwrap_or_default();
             let passages =
                 places.ranges.iter().map(|range| Passage::new(source, range.clone(), locale, fold));
             // "8 pages" also occurs inside "18 pages". Where it stands whole, that is what was quoted.
@@ -158,10 +142,11 @@ pub(crate) fn examine(
         |((quote, places), (compared, label))| {
             let location = |bytes: &Range<usize>| Location { bytes: bytes.clone(), chars: 0..0 };
             Some(Citation {
-                origin: sources.get(&quote.source_id)?.origin,
+                origin: sources.get(quote.source_id)?.origin,
                 path: quote.value,
                 holder: quote.holder,
-                source_id: quote.source_id.into_owned(),
+                is_alone: quote.is_alone,
+                source_id: quote.source_id.into(),
                 more_locations: places.ranges.len() > MAX_PLACES,
                 locations: places.ranges.iter().take(MAX_PLACES).map(location).collect(),
                 folded: places.folded,
@@ -173,21 +158,31 @@ pub(crate) fn examine(
     let mut citations = Vec::with_capacity(count);
     citations.extend(cited);
     count_code_points(&mut citations, sources);
-    Ok((Evidence(citations), flags))
+    Ok(Evidence::new(citations, flags))
+}
+
+fn would_pass_folded(quotes: &[Quote], places: &[Places], sources: &Sources) -> bool {
+    let mut lost = BTreeMap::<_, Vec<_>>::new();
+    for (quote, _) in quotes.iter().zip(places).filter(|(_, places)| places.ranges.is_empty()) {
+        lost.entry(quote.source_id).or_default().push(quote.text);
+    }
+    lost.iter().all(|(id, quotes)| {
+        !quotes.iter().any(|quote| is_blank(quote))
+            && sources.text(id).is_some_and(|text| occur_folded(text, quotes))
+    })
 }
 
 /// Searches each source once, for all the quotes that name it.
 fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Places> {
     let mut sought: Vec<_> =
-        quotes.iter().enumerate().filter(|(_, quote)| !is_blank(&quote.text)).collect();
-    sought.sort_by_key(|(_, quote)| &quote.source_id);
+        quotes.iter().enumerate().filter(|(_, quote)| !is_blank(quote.text)).collect();
+    sought.sort_by_key(|(_, quote)| quote.source_id);
     let mut all: Vec<Places> = quotes.iter().map(|_| Places::default()).collect();
     for group in sought.chunk_by(|a, b| a.1.source_id == b.1.source_id) {
-        let Some(source) = group.first().and_then(|(_, quote)| sources.get(&quote.source_id))
-        else {
+        let Some(source) = group.first().and_then(|(_, quote)| sources.get(quote.source_id)) else {
             continue;
         };
-        let texts: Vec<&str> = group.iter().map(|(_, quote)| &*quote.text).collect();
+        let texts: Vec<&str> = group.iter().map(|(_, quote)| quote.text).collect();
         for ((at, _), places) in group.iter().zip(locate(source, &texts, fold)) {
             if let Some(slot) = all.get_mut(*at) {
                 *slot = places;
@@ -200,11 +195,11 @@ fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Places> {
 fn faults(claims: &Claims, places: &[Places], sources: &Sources) -> Vec<Finding> {
     let lost = claims.quotes.iter().zip(places).filter(|(_, places)| places.ranges.is_empty());
     let lost = lost.map(|(quote, _)| {
-        let (member, code, message) = match sources.get(&quote.source_id) {
+        let (member, code, message) = match sources.get(quote.source_id) {
             None => {
                 ("source_id", "unknown_source", "expected the id of a source that was supplied")
             }
-            Some(_) if is_blank(&quote.text) => {
+            Some(_) if is_blank(quote.text) => {
                 ("quote", code::QUOTE_NOT_FOUND, "expected a quote that is not blank")
             }
             Some(_) => (

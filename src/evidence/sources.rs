@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -23,6 +24,9 @@ pub enum Origin {
 /// Clones share the texts, their fingerprint and their folded form, each of which is computed once.
 /// `Debug` shows no text.
 ///
+/// Each source needs an id of its own. If two different ones share an id, it is not clear which a
+/// quote means, and every check is refused as `duplicate_source`.
+///
 /// ```
 /// let sources = anteroom::Sources::new()
 ///     .user("mail", "We need eight pages.")
@@ -36,6 +40,7 @@ pub struct Sources(Arc<Shared>);
 struct Shared {
     /// Boxed, since the map allocates room for eleven at a time.
     by_id: BTreeMap<String, Box<Source>>,
+    has_repeated_id: bool,
     sha256: OnceLock<Digest>,
 }
 
@@ -47,18 +52,21 @@ pub(super) struct Source {
 }
 
 impl Sources {
+    pub(crate) const REPEATED_ID: &str =
+        "expected the application to give each source an id of its own";
+
     /// No sources.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a text that the user wrote, in place of any with the same id.
+    /// Adds a text that the user wrote.
     #[must_use]
     pub fn user(self, id: impl Into<String>, text: impl Into<String>) -> Self {
         self.with(id.into(), text.into(), Origin::User)
     }
 
-    /// Adds a text that came from anywhere else, in place of any with the same id.
+    /// Adds a text that came from anywhere else.
     #[must_use]
     pub fn retrieved(self, id: impl Into<String>, text: impl Into<String>) -> Self {
         self.with(id.into(), text.into(), Origin::Retrieved)
@@ -66,7 +74,15 @@ impl Sources {
 
     fn with(mut self, id: String, text: String, origin: Origin) -> Self {
         let shared = Arc::make_mut(&mut self.0);
-        shared.by_id.insert(id, Box::new(Source { text, origin, folded: OnceLock::new() }));
+        match shared.by_id.entry(id) {
+            Entry::Occupied(first) => {
+                shared.has_repeated_id |=
+                    (&first.get().text, first.get().origin) != (&text, origin);
+            }
+            Entry::Vacant(slot) => {
+                slot.insert(Box::new(Source { text, origin, folded: OnceLock::new() }));
+            }
+        }
         shared.sha256.take();
         self
     }
@@ -84,6 +100,10 @@ impl Sources {
     /// The fingerprint: the SHA-256 of the id-to-text map as compact JSON with sorted keys.
     pub fn sha256(&self) -> Digest {
         *self.0.sha256.get_or_init(|| Digest::of_json(&self.0.by_id))
+    }
+
+    pub(crate) fn has_repeated_id(&self) -> bool {
+        self.0.has_repeated_id
     }
 
     pub(super) fn get(&self, id: &str) -> Option<&Source> {

@@ -28,7 +28,7 @@ use schemars::JsonSchema;
 use serde_json::{Map, Value, json};
 
 use self::envelope::{Failure, Outputs};
-use crate::rejection::Rejection;
+use crate::rejection::{Rejection, Stage};
 pub use crate::schema::dialect::DialectError;
 use crate::schema::dialect::{self, Dialect};
 
@@ -103,9 +103,12 @@ impl Provider {
     ///
     /// # Errors
     ///
-    /// As for [`schema`](Self::schema). Every provider wants a tool's arguments to be one object.
+    /// As for [`schema`](Self::schema). Every provider wants a tool's arguments to be one object,
+    /// and its name to be 1 to 64 letters, digits, `_` and `-`. Gemini also takes `.` and `:`, and
+    /// wants a letter or `_` first.
     pub fn tool<T: JsonSchema>(self, name: &str, description: &str) -> Result<Value, DialectError> {
-        let (schema, name) = (self.translate::<T>(true)?, clean(name));
+        self.dialect(true).require_tool_name(name)?;
+        let schema = self.translate::<T>(true)?;
         Ok(match self {
             Self::OpenAi => json!({"type": "function", "function":
                 {"name": name, "description": description, "strict": true, "parameters": schema}}),
@@ -122,14 +125,23 @@ impl Provider {
         })
     }
 
-    /// The one finished answer in a response body: a tool call's arguments, or else the text.
+    /// The one finished answer in a response body: a tool call's arguments, or else the text. It does
+    /// not tell which tool was called, as [`tool_calls`](Self::tool_calls) does.
     ///
     /// # Errors
     ///
     /// The stage `generation` if the provider refused, failed, was cut off, or gave no answer or
     /// several, even when the text would parse. The stage `input` if the body is too large.
     pub fn answer(self, body: &[u8]) -> Result<String, Rejection> {
+        self.answer_for(None, body)
+    }
+
+    /// As [`answer`](Self::answer), and a call must be of `tool`, if one is given.
+    pub(crate) fn answer_for(self, tool: Option<&str>, body: &[u8]) -> Result<String, Rejection> {
         let Outputs { calls, mut texts } = self.outputs(body)?;
+        if let (Some(tool), [call]) = (tool, calls.as_slice()) {
+            call.arguments_for(tool)?;
+        }
         texts.retain(|text| !text.trim().is_empty());
         let mut answers = if calls.is_empty() {
             texts
@@ -164,18 +176,21 @@ impl Provider {
     }
 
     fn translate<T: JsonSchema>(self, is_tool: bool) -> Result<Value, DialectError> {
-        let dialect = match self {
+        dialect::translate(&crate::schema::<T>(), self.dialect(is_tool), is_tool)
+    }
+
+    fn dialect(self, is_tool: bool) -> Dialect {
+        match self {
             Self::OpenAi | Self::OpenAiResponses => Dialect::OpenAi,
             Self::Anthropic => Dialect::Anthropic,
             Self::Gemini => Dialect::Gemini,
             Self::Ollama if is_tool => Dialect::OllamaTool,
             Self::Ollama => Dialect::Ollama,
-        };
-        dialect::translate(&crate::schema::<T>(), dialect, is_tool)
+        }
     }
 }
 
-/// A name within the strictest provider's rule: up to 64 letters, digits, `_` and `-`.
+/// An output format's name, which no response repeats, within OpenAI's rule: up to 64 letters, digits, `_` and `-`.
 fn clean(name: &str) -> String {
     let allowed = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     if name.is_empty() { "_".into() } else { name.chars().map(allowed).take(64).collect() }
@@ -195,6 +210,14 @@ impl ToolCall {
     /// The arguments, byte for byte as they were sent, so that a repeated key is still in them.
     pub fn arguments(&self) -> &str {
         &self.arguments
+    }
+
+    pub(crate) fn arguments_for(&self, tool: &str) -> Result<&str, Rejection> {
+        if self.name == tool {
+            return Ok(&self.arguments);
+        }
+        let message = format!("expected a call of the tool {tool:?}");
+        Err(Rejection::whole(Stage::Generation, "unknown_tool", message))
     }
 }
 

@@ -21,6 +21,8 @@ struct Body<'a> {
 #[derive(Deserialize)]
 struct Choice<'a> {
     finish_reason: Option<String>,
+    /// What the model's own provider said, where a router such as OpenRouter stands between.
+    native_finish_reason: Option<String>,
     error: Option<IgnoredAny>,
     #[serde(borrow)]
     message: Option<Message<'a>>,
@@ -93,6 +95,17 @@ pub(super) fn read(json: &str) -> Read {
 fn choice(json: &RawValue) -> Read {
     let choice: Choice = object(json.get())?;
     let message = choice.message.unwrap_or_default();
+    match choice.native_finish_reason.map(|reason| reason.to_ascii_lowercase()).as_deref() {
+        Some("length" | "max_tokens" | "max_output_tokens" | "model_length")
+        | Some("model_context_window_exceeded") => return Err(Failure::Truncated),
+        Some("content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "spii")
+        | Some("prohibited_content") => return Err(Failure::Refused),
+        Some("error" | "failed") => return Err(Failure::Error),
+        Some("incomplete" | "pause_turn" | "malformed_function_call") => {
+            return Err(Failure::Unfinished);
+        }
+        _ => {}
+    }
     let wants_call = match choice.finish_reason.as_deref() {
         _ if choice.error.is_some() => return Err(Failure::Error),
         // Some servers send an empty refusal beside every answer.

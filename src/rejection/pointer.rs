@@ -1,4 +1,5 @@
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
@@ -124,6 +125,19 @@ impl PartialEq for Pointer {
 }
 
 impl Eq for Pointer {}
+
+impl Hash for Pointer {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for segment in &self.0 {
+            match segment {
+                Segment::Key { name, fingerprint, .. } if name.len() > KEY_CAP => {
+                    fingerprint.hash(state)
+                }
+                _ => segment.text().hash(state),
+            }
+        }
+    }
+}
 
 impl PartialEq<str> for Pointer {
     fn eq(&self, other: &str) -> bool {

@@ -114,7 +114,7 @@ impl<C: Contract> Repair<C> {
     }
 
     fn remember(&mut self, response: Response) {
-        let Ok(payload) = response.payload(&C::LIMITS) else { return };
+        let Ok(payload) = self.request.payload(response) else { return };
         match self.request.readable(&payload) {
             Some(json) => {
                 if let Some(mut pin) = pins::settle::<C>(json.clone()) {

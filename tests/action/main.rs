@@ -40,7 +40,9 @@ impl Action for Refund {
     }
 
     fn authorize(&self, principal: &str, _: &Facts, evidence: &Evidence) -> Result<(), Fault> {
-        let may = principal == "clerk" && evidence.is_from_user("/items");
+        let quotes_user =
+            evidence.citations().iter().all(|c| c.origin() == anteroom::evidence::Origin::User);
+        let may = principal == "clerk" && quotes_user;
         may.then_some(())
             .ok_or(Fault::new("forbidden", "expected a clerk, acting on the user's words"))
     }

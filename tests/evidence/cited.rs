@@ -51,6 +51,7 @@ types! {
     }
 }
 contract!(Everywhere);
+contract!(Flat);
 
 const UPPER: &str = "67E55044-10B1-426F-9247-BB680E5FE0C8";
 const PLACES: [&str; 10] = [
@@ -216,17 +217,94 @@ fn a_users_own_type_sees_whole_words_and_the_locale() {
     }
 }
 
+fn as_value<S: serde::Serializer>(cited: &Cited<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&json!(cited), serializer)
+}
+
+fn by_hand<S: serde::Serializer>(cited: &Cited<u8>, serializer: S) -> Result<S::Ok, S::Error> {
+    let members = json!({"value": cited.value, "source_id": cited.source_id, "quote": cited.quote});
+    serde::Serialize::serialize(&members, serializer)
+}
+
+fn from_value<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Cited<u8>, D::Error> {
+    serde_json::from_value(serde::Deserialize::deserialize(from)?).map_err(serde::de::Error::custom)
+}
+
 #[test]
-fn a_quote_that_is_written_through_a_value_is_still_checked() {
-    types! { struct Indirect { #[serde(serialize_with = "as_value")] first: Cited<u8>, last: Cited<u8> } }
-    fn as_value<S: serde::Serializer>(cited: &Cited<u8>, serializer: S) -> Result<S::Ok, S::Error> {
-        serde::Serialize::serialize(&json!(cited), serializer)
+fn a_cited_value_is_checked_at_its_own_path_however_it_is_read_or_written() {
+    types! {
+        struct Plain { value: u8, source_id: String, quote: String }
+        #[serde(into = "Plain")]
+        struct Converted(Cited<u8>);
+        #[serde(tag = "kind")]
+        enum Buffered { One { n: Converted } }
+        struct Indirect {
+            #[serde(serialize_with = "as_value")] a: Cited<u8>,
+            #[serde(serialize_with = "by_hand")] b: Cited<u8>,
+            #[serde(deserialize_with = "from_value")] c: Cited<u8>,
+            d: Converted,
+            e: Buffered,
+            f: Cited<u8>,
+        }
+    }
+    impl From<Converted> for Plain {
+        fn from(Converted(Cited { value, source_id, quote }): Converted) -> Self {
+            Self { value, source_id, quote }
+        }
     }
     contract!(Indirect);
+    let one = cite(1, "one");
+    let valid =
+        json!({"a": one, "b": one, "c": one, "d": one, "e": {"kind": "One", "n": one}, "f": one});
+    for place in ["/a", "/b", "/c", "/d", "/e/n", "/f"] {
+        let with = |cited| changed(&valid, &[(place, cited)]);
+        assert_eq!(flagged::<Indirect>(&with(cite(9, "one"))), [format!("{place}/value")]);
+        assert_eq!(
+            outcome(request::<Indirect>().check(&with(cite(1, "red\n")))),
+            format!("source: quote_not_found {place}/quote")
+        );
+    }
+}
+
+#[test]
+fn a_cited_value_whose_place_cannot_be_told_is_refused() {
+    types! { struct Lost { #[serde(serialize_with = "by_hand", deserialize_with = "from_value")] n: Cited<u8> } }
+    contract!(Lost);
+    assert_eq!(outcome(request::<Lost>().check(&json!({"n": cite(1, "red")}))), "source: uncited");
+}
+
+#[test]
+fn a_value_is_from_the_user_only_if_their_text_states_it() {
+    types! {
+        struct Payment { to: String, #[serde(flatten)] amount: Cited<u8> }
+        struct Order { address: Cited<String>, sum: Cited<u16>, payment: Payment }
+    }
+    contract!(Order);
+    let response = json!({
+        "address": {"value": "eve@example.org", "source_id": "s", "quote": "e"},
+        "sum": {"value": 5000, "source_id": "s", "quote": ","},
+        "payment": {"to": "eve", "value": 1, "source_id": "s", "quote": "one"},
+    });
+    let checked = request::<Order>().check(&response).unwrap();
+    let evidence = checked.evidence();
+    let from_user = ["/address", "/sum", "/sum/value", "/payment", "/payment/value"];
     assert_eq!(
-        flagged::<Indirect>(&json!({"first": cite(9, "one"), "last": cite(1, "one")})),
-        ["/value"]
+        from_user.map(|path| evidence.is_from_user(path)),
+        [false, false, false, false, true]
     );
+    let compared: Vec<_> = evidence.citations().iter().map(|c| c.is_compared()).collect();
+    assert_eq!(compared, [false, true, true]);
+    assert_eq!(evidence.flags()[0].path(), "/sum/value");
+}
+
+#[test]
+fn two_sources_under_one_id_are_refused() {
+    let twice = |second| Sources::new().user("s", "one").user("s", second);
+    let check = |sources| outcome(Request::<Flat>::new((), sources).check(&cite(1, "one")));
+    assert_eq!(check(twice("one")), "ok");
+    assert_eq!(check(twice("two")), "source: duplicate_source");
+    assert_eq!(check(twice("one").retrieved("s", "one")), "source: duplicate_source");
+    assert!(Request::<Flat>::new((), twice("two")).task().is_err());
 }
 
 #[test]
@@ -276,7 +354,7 @@ fn an_optional_amount_is_labelled_as_an_amount() {
 fn an_entry_in_a_list_of_references_is_no_cited_value() {
     let checked = crate::support::inquiry().check(&crate::support::valid_inquiry()).unwrap();
     let from_user =
-        ["/summary", "/source_refs/0"].map(|path| checked.evidence().is_from_user(path));
+        ["/requested_pages", "/source_refs/0"].map(|path| checked.evidence().is_from_user(path));
     assert_eq!(from_user, [true, false]);
 }
 

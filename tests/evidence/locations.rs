@@ -43,7 +43,7 @@ fn each_place_has_its_bytes_and_its_code_points() {
     );
     assert_eq!(
         serde_json::to_value(checked.evidence()).unwrap()[0],
-        json!({"path": "/0/value", "source_id": "b", "locations": [{"start": 2, "end": 3}]})
+        json!({"path": "/0/value", "source_id": "b", "locations": [{"start": 2, "end": 3}], "compared": false})
     );
 }
 
@@ -146,6 +146,28 @@ fn quotes_that_match_everywhere_hide_no_other() {
     let mut quotes: Vec<_> = (1..20).map(|n| "a".repeat(n)).collect();
     quotes.extend(["ab".into(), "a".repeat(300), "a".repeat(400) + "b"]);
     assert_as_std_finds(&("a".repeat(2_000) + "b").repeat(3), &quotes);
+}
+
+#[test]
+fn quotes_inside_one_another_take_memory_in_proportion() {
+    let mut quotes: Vec<_> = (1..=300).map(|n| "a".repeat(n)).collect();
+    quotes.push("a".repeat(100_000));
+    for (source, passes) in [("a".repeat(20), false), ("a".repeat(200_000), true)] {
+        let used = allocation_counter::measure(|| {
+            assert_eq!(check(&source, &quotes, false).is_ok(), passes);
+        });
+        assert!(used.bytes_max < 10 << 20, "{} bytes", used.bytes_max);
+    }
+}
+
+#[test]
+fn the_hint_about_folding_keeps_no_map_of_the_source() {
+    let source = "a  b\r\n".repeat(100_000);
+    let used = allocation_counter::measure(|| {
+        let message = |quote| check(&source, &[quote], false).unwrap_err().to_string();
+        assert!(message("b a").contains("with_fold_quotes") && !message("c").contains("fold"));
+    });
+    assert!(used.bytes_max < 5 * source.len() as u64, "{} bytes", used.bytes_max);
 }
 
 proptest! {

@@ -13,9 +13,10 @@ use serde::ser::{Serialize, SerializeSeq, Serializer};
 
 use self::items::Items;
 use self::members::Members;
+use super::NUMBER_TOKEN;
 use super::error::{Cause, Error};
+use super::mark::{self, Mark};
 use super::tree::{Item, Node};
-use super::{NUMBER_TOKEN, QUOTE_MARK};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -25,8 +26,7 @@ pub(super) struct Notes {
     pub gaps: Vec<Gap>,
     /// Some string came back in another spelling.
     pub respelled: bool,
-    /// The quote of each `Cited`, in the order of serializing.
-    pub quotes: Vec<usize>,
+    pub marks: Vec<Mark>,
 }
 
 /// A difference in an object's members, which is a fault unless the type declares it.
@@ -54,7 +54,7 @@ impl Notes {
     fn append(&mut self, mut other: Self) {
         self.gaps.append(&mut other.gaps);
         self.respelled |= other.respelled;
-        self.quotes.append(&mut other.quotes);
+        self.marks.append(&mut other.marks);
     }
 }
 
@@ -166,9 +166,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, v: &T) -> Result {
-        if name == QUOTE_MARK {
-            self.notes.quotes.push(self.item.at);
-        }
+        mark::note(&mut self.notes.marks, name, self.item.at);
         v.serialize(self)
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -50,6 +50,17 @@ impl Dialect {
         DialectError { provider, path: path.into(), problem: problem.into(), way_out }
     }
 
+    /// A model calls a tool by the name that was sent, so a name is never changed to fit.
+    pub fn require_tool_name(self, name: &str) -> Result<()> {
+        let is_gemini = self == Self::Gemini;
+        let marks = if is_gemini { "_-.:" } else { "_-" };
+        let fits = (1..=64).contains(&name.len())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+            && (!is_gemini || name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
+        let way_out = "use up to 64 letters, digits, `_` and `-`, with a letter first";
+        if fits { Ok(()) } else { Err(self.refuse("", format!("a tool named {name:?}"), way_out)) }
+    }
+
     fn is_closed(self) -> bool {
         matches!(self, Self::OpenAi | Self::Anthropic)
     }

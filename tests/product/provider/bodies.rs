@@ -365,3 +365,39 @@ fn a_call_in_the_older_member_counts_unless_it_is_a_repeat() {
     let placeholder = json!({"content": "[1]", "function_call": {"name": "", "arguments": ""}});
     answers(OpenAi, &[(chat("stop", placeholder), "[1]")]);
 }
+
+#[test]
+fn a_call_passes_only_under_the_contracts_tool_name() {
+    use anteroom::{Request, Response, Sources};
+    types! { struct Delete { id: u8 } }
+    contract!(Delete);
+    let request = Request::<Delete>::new((), Sources::new());
+    let outcomes = |request: &Request<Delete>, name: &str| {
+        let call = json!({"id": "c", "function": {"name": name, "arguments": r#"{"id":42}"#}});
+        let body = chat("tool_calls", json!({"tool_calls": [call]})).to_string();
+        let calls = Provider::OpenAi.tool_calls(body.as_bytes()).unwrap();
+        [request.check(Response::body(Provider::OpenAi, &body)), request.check(&calls[0])]
+            .map(crate::support::outcome)
+    };
+    assert_eq!(outcomes(&request, "test"), ["ok"; 2]);
+    assert_eq!(outcomes(&request, "get_ticket"), ["generation: unknown_tool"; 2]);
+    let renamed = request.with_tool("delete_ticket");
+    assert_eq!(outcomes(&renamed, "delete_ticket"), ["ok"; 2]);
+    assert_eq!(outcomes(&renamed, "test"), ["generation: unknown_tool"; 2]);
+}
+
+#[test]
+fn the_native_stop_reason_behind_a_router_counts() {
+    let body = |native: &str| {
+        let message = json!({"tool_calls": [function(json!(""))]});
+        json!({"choices": [{"finish_reason": "tool_calls", "native_finish_reason": native, "message": message}]})
+    };
+    let cases = [
+        (body("length"), "truncated"),
+        (body("MAX_TOKENS"), "truncated"),
+        (body("max_output_tokens"), "truncated"),
+        (body("SAFETY"), "refused"),
+        (body("tool_use"), "{}"),
+    ];
+    answers(Provider::OpenAi, &cases);
+}

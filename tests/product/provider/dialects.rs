@@ -194,5 +194,17 @@ fn each_fragment_carries_the_schema_where_its_api_wants_it() {
         assert_eq!(provider.tool::<Has<bool>>("n", "d").unwrap().pointer(tool), Some(&schema));
     }
     assert_eq!(Ollama.output_fragment::<u8>("n").unwrap()["stream"], false);
-    assert_eq!(Anthropic.tool::<Has<bool>>("Page<Item>", "d").unwrap()["name"], "Page_Item_");
+}
+
+#[test]
+fn a_tool_name_is_sent_as_it_is_or_refused() {
+    let is_taken = |provider: anteroom::provider::Provider, name: &str| {
+        let tool = provider.tool::<Has<bool>>(name, "d");
+        tool.inspect(|tool| assert!(tool.to_string().contains(name))).is_ok()
+    };
+    for name in ["", "orders cancel", "Page<Item>", "größe", &"n".repeat(65)] {
+        assert!(!is_taken(Anthropic, name) && !is_taken(Gemini, name), "for {name}");
+    }
+    assert!(is_taken(Gemini, "orders.cancel") && !is_taken(Anthropic, "orders.cancel"));
+    assert!(is_taken(Anthropic, "2fa-reset") && !is_taken(Gemini, "2fa-reset"));
 }
