@@ -322,7 +322,7 @@ fn all_tool_calls_are_handed_over_with_their_raw_arguments() {
         [(Some("a"), "f"), (Some("b"), "g")]
     );
     assert_eq!(
-        [outcome(inquiry().check(&calls[0])), outcome(inquiry().check(&calls[1]))],
+        [0, 1].map(|at| outcome(inquiry().with_tool(calls[at].name()).check(&calls[at]))),
         ["ok", "parse: non_finite_number"]
     );
     assert_eq!(calls[1].arguments(), r#"{"n": 1e999}"#);
