@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::contract::{Contract, Request, Response};
@@ -9,7 +10,8 @@ use crate::provider::Provider;
 #[command(
     version,
     after_help = "A file named - is standard input.\n\
-                  Exit status: 0 passed, 1 something was blocked, 2 the call or your own files were at fault."
+                  Exit status: 0 passed, 1 something was blocked, 2 the call or your own files were at fault,\n\
+                  or cases went unchecked."
 )]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -71,11 +73,14 @@ pub(super) enum Command {
     },
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone)]
 pub(super) struct Reading {
     /// Read each response as this provider's whole HTTP body
     #[arg(long, value_name = "NAME")]
     pub provider: Option<ProviderName>,
+    /// Accept a tool call under this name, where the tool is not named after the contract
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    tool: Option<String>,
     #[arg(long, help = "Remove one leading <think> block and one outer code fence")]
     unwrap: bool,
     /// Match quotes across whitespace, typographic quotes and dashes, and Unicode forms
@@ -116,11 +121,15 @@ impl From<ProviderName> for Provider {
 }
 
 impl Reading {
-    pub fn configure<C: Contract>(self, request: Request<C>) -> Request<C> {
-        request.with_unwrap(self.unwrap).with_fold_quotes(self.fold_quotes)
+    pub fn configure<C: Contract>(&self, request: Request<C>) -> Request<C> {
+        let request = request.with_unwrap(self.unwrap).with_fold_quotes(self.fold_quotes);
+        match &self.tool {
+            Some(name) => request.with_tool(name.as_str()),
+            None => request,
+        }
     }
 
-    pub fn response(self, bytes: &[u8]) -> Response<'_> {
+    pub fn response<'a>(&self, bytes: &'a [u8]) -> Response<'a> {
         self.provider.map_or(bytes.into(), |name| Response::body(name.into(), bytes))
     }
 }

@@ -53,7 +53,7 @@ type Complaint = String;
 /// Parses the process's arguments and runs the command for the contract `C`.
 ///
 /// The exit status is 0 if all passed, 1 if something was blocked, and 2 if the call or the
-/// operator's own files were at fault.
+/// operator's own files were at fault, or if cases went unchecked.
 pub fn run<C: Contract<Context: Serialize + DeserializeOwned>>() -> ExitCode {
     let about = format!(
         "Checks a model's responses against the contract \"{}\", version {}",
@@ -152,6 +152,15 @@ fn print(text: &str) -> Result<bool, Complaint> {
 }
 
 fn complain(complaint: &str) {
+    print_complaints(&complaint_line(complaint));
+}
+
+fn complaint_line(complaint: &str) -> String {
+    format!("error: {}\n", printable(complaint, COMPLAINT_CAP))
+}
+
+/// Standard error has no buffer, so it is given whole lines, and many at once.
+fn print_complaints(lines: &str) {
     // If standard error is closed too, the exit status is all that is left.
-    let _ = writeln!(io::stderr(), "error: {}", printable(complaint, COMPLAINT_CAP));
+    let _ = io::stderr().write_all(lines.as_bytes());
 }

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use super::args::Reading;
 use super::case::Case;
 use super::verdict::Outcome;
-use super::{Complaint, Status, complain, files};
+use super::{Complaint, Status, complaint_line, files, print_complaints};
 use crate::contract::{Contract, Request, read_context};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -31,7 +31,8 @@ struct Done<T> {
     results: T,
     cases: usize,
     blocked: usize,
-    broken: Vec<Complaint>,
+    /// What is to be said of the broken lines.
+    broken: String,
 }
 
 /// Adds one case's outcome to a chunk's results, on a worker's thread.
@@ -48,6 +49,7 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
     let (mut queues, mut results, mut workers) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
         let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(2), sync_channel(2));
+        let reading = reading.clone();
         workers.push(thread::spawn(move || {
             let mut worker = Worker { reading, note, last: None };
             chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())
@@ -61,14 +63,15 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
     let (mut status, mut progress) = (Status::Passed, Progress::new());
     for done in results.iter().cycle().map_while(|result| result.recv().ok()) {
         progress.make_room(!done.broken.is_empty());
-        done.broken.iter().for_each(|complaint| complain(complaint));
+        print_complaints(&done.broken);
         status = status.max(match (done.broken.len(), done.blocked) {
             (0, 0) => Status::Passed,
             (0, _) => Status::Blocked,
             _ => Status::OperatorFault,
         });
         if !take(done.results)? {
-            return Ok(status);
+            // The remaining cases go unchecked, so neither "passed" nor "blocked" would be the whole truth.
+            return Ok(Status::OperatorFault);
         }
         progress.advance(done.cases, done.blocked);
     }
@@ -78,7 +81,8 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
             "the contract's own code panicked, so the remaining cases were not checked".into()
         );
     }
-    reader.join().unwrap_or(Ok(())).map_err(|error| files::unreadable(path, &error))?;
+    let read = reader.join().unwrap_or_else(|_| Err(io::Error::other("the reading broke off")));
+    read.map_err(|error| files::unreadable(path, &error))?;
     Ok(status)
 }
 
@@ -129,8 +133,10 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
     fn work(&mut self, Chunk { first_line, lines }: Chunk) -> Done<T> {
         let mut done = Done::default();
         let Some(lines) = lines else {
-            done.broken
-                .push(format!("line {first_line}: it is longer than {} MiB", files::MAX_MIB));
+            done.broken = complaint_line(&format!(
+                "line {first_line}: it is longer than {} MiB",
+                files::MAX_MIB
+            ));
             return done;
         };
         let mut start = 0;
@@ -139,7 +145,7 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
             if let Err(cause) =
                 self.check(lines.get(start..end).unwrap_or_default(), line, &mut done)
             {
-                done.broken.push(format!("line {line}: {cause}"));
+                done.broken += &complaint_line(&format!("line {line}: {cause}"));
             }
             start = end + 1;
         }

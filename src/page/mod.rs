@@ -16,6 +16,8 @@
 //! assert!(page.document().contains("Geplant sind <mark>acht Seiten</mark>."));
 //! ```
 
+mod json;
+pub(crate) mod paths;
 pub(crate) mod rows;
 mod text;
 mod values;
@@ -24,15 +26,27 @@ use std::fmt;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use self::rows::Rows;
 use self::text::visible;
+use self::values::Values;
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract};
 use crate::evidence::Origin;
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Pointer, Rejection, Stage};
 
 const STYLE: &str = include_str!("style.css");
 /// Bytes up to which a source is shown unfolded.
 const SHORT_SOURCE: usize = 2_000;
+/// Bytes for a path in a finding or a notice.
+const PATH_BYTES: usize = 480;
+/// Repaired paths that the notice names. The rows are marked too.
+const NAMED_REPAIRS: usize = 50;
+
+/// Bytes that an output may spend on each thing that it repeats, such as paths or passages. No
+/// ordinary response comes near it.
+pub(crate) fn room_for(response_bytes: usize) -> usize {
+    (128 << 10) + 3 * response_bytes
+}
 
 /// The HTML for one outcome. It holds content, which `Debug` does not show.
 #[derive(Clone)]
@@ -45,7 +59,9 @@ impl Page {
     /// The page for a proposal that awaits a decision.
     pub fn review<C: Contract>(checked: &Checked<C>) -> Self {
         let (json, audit) = (checked.to_json(), checked.audit());
-        let (rows, sources) = (rows::rows(checked, &json), checked.request().sources());
+        let Rows { listed: rows, unlisted } = rows::rows(checked, &json);
+        let room = room_for(checked.record().json.len());
+        let mut values = Values::new(checked.request().sources(), room);
         let (flagged, others) = rows.split_at(rows.partition_point(|row| !row.flags.is_empty()));
         let body = html! {
             header {
@@ -57,16 +73,19 @@ impl Page {
                 }) }
             }
             (notices(checked, &audit))
-            @if !flagged.is_empty() { h3 { "Flagged" } (values::list(flagged, sources)) }
+            @if !flagged.is_empty() { h3 { "Flagged" } (values.list(flagged)) }
             @if !others.is_empty() {
                 h3 { @if flagged.is_empty() { "Proposed values" } @else { "Other values" } }
-                (values::list(others, sources))
+                (values.list(others))
+            }
+            @if unlisted != 0 {
+                p { strong { "Values without a quote that are shown only in the JSON below: " (unlisted) "." } }
             }
             (source_texts(checked))
             (stages(&audit))
-            details {
+            details open[unlisted != 0] {
                 summary { "The proposal as JSON" }
-                pre tabindex="0" { (visible(&serde_json::to_string_pretty(&json).unwrap_or_default())) }
+                pre tabindex="0" { (visible(&json::readable(&json, room))) }
             }
         };
         Self { title: format!("Decision open: {}", C::NAME), body }
@@ -85,10 +104,10 @@ impl Page {
                 @for finding in rejection.findings() {
                     li.row {
                         div {
-                            @match (finding.position(), finding.path().capped()) {
+                            @match (finding.position(), finding.path()) {
                                 (Some(position), _) => p.name { (position) },
-                                (None, path) if path.is_empty() => p.name { "The whole response" },
-                                (None, path) => p.name { code { bdi { (visible(&path)) } } },
+                                (None, path) if path.0.is_empty() => p.name { "The whole response" },
+                                (None, path) => p.name { (pointer(path)) },
                             }
                             p.note { code { (finding.code()) } }
                         }
@@ -131,6 +150,10 @@ impl Page {
     }
 }
 
+fn pointer(path: &Pointer) -> Markup {
+    html! { code { bdi { (visible(&paths::shortened(&path.0, PATH_BYTES).capped())) } } }
+}
+
 fn subject(audit: &Audit) -> Markup {
     html! {
         @if let (Some(contract), Some(version)) = (&audit.contract, audit.version) {
@@ -146,10 +169,11 @@ fn notices<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
     if !checked.repaired().is_empty() {
         all.push(html! {
             "Repaired: attempt " (audit.attempt) " changed "
-            @for (index, path) in checked.repaired().iter().enumerate() {
+            @for (index, path) in checked.repaired().iter().take(NAMED_REPAIRS).enumerate() {
                 @if index != 0 { ", " }
-                @if path.0.is_empty() { "the whole response" } @else { code { bdi { (visible(&path.capped())) } } }
+                @if path.0.is_empty() { "the whole response" } @else { (pointer(path)) }
             }
+            @if checked.repaired().len() > NAMED_REPAIRS { " and " (checked.repaired().len() - NAMED_REPAIRS) " more" }
             "."
         });
     }

@@ -1,15 +1,31 @@
 //! A proposal as a reviewer reads it: one row for each value, with its quotes and its flag.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::json;
+use super::paths::PathNumbers;
 use crate::contract::{Checked, Contract};
 use crate::evidence::{Citation, Flag};
 use crate::rejection::{Pointer, Segment};
 
+/// Rows for values without a quote, and as many again for repaired ones. Such a value may take two
+/// bytes of a response, and its row takes a hundred times that.
+const MAX_UNQUOTED: usize = 1_000;
+/// Bytes that are shown of a cited list or object, whose members have rows of their own.
+const CONTAINER_BYTES: usize = 400;
+
+pub(crate) struct Rows<'a> {
+    /// In the proposal's order, with the flagged ones first. Every value with a quote is here.
+    pub listed: Vec<Row<'a>>,
+    /// Values that have no row. If there are any, the proposal's JSON must be shown.
+    pub unlisted: usize,
+}
+
 pub(crate) struct Row<'a> {
-    pub path: Pointer,
+    pub path: Cow<'a, Pointer>,
     /// None if the proposal leaves the member out.
     pub value: Option<&'a Value>,
     pub citations: Vec<&'a Citation>,
@@ -19,85 +35,100 @@ pub(crate) struct Row<'a> {
     pub is_repaired: bool,
 }
 
-/// The rows in the proposal's order, with the flagged ones first. `json` is the proposal.
-pub(crate) fn rows<'a, C: Contract>(checked: &'a Checked<C>, json: &'a Value) -> Vec<Row<'a>> {
-    let mut lister = Lister {
-        cited: BTreeMap::new(),
-        holders: HashMap::new(),
-        repaired: checked.repaired().iter().map(Pointer::capped).collect(),
-        rows: Vec::new(),
-    };
+/// `json` is the proposal.
+pub(crate) fn rows<'a, C: Contract>(checked: &'a Checked<C>, json: &'a Value) -> Rows<'a> {
+    let mut lister = Lister::default();
     for citation in checked.evidence().citations() {
-        lister.holders.insert(citation.holder.capped(), &citation.path);
-        lister.cited.entry(citation.path.capped()).or_default().0.push(citation);
+        lister.holders.insert(lister.numbers.insert(&citation.holder), &citation.path);
+        let row = lister.cited_row(&citation.path);
+        row.is_wrapped |=
+            citation.path.0.split_last().is_some_and(|(_, parent)| *parent == citation.holder.0);
+        row.citations.push(citation);
     }
     for flag in checked.flags() {
-        lister.cited.entry(flag.path().capped()).or_default().1.push(flag);
+        lister.cited_row(flag.path()).flags.push(flag);
     }
-    lister.visit(json, &mut Pointer::default(), false);
-    let Lister { cited, mut rows, .. } = lister;
-    rows.extend(cited.into_values().map(|(citations, flags)| {
-        let path = citations.first().map(|citation| citation.path.clone()).unwrap_or_default();
-        Row { path, value: None, citations, flags, is_wrapped: false, is_repaired: false }
-    }));
-    rows.sort_by_key(|row| row.flags.is_empty());
-    rows
+    lister.repaired = checked.repaired().iter().map(|path| lister.numbers.insert(path)).collect();
+    lister.visit(json, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
+
+    let Lister { cited, mut listed, unlisted, .. } = lister;
+    listed.extend(cited.into_values());
+    listed.sort_by_key(|row| row.flags.is_empty());
+    Rows { listed, unlisted }
 }
 
+#[derive(Default)]
 struct Lister<'a> {
-    cited: BTreeMap<String, (Vec<&'a Citation>, Vec<&'a Flag>)>,
+    numbers: PathNumbers<'a>,
+    /// The rows with a quote or a flag whose value has not been reached yet.
+    cited: BTreeMap<usize, Row<'a>>,
     /// The objects that hold a `source_id` and a `quote`, each with the value that it cites.
-    holders: HashMap<String, &'a Pointer>,
-    repaired: HashSet<String>,
-    rows: Vec<Row<'a>>,
+    holders: HashMap<usize, &'a Pointer>,
+    repaired: HashSet<usize>,
+    listed: Vec<Row<'a>>,
+    unlisted: usize,
+    plain_rows: usize,
+    repaired_rows: usize,
 }
 
 impl<'a> Lister<'a> {
-    fn visit(&mut self, value: &'a Value, here: &mut Pointer, in_repaired: bool) {
-        let path = here.capped();
-        let is_repaired = in_repaired || self.repaired.contains(&path);
-        let children: Vec<(Segment, &Value)> = match value {
-            Value::Object(members) => {
-                members.iter().map(|(name, inner)| (Segment::key(name), inner)).collect()
-            }
-            Value::Array(items) => {
-                items.iter().enumerate().map(|(at, inner)| (Segment::Index(at), inner)).collect()
-            }
-            _ => Vec::new(),
+    fn cited_row(&mut self, path: &'a Pointer) -> &mut Row<'a> {
+        self.cited.entry(self.numbers.insert(path)).or_insert_with(|| Row::at(Cow::Borrowed(path)))
+    }
+
+    fn unquoted_row(&mut self, path: &Pointer, is_repaired: bool) -> Option<Row<'a>> {
+        let count = if is_repaired { &mut self.repaired_rows } else { &mut self.plain_rows };
+        *count += 1;
+        self.unlisted += usize::from(*count > MAX_UNQUOTED);
+        (*count <= MAX_UNQUOTED).then(|| Row::at(Cow::Owned(path.clone())))
+    }
+
+    /// `number` is that of `here`, unless nothing at or below it is cited or repaired.
+    fn visit(
+        &mut self,
+        value: &'a Value,
+        here: &mut Pointer,
+        number: Option<usize>,
+        in_repaired: bool,
+    ) {
+        let is_repaired = in_repaired || number.is_some_and(|own| self.repaired.contains(&own));
+        let members = value.as_object().into_iter().flatten();
+        let items = value.as_array().into_iter().flatten().enumerate();
+        let mut children = members
+            .map(|(name, inner)| (Segment::key(name), inner))
+            .chain(items.map(|(at, inner)| (Segment::Index(at), inner)))
+            .peekable();
+        let row = match number.and_then(|own| self.cited.remove(&own)) {
+            None if children.peek().is_none() => self.unquoted_row(here, is_repaired),
+            cited => cited,
         };
-        let cited = self.cited.remove(&path);
-        if cited.is_some() || children.is_empty() {
-            let (citations, flags) = cited.unwrap_or_default();
-            let is_wrapped =
-                citations.first().is_some_and(|citation| citation.holder == here.parent());
-            self.rows.push(Row {
-                path: here.clone(),
-                value: Some(value),
-                citations,
-                flags,
-                is_wrapped,
-                is_repaired,
-            });
-        }
-        let cited_field = self.holders.get(&path).copied();
+        self.listed.extend(row.map(|row| Row { value: Some(value), is_repaired, ..row }));
+
+        let cited_field = number.and_then(|own| self.holders.get(&own).copied());
         for (segment, inner) in children {
             // The quote is shown beside its value. So is, in a list of references, the value's name.
             let is_bookkeeping = |field: &Pointer| {
-                let names_field = |name: &str| *field == *name && !field.starts_with(here);
+                let names_field = |name: &str| !field.starts_with(here) && *field == *name;
                 matches!(&*segment.text(), "source_id" | "quote")
                     || inner.as_str().is_some_and(names_field)
             };
             if cited_field.is_some_and(is_bookkeeping) {
                 continue;
             }
+            let child = number.and_then(|own| self.numbers.child(own, &segment));
             here.0.push(segment);
-            self.visit(inner, here, is_repaired);
+            self.visit(inner, here, child, is_repaired);
             here.0.pop();
         }
     }
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    fn at(path: Cow<'a, Pointer>) -> Self {
+        let (citations, flags) = (Vec::new(), Vec::new());
+        Self { path, value: None, citations, flags, is_wrapped: false, is_repaired: false }
+    }
+
     /// The value in a few words, or `Err` with words for a value that has none of its own.
     pub fn shown(&self) -> Result<String, &'static str> {
         let label = self.citations.iter().find_map(|citation| citation.label.clone());
@@ -108,7 +139,7 @@ impl Row<'_> {
             Some(Value::Array(items)) if items.is_empty() => Err("empty list"),
             Some(Value::Object(members)) if members.is_empty() => Err("no entries"),
             Some(Value::String(text)) => Ok(label.unwrap_or_else(|| text.clone())),
-            Some(other) => Ok(label.unwrap_or_else(|| other.to_string())),
+            Some(other) => Ok(label.unwrap_or_else(|| json::start(other, CONTAINER_BYTES))),
         }
     }
 }

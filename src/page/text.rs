@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 
+use super::paths::start;
 use crate::printable::is_hazard;
 
 /// Characters of the source that are shown on each side of a quote.
@@ -12,6 +13,8 @@ const CONTEXT: usize = 70;
 const OWN_LINE: usize = 8;
 /// Characters that are shown of each end of a very long quote. The sources below have the rest.
 const QUOTE_END: usize = 400;
+/// Bytes that are shown of a quote without its passage.
+const BARE_QUOTE: usize = 160;
 
 /// Text, with each control or direction character spelled out, so that none can act or hide.
 pub(super) fn visible(text: &str) -> Markup {
@@ -45,6 +48,8 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
         None if tail.len() < after.len() => tail.rsplit_once(' ').map_or(tail, |(words, _)| words),
         None => tail,
     };
+    let rest = after.get(tail.len()..).unwrap_or_default();
+    let goes_on = rest.len() > CONTEXT || !rest.trim().is_empty();
     let (head, foot) = (first(quoted, QUOTE_END), last(quoted, QUOTE_END));
     html! {
         blockquote dir="auto" {
@@ -55,8 +60,17 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
                 @else { (visible(quoted)) }
             }
             (visible(tail))
-            @if tail.len() < after.trim_end().len() { span.cut aria-hidden="true" { " …" } }
+            @if goes_on { span.cut aria-hidden="true" { " …" } }
         }
+    }
+}
+
+/// The start of a quote, without the words around it.
+pub(super) fn bare_quote(source: &str, quote: &Range<usize>) -> Markup {
+    let quoted = source.get(quote.clone()).unwrap_or_default();
+    let shown = start(quoted, BARE_QUOTE);
+    html! {
+        blockquote dir="auto" { mark { (visible(shown)) @if shown.len() < quoted.len() { span.cut { " […]" } } } }
     }
 }
 

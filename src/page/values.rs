@@ -2,56 +2,113 @@
 
 use maud::{Markup, html};
 
+use super::paths::shortened;
 use super::rows::Row;
-use super::text::{passage, visible};
+use super::text::{bare_quote, passage, visible};
 use crate::evidence::{Citation, FlagCode, Origin, Passage, Sources};
 use crate::rejection::Segment;
 
 /// Characters up to which a value is set in large type.
 const SHORT_VALUE: usize = 24;
-/// Characters that are shown of a key.
-const NAME_CAP: usize = 80;
+/// Bytes for a value's name, in a full row and in a brief one.
+const FULL_NAME: usize = 480;
+const BRIEF_NAME: usize = 120;
 
-pub(super) fn list(rows: &[Row], sources: &Sources) -> Markup {
-    let tells_origins = sources.iter().any(|(_, _, origin)| origin == Origin::User);
-    html! { ol.rows { @for row in rows { (item(row, sources, tells_origins)) } } }
+/// Writes rows in full while there is room, and then briefly: with a shorter name, and each quote
+/// without the words around it. The sources below still have every place marked.
+pub(super) struct Values<'a> {
+    sources: &'a Sources,
+    tells_origins: bool,
+    room_for_rows: usize,
+    /// Kept apart, so that a quote's further places never cost another value its passage.
+    room_for_places: usize,
 }
 
-fn item(row: &Row, sources: &Sources, tells_origins: bool) -> Markup {
-    html! {
-        li.row.flagged[!row.flags.is_empty()] {
-            div {
-                p.name { (name(row)) @if row.is_repaired { " " span.tag { "repaired" } } }
-                @match row.shown() {
-                    Ok(value) => p.value.short[value.chars().count() <= SHORT_VALUE] { bdi { (visible(&value)) } },
-                    Err(words) => p.value.none { (words) },
+impl<'a> Values<'a> {
+    pub fn new(sources: &'a Sources, room: usize) -> Self {
+        let tells_origins = sources.iter().any(|(_, _, origin)| origin == Origin::User);
+        Self { sources, tells_origins, room_for_rows: room, room_for_places: room / 2 }
+    }
+
+    pub fn list(&mut self, rows: &[Row]) -> Markup {
+        html! { ol.rows { @for row in rows { (self.item(row)) } } }
+    }
+
+    fn item(&mut self, row: &Row) -> Markup {
+        let room = if self.room_for_rows == 0 { BRIEF_NAME } else { FULL_NAME };
+        let name = spend(&mut self.room_for_rows, name(row, room));
+        html! {
+            li.row.flagged[!row.flags.is_empty()] {
+                div {
+                    p.name { (name) @if row.is_repaired { " " span.tag { "repaired" } } }
+                    @match row.shown() {
+                        Ok(value) => p.value.short[value.chars().count() <= SHORT_VALUE] { bdi { (visible(&value)) } },
+                        Err(words) => p.value.none { (words) },
+                    }
+                }
+                div {
+                    @for flag in &row.flags {
+                        p.reason { strong { span aria-hidden="true" { "⚑ " } (headline(flag.code())) ": " } (visible(flag.message())) "." }
+                    }
+                    @for citation in &row.citations { (self.quote(citation)) }
+                    @if row.citations.is_empty() { p.note { "No quote given." } }
                 }
             }
-            div {
-                @for flag in &row.flags {
-                    p.reason { strong { span aria-hidden="true" { "⚑ " } (headline(flag.code())) ": " } (visible(flag.message())) "." }
+        }
+    }
+
+    fn quote(&mut self, citation: &Citation) -> Markup {
+        let source = self.sources.text(citation.source_id()).unwrap_or_default();
+        let mut places: Vec<_> = citation.locations().iter().map(|place| &place.bytes).collect();
+        let show = if self.room_for_rows == 0 { bare_quote } else { passage };
+        if self.room_for_rows != 0 {
+            // "8,50" also occurs inside "18,50". The place where it stands whole is the one that was judged.
+            places.sort_by_cached_key(|&at| {
+                !Passage::new(source, at.clone(), None, false).is_whole()
+            });
+        }
+        let Some((first, others)) = places.split_first() else { return html! {} };
+        let times = html! {
+            "This quote occurs " @if citation.has_more_locations() { "more than " } (places.len()) " times"
+        };
+        html! {
+            (spend(&mut self.room_for_rows, show(source, first)))
+            p.note {
+                "From " bdi { (visible(citation.source_id())) }
+                @if self.tells_origins && citation.origin() != Origin::User { " " span.tag { "retrieved" } }
+                @if citation.is_folded() { " " span.tag { "matched after folding" } }
+                @if citation.is_compared() { ". Compared with the value." }
+                @else { ". " strong { "The value was not compared with this quote." } }
+            }
+            @if !others.is_empty() {
+                @if self.room_for_places == 0 { p.note { (times) "." } }
+                @else {
+                    details {
+                        summary { (times) }
+                        @for other in others { (spend(&mut self.room_for_places, passage(source, other))) }
+                    }
                 }
-                @for citation in &row.citations { (quote(citation, sources, tells_origins)) }
-                @if row.citations.is_empty() { p.note { "No quote given." } }
             }
         }
     }
 }
 
+fn spend(room: &mut usize, markup: Markup) -> Markup {
+    *room = room.saturating_sub(markup.0.len());
+    markup
+}
+
 /// "Lines › #3 › Unit price" for `/lines/2/unit_price/value`.
-fn name(row: &Row) -> Markup {
-    let segments = row
-        .path
-        .0
-        .get(..row.path.0.len().saturating_sub(row.is_wrapped.into()))
-        .unwrap_or_default();
+fn name(row: &Row, room: usize) -> Markup {
+    let named = row.path.0.len().saturating_sub(row.is_wrapped.into());
+    let segments = shortened(row.path.0.get(..named).unwrap_or_default(), room).0;
     html! {
         @if segments.is_empty() { "The proposal" }
         @for (depth, segment) in segments.iter().enumerate() {
             @if depth != 0 { " › " }
             @match segment {
                 Segment::Index(index) => { "#" (index + 1) },
-                Segment::Key { name, .. } => bdi { (visible(&name.chars().take(NAME_CAP).collect::<String>().replace('_', " "))) },
+                Segment::Key { name, .. } => bdi { (visible(&name.replace('_', " "))) },
             }
         }
     }
@@ -63,28 +120,5 @@ fn headline(code: FlagCode) -> &'static str {
         FlagCode::NotStated => "Not stated",
         FlagCode::OneOfSeveral => "One of several",
         FlagCode::Ambiguous => "Ambiguous",
-    }
-}
-
-fn quote(citation: &Citation, sources: &Sources, tells_origins: bool) -> Markup {
-    let source = sources.text(citation.source_id()).unwrap_or_default();
-    // "8,50" also occurs inside "18,50". The place where it stands whole is the one that was judged.
-    let mut places: Vec<_> = citation.locations().iter().collect();
-    places.sort_by_key(|place| !Passage::new(source, place.bytes.clone(), None, false).is_whole());
-    let Some((first, others)) = places.split_first() else { return html! {} };
-    html! {
-        (passage(source, &first.bytes))
-        p.note {
-            "From " bdi { (visible(citation.source_id())) }
-            @if tells_origins && citation.origin() != Origin::User { " " span.tag { "retrieved" } }
-            @if citation.is_folded() { " " span.tag { "matched after folding" } }
-            @if !citation.compared { ". The value was not compared with this quote." }
-        }
-        @if !others.is_empty() {
-            details {
-                summary { "This quote occurs " @if citation.has_more_locations() { "more than " } (others.len() + 1) " times" }
-                @for other in others { (passage(source, &other.bytes)) }
-            }
-        }
     }
 }

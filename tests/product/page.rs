@@ -121,3 +121,42 @@ fn enormous_keys_that_start_alike_keep_their_own_flags() {
     assert_ne!(paths[0]["path"], paths[1]["path"]);
     assert!(!Page::review(&checked).document().contains("No quote given"));
 }
+
+/// `inner` below 60 keys of 1,000 characters.
+fn buried(inner: Value) -> Value {
+    (0..60).fold(inner, |inner, _| json!({"k".repeat(1_000): inner}))
+}
+
+#[test]
+fn many_values_far_down_give_a_page_of_proportionate_size_that_shows_them_all() {
+    let by_key = buried(json!([vec![0; 25_000], ["the last"]]));
+    let html = notes("s", &[], by_key.clone());
+    assert!(html.len() < 6 * by_key.to_string().len(), "{}", html.len());
+    assert!(html.contains("only in the JSON below") && html.contains("the last"));
+}
+
+#[test]
+fn many_quotes_with_many_places_below_long_keys_each_keep_a_short_row() {
+    types! {
+        #[serde(rename_all = "lowercase")]
+        enum Nest { Map(BTreeMap<String, Nest>), List(Vec<Cited<u8>>) }
+    }
+    contract!(Nest);
+    let list = json!({"list": vec![json!({"value": 7, "source_id": "s", "quote": "8"}); 3_000]});
+    let nest = (0..25).fold(list, |inner, _| json!({"map": {"<".repeat(300): inner}}));
+    let source = format!("{} 8 ", "\u{202e}".repeat(80)).repeat(20);
+    let checked = Request::<Nest>::new((), Sources::new().user("s", source)).check(&nest).unwrap();
+    let html = Page::review(&checked).document();
+    assert!(html.len() < 25 * nest.to_string().len(), "{}", html.len());
+    assert_eq!(html.matches("class=\"row flagged\"").count(), 3_000);
+    assert!(html.contains("#3000<"));
+}
+
+#[test]
+fn blank_space_after_a_source_is_not_read_again_for_each_quote() {
+    let cited = vec![json!({"value": "word", "source_id": "s", "quote": "word"}); 2_000];
+    let source = "word".to_owned() + &" ".repeat(4 << 20);
+    let request = Request::<Notes>::new((), Sources::new().user("s", source));
+    let checked = request.check(&json!({"cited": cited, "by_key": {}, "price": null})).unwrap();
+    assert_eq!(Page::review(&checked).document().matches("<mark>word").count(), 2_001);
+}

@@ -72,5 +72,26 @@ fn it_answers_before_the_input_ends_and_stops_quietly_when_no_one_listens() {
     assert!(verdict.starts_with(r#"{"id":"a","status":"review_required""#));
     while stdin.write_all(line.as_bytes()).is_ok() {}
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(2), 0));
+}
+
+#[test]
+fn a_reader_that_leaves_early_does_not_turn_blocked_cases_into_a_pass() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let good = format!("{}\n", case("a", &valid_inquiry()));
+    write!(file, "{}{}", good.repeat(3_000), case("b", &json!([]))).unwrap();
+    let mut child = spawn(&["batch", file.path().to_str().unwrap()]);
+    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn each_of_many_broken_lines_is_reported_in_order() {
+    for command in ["batch", "report"] {
+        let run = run(&[command, "-"], "x\n".repeat(40_000));
+        let is_reported =
+            |(line, n): (&str, usize)| line.starts_with(&format!("error: line {n}: "));
+        assert_eq!(run.err.lines().zip(1..).filter(|&pair| is_reported(pair)).count(), 40_000);
+        assert_eq!(run.status, 2);
+    }
 }

@@ -22,6 +22,36 @@ fn a_passing_verdict_has_the_proposal_its_flags_and_its_places() {
 }
 
 #[test]
+fn a_compared_value_is_told_from_one_that_only_has_a_quote() {
+    let text = run(&["check", "--context", CONTEXT, NINE], "").out;
+    let quote_of = |path| text.lines().skip_while(|line| !line.contains(path)).nth(1).unwrap();
+    assert!(quote_of("/requested_pages").ends_with("), compared with the value"), "{text}");
+    assert!(quote_of("/summary").ends_with("), not compared with the value"), "{text}");
+    let html = run(&["review", "--context", CONTEXT, NINE], "").out;
+    let row_of = |name| html.split("<li").find(|row| row.contains(name)).unwrap();
+    assert!(row_of(">requested pages<").contains("Compared with the value"));
+    assert!(row_of(">summary<").contains("not compared"));
+}
+
+#[test]
+fn a_call_to_a_tool_of_another_name_passes_only_if_that_name_is_given() {
+    let call = json!({"type": "tool_use", "id": "1", "name": "extract", "input": valid_inquiry()});
+    let body = json!({"type": "message", "stop_reason": "tool_use", "content": [call]});
+    let (line, body) = (case("a", &body).to_string(), body.to_string());
+    for (command, input) in [
+        (&["check", "--context", CONTEXT][..], &body),
+        (&["review", "--context", CONTEXT], &body),
+        (&["batch"], &line),
+        (&["report", "--max-blocked", "0"], &line),
+    ] {
+        let runs = [&[][..], &["--tool", "other"], &["--tool", "extract"]]
+            .map(|tool| run(&[command, tool, &["--provider", "anthropic", "-"]].concat(), input));
+        assert!(runs[0].out.contains("unknown_tool"), "{}", runs[0].out);
+        assert_eq!(runs.map(|run| run.status), [1, 1, 0]);
+    }
+}
+
+#[test]
 fn a_blocked_verdict_reads_well() {
     let check = |response: &str| run(&["check", "--context", CONTEXT, "-"], response);
     let schema = check(&changed(&valid_inquiry(), &[("/requested_pages", json!(0))]).to_string());
