@@ -88,15 +88,28 @@ impl Typed {
         self.all(name).first().copied().unwrap_or_default()
     }
 
+    /// What this form holds under a name, if that is not what `before` holds.
+    fn change(&self, name: &str, before: &Self) -> Option<String> {
+        // A browser respells line breaks and NUL, also in a field that was not touched.
+        let plain =
+            |text: &str| text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{FFFD}");
+        let typed = plain(self.all(name).first()?);
+        (typed != plain(before.get(name))).then_some(typed)
+    }
+
+    /// Each field in which this form differs from a proposal, with what it holds.
+    pub fn differences(&self, proposal: &Value) -> Vec<(String, String)> {
+        let before = Self::of(proposal);
+        let difference =
+            |(name, _): &(String, _)| Some((name.clone(), self.change(name, &before)?));
+        before.0.iter().filter_map(difference).collect()
+    }
+
     /// The proposal with what was typed in place of what it had. It judges nothing: anteroom does.
     pub fn applied_to(&self, proposal: &Value) -> String {
         let (before, mut edited, mut quotes) =
             (Self::of(proposal), proposal.as_object().cloned().unwrap_or_default(), Vec::new());
-        // A browser sends every line break as CRLF, also in a field that was not touched.
-        let change = |name: &str| {
-            Some(self.get(name).replace("\r\n", "\n"))
-                .filter(|typed| *typed != before.get(name).replace("\r\n", "\n"))
-        };
+        let change = |name: &str| self.change(name, &before);
         for (field, _) in FIELDS {
             if let Some(typed) = change(field) {
                 let value = match (typed.trim(), typed.trim().parse::<i64>()) {

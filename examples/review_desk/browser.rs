@@ -1,11 +1,11 @@
-//! The nine-pages case in headless Chromium, over WebDriver.
+//! The desk in headless Chromium, over WebDriver.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::tests::{agent, start};
+use crate::tests::{Running, agent, start};
 
 struct Browser {
     driver: Child,
@@ -74,6 +74,35 @@ impl Browser {
     fn text(&self, selector: &str) -> Value {
         self.on(selector, "text", None)
     }
+
+    /// Opens the nine-pages case in a new tab, and gives the tab.
+    fn tab(&self, desk: &Running) -> Value {
+        let tab = self.send("/window/new", Some(json!({})));
+        self.switch_to(&tab);
+        self.send("/url", Some(json!({"url": format!("{}/enquiries/DEMO-042", desk.url)})));
+        tab
+    }
+
+    fn switch_to(&self, tab: &Value) {
+        self.send("/window", Some(json!({"handle": tab["handle"]})));
+    }
+
+    fn fill(&self, name: &str, text: &str) {
+        self.on(&format!("[name={name}]"), "clear", Some(json!({})));
+        self.on(&format!("[name={name}]"), "value", Some(json!({"text": text})));
+    }
+
+    /// Presses a button, and waits until its page has been replaced.
+    fn submit(&self, button: &str) {
+        let script = json!({"script": "document.body.className = 'left'", "args": []});
+        self.send("/execute/sync", Some(script));
+        self.click(button);
+        self.text("body:not(.left)");
+    }
+
+    fn shows(&self, selector: &str, words: &str) -> bool {
+        self.text(selector).as_str().unwrap().contains(words)
+    }
 }
 
 impl Drop for Browser {
@@ -96,11 +125,74 @@ fn nine_pages_are_corrected_to_eight_and_eight_are_adopted() {
     );
 
     browser.click("#edit summary");
-    browser.on("[name=requested_pages]", "clear", Some(json!({})));
-    browser.on("[name=requested_pages]", "value", Some(json!({"text": "8"})));
+    browser.fill("requested_pages", "8");
     browser.click("button.edit");
     assert_eq!(browser.text(".notices"), "Edited: a reviewer wrote this version.");
 
     browser.click("button.approve");
     assert_eq!(browser.text("td.pages"), "8");
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn an_approval_is_refused_while_the_form_shows_other_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, browser) = (start(folder.path()), Browser::open());
+    browser.tab(&desk);
+    browser.click("#edit summary");
+    browser.fill("requested_pages", "8");
+    for _ in 0..2 {
+        browser.click("[name=acknowledged]");
+        browser.submit("button.approve");
+        assert!(browser.shows(".refused", "You have changed values"));
+        assert_eq!(desk.adopted_pages(), [""; 0]);
+    }
+    browser.submit("button.edit");
+    browser.submit("button.approve");
+    assert_eq!(desk.adopted_pages(), ["8"]);
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_decline_counts_only_from_a_page_that_shows_the_current_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, browser) = (start(folder.path()), Browser::open());
+    let first = browser.tab(&desk);
+    browser.tab(&desk);
+    browser.click("#amend summary");
+    browser.fill("text", "Doch nur drei Seiten.");
+    browser.submit("button.amend");
+
+    browser.switch_to(&first);
+    browser.submit("button.decline");
+    assert!(browser.shows(".refused", "the sources have changed"));
+    assert!(!desk.get("/").contains("declined"));
+
+    assert!(browser.shows(".decision", "Doch nur drei Seiten."));
+    browser.submit("button.decline");
+    assert!(browser.shows("table", "declined"));
+}
+
+#[test]
+#[ignore = "needs Chromium and chromedriver"]
+fn a_second_submit_after_a_conflict_keeps_the_other_tabs_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, browser) = (start(folder.path()), Browser::open());
+    let first = browser.tab(&desk);
+    browser.tab(&desk);
+    browser.click("#edit summary");
+    browser.fill("requested_pages", "8");
+    browser.submit("button.edit");
+
+    browser.switch_to(&first);
+    browser.click("#edit summary");
+    browser.fill("summary", "A new website");
+    browser.submit("button.edit");
+    assert!(browser.shows(".refused", "edited after this page was loaded"));
+    assert!(browser.shows(".unsaved", "A new website"));
+
+    browser.fill("summary", "A new website");
+    browser.submit("button.edit");
+    browser.submit("button.approve");
+    assert!(browser.text("td.pages") == "8" && browser.shows("table", "A new website"));
 }

@@ -8,6 +8,7 @@ use anteroom::inquiry::Context;
 use anteroom::{Fault, Rejection, Request, Sources};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction, query, query_as};
 
@@ -31,8 +32,10 @@ pub enum Error {
     NotFound,
     #[error("This enquiry is no longer open.")]
     Closed,
-    #[error("The proposal was edited after this page was loaded. Look at it again.")]
+    #[error("The enquiry was edited after this page was loaded. Look at it again.")]
     Superseded,
+    #[error("You have changed values. Press “Check the edit” before you approve them.")]
+    UncheckedEdit,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error(transparent)]
@@ -70,14 +73,25 @@ impl Enquiry {
         Facts { is_open: self.state == "open" }
     }
 
-    /// The pending review, if it is the one that the posted form was showing.
+    /// Identifies all that a page shows: the review, and the text as it is now. Each form carries it.
+    pub fn revision(&self) -> String {
+        let review = self.pending.as_ref().map(|pending| pending.digest().to_string());
+        let hash = Sha256::digest(review.unwrap_or_default() + &self.text);
+        hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    pub fn is_shown_by(&self, form: &Typed) -> bool {
+        form.get("review") == self.revision()
+    }
+
+    /// The pending review, if nothing has changed since the posted form was loaded.
     fn seen_in(&self, form: &Typed) -> Result<&PendingReview> {
         let pending = self.pending.as_ref().ok_or(Error::Closed)?;
-        if form.get("review") == pending.digest().to_string() {
-            Ok(pending)
-        } else {
-            Err(Error::Superseded)
+        if self.is_shown_by(form) {
+            return Ok(pending);
         }
+        // If it is the text that has changed, anteroom says so.
+        Err(self.request()?.resume(pending).map_or_else(Error::Rejected, |_| Error::Superseded))
     }
 }
 
@@ -157,6 +171,9 @@ impl Desk {
         let (mut transaction, enquiry) = self.lock(id).await?;
         let (pending, now) = (enquiry.seen_in(form)?, SystemTime::now());
         let checked = enquiry.request()?.resume(pending)?;
+        if !form.differences(&checked.to_json()).is_empty() {
+            return Err(Error::UncheckedEdit);
+        }
         if checked.replay(enquiry.receipt.clone())?.is_some() {
             return Ok(());
         }
@@ -214,10 +231,17 @@ impl Desk {
 
     /// Stands in for a customer who changes their enquiry.
     pub async fn amend(&self, id: &str, form: &Typed) -> Result {
-        let update = query("UPDATE enquiries SET text = ? WHERE id = ? AND state = 'open'");
-        let changed =
-            update.bind(form.get("text").replace("\r\n", "\n")).bind(id).execute(&self.0).await?;
-        if changed.rows_affected() == 0 { Err(Error::Closed) } else { Ok(()) }
+        let (mut transaction, enquiry) = self.lock(id).await?;
+        enquiry.seen_in(form)?;
+        if enquiry.state != "open" {
+            return Err(Error::Closed);
+        }
+        query("UPDATE enquiries SET text = ? WHERE id = ?")
+            .bind(form.get("text").replace("\r\n", "\n"))
+            .bind(id)
+            .execute(&mut *transaction)
+            .await?;
+        Ok(transaction.commit().await?)
     }
 }
 

@@ -86,8 +86,10 @@ async fn decide(
     };
     match result {
         Ok(()) => Ok(Redirect::to(next).into_response()),
-        Err(error @ (Error::Rejected(_) | Error::Closed | Error::Superseded)) => {
-            let refused = Refused { error, edit: (action == "edit").then_some(form) };
+        Err(
+            error @ (Error::Rejected(_) | Error::Closed | Error::Superseded | Error::UncheckedEdit),
+        ) => {
+            let refused = Refused { error, form };
             Ok((status, page(views::enquiry(&desk.get(&id).await?, Some(refused))?))
                 .into_response())
         }

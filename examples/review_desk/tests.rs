@@ -30,7 +30,7 @@ const NINE: &str = "/enquiries/DEMO-042";
 const FLAG: (&str, &str) = ("acknowledged", "/requested_pages");
 
 impl Running {
-    fn get(&self, path: &str) -> String {
+    pub fn get(&self, path: &str) -> String {
         agent()
             .get(format!("{}{path}", self.url))
             .call()
@@ -78,7 +78,7 @@ impl Running {
         )
     }
 
-    fn adopted_pages(&self) -> Vec<String> {
+    pub fn adopted_pages(&self) -> Vec<String> {
         self.get("/adopted")
             .split("class=\"pages\">")
             .skip(1)
@@ -144,6 +144,19 @@ fn nothing_is_adopted_without_a_sound_approval() {
     let (status, html) = desk.post("approve", &review, &[FLAG]);
     assert!(status == 409 && html.contains("the sources have changed"));
     assert_eq!(desk.adopted_pages(), [""; 0]);
+}
+
+#[test]
+fn a_form_counts_only_for_the_values_and_the_text_that_it_showed() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let review = desk.review();
+    for typed in [("requested_pages", "8"), ("summary_quote", "")] {
+        assert_eq!(desk.post("approve", &review, &[FLAG, typed]).0, 409);
+    }
+    let amend = |text| desk.post("amend", &review, &[("text", text)]).0;
+    assert_eq!([amend("Drei Seiten."), amend("Vier Seiten.")], [303, 409]);
+    assert_eq!([review, desk.review()].map(|seen| desk.post("decline", &seen, &[]).0), [409, 303]);
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! The desk's own pages. maud escapes every value, and anteroom's fragment arrives escaped.
 
+use anteroom::Checked;
 use anteroom::action::PendingReview;
 use anteroom::page::Page;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::adopt::{FIELDS, Typed};
+use crate::adopt::{Adopt, FIELDS, Typed};
 use crate::desk::{Adopted, Enquiry, Error, Result};
 
 /// A form that was refused, to be shown again with the reason.
 pub struct Refused {
     pub error: Error,
-    pub edit: Option<Typed>,
+    pub form: Typed,
 }
 
 pub fn layout(title: &str, body: Markup) -> Markup {
@@ -86,10 +87,8 @@ pub fn enquiry(enquiry: &Enquiry, refused: Option<Refused>) -> Result<Markup> {
         .as_ref()
         .map_or_else(|| request.check(&enquiry.response), |pending| request.resume(pending));
     let open = enquiry.pending.as_ref().filter(|_| enquiry.state == "open");
-    let (error, typed) =
-        refused.map_or((None, None), |refused| (Some(refused.error), refused.edit));
     let body = html! {
-        @if let Some(error) = &error { (explanation(error)) }
+        @if let Some(refused) = &refused { (explanation(&refused.error)) }
         @match (&outcome, open) {
             (Err(rejection), _) => (PreEscaped(Page::blocked(rejection).fragment())),
             (Ok(checked), Some(_)) => (PreEscaped(Page::review(checked).fragment())),
@@ -98,24 +97,17 @@ pub fn enquiry(enquiry: &Enquiry, refused: Option<Refused>) -> Result<Markup> {
         @if let Some(pending) = open {
             section.decision {
                 h2 { "Your decision" }
-                @if let Ok(checked) = &outcome {
-                    (form(enquiry, pending, "approve", "Approve these values", html! {
-                        @for flag in pending.flags() {
-                            label.check {
-                                input type="checkbox" name="acknowledged" value=(flag.path) required;
-                                span { "I have looked at " code { (flag.path) } ": " (flag.message) "." }
-                            }
-                        }
-                    }))
-                    details #edit open[typed.is_some()] {
-                        summary { "Edit the values" }
-                        (form(enquiry, pending, "edit", "Check the edit", fields(&typed.unwrap_or_else(|| Typed::of(&checked.to_json())))))
-                    }
+                @match &outcome {
+                    Ok(checked) => (values(enquiry, pending, checked, refused.map(|refused| refused.form))),
+                    Err(_) => p { "The enquiry now reads: " q.text { bdi { (enquiry.text) } } },
                 }
-                (form(enquiry, pending, "decline", "Decline", html! {}))
-                details {
+                (form(enquiry, "decline", html! { button.decline { "Decline" } }))
+                details #amend {
                     summary { "Try it: the customer changes the text" }
-                    (form(enquiry, pending, "amend", "Change the source", html! { (area("text", "The enquiry", &enquiry.text)) }))
+                    (form(enquiry, "amend", html! {
+                        (area("text", "The enquiry", &enquiry.text))
+                        button.amend { "Change the source" }
+                    }))
                 }
             }
         }
@@ -123,20 +115,52 @@ pub fn enquiry(enquiry: &Enquiry, refused: Option<Refused>) -> Result<Markup> {
     Ok(layout(&enquiry.id, body))
 }
 
-fn form(
+/// Approving and editing share one form, so that an approval carries the values that are on the screen.
+fn values(
     enquiry: &Enquiry,
     pending: &PendingReview,
-    action: &str,
-    button: &str,
-    inner: Markup,
+    checked: &Checked<Adopt>,
+    posted: Option<Typed>,
 ) -> Markup {
+    let proposal = checked.to_json();
+    let unsaved = posted.as_ref().map(|posted| posted.differences(&proposal)).unwrap_or_default();
+    // An outdated form never fills the fields: sent again, it would undo what was saved since.
+    let kept = posted.filter(|posted| !unsaved.is_empty() && enquiry.is_shown_by(posted));
+    let inner = html! {
+        @for flag in pending.flags() {
+            label.check {
+                input type="checkbox" name="acknowledged" value=(flag.path) required;
+                span { "I have looked at " code { (flag.path) } ": " (flag.message) "." }
+            }
+        }
+        button.approve { "Approve these values" }
+        details #edit open[!unsaved.is_empty()] {
+            summary { "Edit the values" }
+            @if kept.is_none() && !unsaved.is_empty() {
+                div.unsaved {
+                    p { "The fields hold the values as they are now. Your page had these instead:" }
+                    ul { @for (name, text) in &unsaved { li { (name.replace('_', " ")) ": " q.text { bdi { (text) } } } } }
+                }
+            }
+            (fields(&kept.unwrap_or_else(|| Typed::of(&proposal))))
+            button.edit formaction=(target(enquiry, "edit")) formnovalidate { "Check the edit" }
+        }
+    };
+    form(enquiry, "approve", inner)
+}
+
+/// Without `autocomplete="off"`, Back or Reload puts old entries into a form that has the new revision.
+fn form(enquiry: &Enquiry, action: &str, inner: Markup) -> Markup {
     html! {
-        form method="post" action={ "/enquiries/" (enquiry.id) "/" (action) } {
-            input type="hidden" name="review" value=(pending.digest());
+        form method="post" action=(target(enquiry, action)) autocomplete="off" {
+            input type="hidden" name="review" value=(enquiry.revision());
             (inner)
-            button.(action) { (button) }
         }
     }
+}
+
+fn target(enquiry: &Enquiry, action: &str) -> String {
+    format!("/enquiries/{}/{action}", enquiry.id)
 }
 
 fn fields(typed: &Typed) -> Markup {
