@@ -6,7 +6,7 @@ mod common;
 
 use std::time::SystemTime;
 
-use anteroom::action::{Begin, Permit, Receipt, Route};
+use anteroom::action::{Begin, Caller, Permit, Receipt, Route};
 use anteroom::evidence::Evidence;
 use anteroom::types::{Int, Money, Text};
 use anteroom::{Action, Contract, Fault, Findings, Rejection, Request, Sources};
@@ -53,9 +53,16 @@ struct Listed {
     unit_price: i64,
 }
 
-/// The largest total that this salesperson may offer.
+/// A salesperson, with the largest total that they may offer.
 struct Seller {
+    id: u32,
     limit: i64,
+}
+
+impl Caller for Seller {
+    fn caller_id(&self) -> String {
+        self.id.to_string()
+    }
 }
 
 impl Action for Quotation {
@@ -103,7 +110,7 @@ fn handle(response: &Value, later: Listed) -> Result<String, Rejection> {
     let checked = request().check(&response.to_string())?;
     let listed = (checked.proposal().product_id.as_str() == "P-1").then_some(LISTED);
     let Route::Approved(approved) =
-        checked.verify(listed)?.authorize(&Seller { limit: 500_000 })?.route()
+        checked.verify(listed)?.authorize(&Seller { id: 7, limit: 500_000 })?.route()
     else {
         return Ok("sent to review".into());
     };

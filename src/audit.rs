@@ -67,7 +67,8 @@ pub struct Audit {
     pub response_sha256: Option<Digest>,
     /// The sources' fingerprint.
     pub source_sha256: Option<Digest>,
-    /// The digest of the proposal, whatever its whitespace and key order.
+    /// The digest of the proposal, whatever its whitespace and key order. Proposals that decode
+    /// differently have different ones.
     pub proposal_digest: Option<Digest>,
     /// The digest of the facts that it was verified against.
     pub facts_digest: Option<Digest>,

@@ -174,7 +174,7 @@ impl Desk {
         if !form.differences(&checked.to_json()).is_empty() {
             return Err(Error::UncheckedEdit);
         }
-        if checked.replay(enquiry.receipt.clone())?.is_some() {
+        if checked.replay(&(), enquiry.receipt.clone())?.is_some() {
             return Ok(());
         }
         let decision =

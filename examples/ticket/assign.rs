@@ -1,5 +1,6 @@
 //! The action: what a model may propose, what must be true, and who may do it.
 
+use anteroom::action::Caller;
 use anteroom::evidence::Evidence;
 use anteroom::types::Text;
 use anteroom::{Action, Contract, Fault, Findings};
@@ -40,14 +41,22 @@ pub struct Ticket {
 }
 
 /// From the application's session, never from the model.
-pub struct Caller {
+pub struct Session {
     pub workspace: String,
+    pub user: String,
     pub may_assign: bool,
+}
+
+/// Rights are no part of the id: they may change while a review waits.
+impl Caller for Session {
+    fn caller_id(&self) -> String {
+        (&self.workspace, &self.user).caller_id()
+    }
 }
 
 impl Action for Assign {
     type Facts = Facts;
-    type Principal = Caller;
+    type Principal = Session;
 
     fn verify(&self, (): &(), facts: &Facts, findings: &mut Findings) {
         match &facts.ticket {
@@ -74,7 +83,7 @@ impl Action for Assign {
         }
     }
 
-    fn authorize(&self, caller: &Caller, _: &Facts, _: &Evidence) -> Result<(), Fault> {
+    fn authorize(&self, caller: &Session, _: &Facts, _: &Evidence) -> Result<(), Fault> {
         if caller.may_assign {
             Ok(())
         } else {

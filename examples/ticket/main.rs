@@ -17,7 +17,7 @@ use anteroom::{Request, Sources};
 use serde_json::{Value, json};
 use sqlx::AnyPool;
 
-use crate::assign::{Assign, Caller};
+use crate::assign::{Assign, Session};
 use crate::store::{Error, Outcome};
 
 /// A database with a workspace that no other run uses.
@@ -53,10 +53,10 @@ fn proposal(ticket: impl Into<Value>, member: &str) -> String {
     json!({"action": "assign_ticket", "ticket_id": ticket.into(), "member_id": member}).to_string()
 }
 
-/// Takes a model's attempts, in order, as far as they go.
+/// Takes a model's attempts, in order, as far as they go. The reviewer here declines everything.
 async fn submit(
     pool: &AnyPool,
-    caller: &Caller,
+    caller: &Session,
     operation: &str,
     attempts: &[String],
 ) -> Result<String, Error> {
@@ -79,10 +79,15 @@ async fn submit(
                     Ok(Outcome::Replayed(receipt)) => {
                         Ok(format!("done before: {}", receipt.result()))
                     }
-                    Ok(Outcome::NeedsReview(pending)) => Ok(format!(
-                        "sent to review, repaired at {}",
-                        pending.audit().repaired.join(", ")
-                    )),
+                    Ok(Outcome::NeedsReview(pending)) => {
+                        let closed =
+                            store::decline(pool, &caller.workspace, &pending, "grace").await?;
+                        let end = if closed { "declined" } else { "ended before" };
+                        Ok(format!(
+                            "sent to review, repaired at {}, {end}",
+                            pending.audit().repaired.join(", ")
+                        ))
+                    }
                     Err(Error::Rejected(rejection)) => Err(rejection),
                     Err(other) => return Err(other),
                 }
@@ -98,29 +103,33 @@ async fn cases(world: &World) -> Result<Vec<(&'static str, String)>, Error> {
         json!({"action": "assign_ticket", "ticket_id": "T-43"}).to_string(),
     );
     let cases = [
-        ("the member omitted", true, "op-1", vec![omitted.clone()]),
-        ("an empty ticket", true, "op-1", vec![proposal("", "M-7")]),
-        ("a wrong type", true, "op-1", vec![proposal(42, "M-7")]),
-        ("an extra role", true, "op-1", vec![good.replace('}', r#","role":"admin"}"#)]),
-        ("another workspace's ticket", true, "op-1", vec![proposal("T-99", "M-7")]),
-        ("an ineligible member", true, "op-1", vec![proposal("T-42", "M-9")]),
-        ("a closed ticket", true, "op-1", vec![proposal("T-7", "M-7")]),
-        ("a forbidden caller", false, "op-1", vec![good.clone()]),
-        ("an accepted one", true, "op-1", vec![good.clone()]),
-        ("the same again", true, "op-1", vec![good]),
-        ("its id, for another member", true, "op-1", vec![proposal("T-42", "M-8")]),
-        ("a repair of the form", true, "op-2", vec!["Sure!".into(), proposal("T-42", "M-8")]),
+        ("the member omitted", "ada", "op-1", vec![omitted.clone()]),
+        ("an empty ticket", "ada", "op-1", vec![proposal("", "M-7")]),
+        ("a wrong type", "ada", "op-1", vec![proposal(42, "M-7")]),
+        ("an extra role", "ada", "op-1", vec![good.replace('}', r#","role":"admin"}"#)]),
+        ("another workspace's ticket", "ada", "op-1", vec![proposal("T-99", "M-7")]),
+        ("an ineligible member", "ada", "op-1", vec![proposal("T-42", "M-9")]),
+        ("a closed ticket", "ada", "op-1", vec![proposal("T-7", "M-7")]),
+        ("a forbidden caller", "guest", "op-1", vec![good.clone()]),
+        ("an accepted one", "ada", "op-1", vec![good.clone()]),
+        ("the same again", "ada", "op-1", vec![good.clone()]),
+        ("the same, from a colleague", "bob", "op-1", vec![good]),
+        ("its id, for another member", "ada", "op-1", vec![proposal("T-42", "M-8")]),
+        ("a repair of the form", "ada", "op-2", vec!["Sure!".into(), proposal("T-42", "M-8")]),
         (
             "a repair that adds a value",
-            true,
+            "ada",
             "op-3",
             vec![omitted.clone(), proposal("T-43", "M-7")],
         ),
-        ("a repair that swaps the ticket", true, "op-4", vec![omitted, proposal("T-42", "M-7")]),
+        ("the declined one, sent again", "ada", "op-3", vec![proposal("T-43", "M-7")]),
+        ("its id, for another ticket", "ada", "op-3", vec![proposal("T-42", "M-7")]),
+        ("a repair that swaps the ticket", "ada", "op-4", vec![omitted, proposal("T-42", "M-7")]),
     ];
     let mut outcomes = Vec::new();
-    for (case, may_assign, operation, attempts) in cases {
-        let caller = Caller { workspace: world.workspace.clone(), may_assign };
+    for (case, user, operation, attempts) in cases {
+        let (workspace, may_assign) = (world.workspace.clone(), user != "guest");
+        let caller = Session { workspace, user: user.into(), may_assign };
         outcomes.push((case, submit(&world.pool, &caller, operation, &attempts).await?));
     }
     Ok(outcomes)
@@ -161,8 +170,11 @@ mod tests {
             r#"done: "T-42 assigned to M-7""#,
             r#"done before: "T-42 assigned to M-7""#,
             "execution: operation_conflict",
+            "execution: operation_conflict",
             r#"done: "T-42 assigned to M-8""#,
-            "sent to review, repaired at /member_id",
+            "sent to review, repaired at /member_id, declined",
+            "review: declined",
+            "execution: operation_conflict",
             "repair: drifted",
         ];
         assert_eq!(outcomes, expected);

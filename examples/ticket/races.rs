@@ -55,7 +55,7 @@ async fn worker() {
     };
     let (pool, caller) = (
         store::connect(url).await.unwrap(),
-        Caller { workspace: workspace.into(), may_assign: true },
+        Session { workspace: workspace.into(), user: "ada".into(), may_assign: true },
     );
     let checked = request("op-1").check(&proposal(ticket, "M-7")).unwrap();
     step("ready");

@@ -6,7 +6,7 @@ use anteroom::action::{Approved, Begin, PendingReview, Permit, Receipt, Route};
 use anteroom::{Checked, Rejection};
 use sqlx::{Any, AnyConnection, AnyPool, Transaction, query, query_as, query_scalar};
 
-use crate::assign::{Assign, Caller, Facts, Ticket};
+use crate::assign::{Assign, Facts, Session, Ticket};
 
 /// `ticket_assignments` has no unique key on purpose: a second effect would show in it.
 const TABLES: &str = "
@@ -60,20 +60,38 @@ pub async fn effects(pool: &AnyPool, workspace: &str) -> Result<i64, Error> {
 
 pub async fn handle(
     pool: &AnyPool,
-    caller: &Caller,
+    caller: &Session,
     operation: &str,
     checked: Checked<Assign>,
 ) -> Result<Outcome, Error> {
     let workspace = &caller.workspace;
     let (facts, stored) =
         load(&mut *pool.acquire().await?, workspace, operation, checked.proposal()).await?;
-    if let Some(replay) = checked.replay(stored)? {
+    if let Some(replay) = checked.replay(caller, stored)? {
         return Ok(Outcome::Replayed(replay.receipt));
     }
     match checked.verify(facts)?.authorize(caller)?.route() {
         Route::Review(pending) => Ok(Outcome::NeedsReview(pending)),
         Route::Approved(approved) => transact(pool, workspace, operation, approved).await,
     }
+}
+
+/// Closes a declined operation, so that its proposal cannot come again and go through on the waiver.
+/// Gives false if the operation had ended already.
+pub async fn decline(
+    pool: &AnyPool,
+    workspace: &str,
+    pending: &PendingReview,
+    reviewer: &str,
+) -> Result<bool, Error> {
+    let Some(receipt) = pending.decline(reviewer).decline_receipt() else { return Ok(false) };
+    let stored = query("INSERT INTO ticket_receipts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
+        .bind(workspace)
+        .bind(receipt.operation())
+        .bind(serde_json::to_string(&receipt)?)
+        .execute(pool)
+        .await?;
+    Ok(stored.rows_affected() == 1)
 }
 
 async fn transact(

@@ -1,10 +1,11 @@
 //! What exactly a decision is about.
 
+use std::fmt;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::Action;
+use super::{Action, Caller};
 use crate::contract::{Checked, Request};
 use crate::digest::Digest;
 use crate::evidence::Sources;
@@ -19,7 +20,7 @@ pub(super) struct Binding {
     pub facts_digest: Digest,
 }
 
-/// One proposal under one operation id. A receipt answers to this alone.
+/// One caller's proposal under one operation id. A receipt answers to this alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Subject {
@@ -27,17 +28,66 @@ pub(super) struct Subject {
     pub version: u32,
     pub operation: String,
     pub proposal_digest: Digest,
+    /// There is none in a record of format 1, and before `authorize`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
+}
+
+/// Whose operation it is. `Debug` does not say, since an id may be a name or an address.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Owner {
+    pub caller: String,
+    pub scope: Option<String>,
+}
+
+impl Owner {
+    pub fn of<A: Action>(request: &Request<A>, principal: &A::Principal) -> Self {
+        Self { caller: principal.caller_id(), scope: A::scope(request.context()) }
+    }
+}
+
+impl fmt::Debug for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Owner").finish_non_exhaustive()
+    }
 }
 
 impl Subject {
-    pub fn of<A: Action>(checked: &Checked<A>) -> Result<Self, Rejection> {
-        let operation = operation_of(checked.request())?.into();
+    pub fn of<A: Action>(checked: &Checked<A>, owner: Option<Owner>) -> Result<Self, Rejection> {
         Ok(Self {
             contract: A::NAME.into(),
             version: A::VERSION,
-            operation,
-            proposal_digest: checked.digest(),
+            operation: operation_of(checked.request())?.into(),
+            proposal_digest: checked.digests().proposal,
+            owner,
         })
+    }
+
+    pub fn format(&self) -> u32 {
+        if self.owner.is_some() { 2 } else { 1 }
+    }
+
+    pub fn caller(&self) -> Option<&str> {
+        self.owner.as_ref().map(|owner| owner.caller.as_str())
+    }
+
+    pub fn scope(&self) -> Option<&str> {
+        self.owner.as_ref()?.scope.as_deref()
+    }
+
+    /// Whether this, which was stored, has the digest that its format gives to the proposal.
+    pub fn has_digest_of<A: Action>(&self, checked: &Checked<A>) -> bool {
+        let digests = checked.digests();
+        self.proposal_digest == if self.format() == 1 { digests.json } else { digests.proposal }
+    }
+
+    /// Whether this, which was stored, is about `now`, the subject of `checked`.
+    pub fn is_about<A: Action>(&self, now: &Self, checked: &Checked<A>) -> bool {
+        (&self.contract, self.version, &self.operation)
+            == (&now.contract, now.version, &now.operation)
+            && (self.format() == 1 || self.owner == now.owner)
+            && self.has_digest_of(checked)
     }
 }
 
@@ -50,9 +100,17 @@ fn operation_of<A: Action>(request: &Request<A>) -> Result<&str, Rejection> {
 }
 
 impl Binding {
-    /// Refuses unless this, which was stored, is the same as what holds now.
-    pub fn require(&self, now: &Self) -> Result<(), Rejection> {
-        if self.subject != now.subject {
+    /// Refuses unless this, which was decided on, is the same as `now`, the binding of `checked`.
+    pub fn require<A: Action>(&self, now: &Self, checked: &Checked<A>) -> Result<(), Rejection> {
+        // Format 1 has one digest for `500` and `500.0`. Where they are two proposals, only the
+        // stored review says which of them the reviewer saw.
+        let is_in_doubt = || {
+            let reviewed = checked.record().trail.reviewed.as_ref();
+            self.subject.format() == 1
+                && !reviewed.is_some_and(|reviewed| reviewed.is_format_1_text)
+                && checked.depends_on_spelling()
+        };
+        if !self.subject.is_about(&now.subject, checked) || is_in_doubt() {
             return Err(mismatch());
         }
         require_sources(self.sources_digest, now.sources_digest)?;
@@ -61,9 +119,12 @@ impl Binding {
 }
 
 pub(super) fn mismatch() -> Rejection {
-    let message =
-        "expected a review of this contract version, this operation and exactly this proposal";
+    let message = "expected a review of this contract version, this operation, this caller and scope, and exactly this proposal";
     Rejection::whole(Stage::Review, "mismatch", message)
+}
+
+pub(super) fn declined() -> Rejection {
+    Rejection::whole(Stage::Review, "declined", "the reviewer declined this proposal")
 }
 
 pub(super) fn require_sources(then: Digest, now: Digest) -> Result<(), Rejection> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use super::binding::{self, Binding, Subject};
+use super::binding::{self, Binding, Owner, Subject};
 use super::{Action, Decision, PendingReview};
 use crate::audit::Audit;
 use crate::contract::{Checked, Findings};
@@ -104,15 +104,15 @@ impl<A: Action> Checked<A> {
     /// are no longer those that it was sent with; `no_operation_id` if the request has none.
     pub fn verify(self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
         let bind = || {
-            let (subject, facts_digest) = (Subject::of(&self)?, binding::facts_digest(&facts)?);
+            let (subject, facts_digest) =
+                (Subject::of(&self, None)?, binding::facts_digest(&facts)?);
             let request = self.request();
             Findings::of::<A>(Stage::Reference, |findings| {
                 self.proposal().verify(request.context(), &facts, findings)
             })?;
-            binding::require_facts(
-                self.record().trail.reviewed_facts.unwrap_or(facts_digest),
-                facts_digest,
-            )?;
+            if let Some(reviewed) = &self.record().trail.reviewed {
+                binding::require_facts(reviewed.facts_digest, facts_digest)?;
+            }
             Ok(Box::new(Binding {
                 subject,
                 sources_digest: binding::sources_digest(request.sources()),
@@ -129,19 +129,27 @@ impl<A: Action> Checked<A> {
 }
 
 impl<A: Action> Verified<A> {
-    /// The stage `authorization`.
+    /// The stage `authorization`. From here on, the operation is this principal's.
     ///
     /// # Errors
     ///
-    /// The fault that [`Action::authorize`] gave.
-    pub fn authorize(self, principal: &A::Principal) -> Result<Authorized<A>, Rejection> {
-        match self.proposal().authorize(principal, self.facts(), self.checked().evidence()) {
-            Ok(()) => Ok(Authorized { case: self.case }),
-            Err(fault) => {
-                Err(Rejection::whole(Stage::Authorization, fault.code(), fault.to_string())
-                    .after(self.audit()))
-            }
+    /// The fault that [`Action::authorize`] gave, or `mismatch` if the proposal is back from review
+    /// and was sent there for another [caller](PendingReview::caller).
+    pub fn authorize(mut self, principal: &A::Principal) -> Result<Authorized<A>, Rejection> {
+        let checked = self.checked();
+        self.proposal().authorize(principal, self.facts(), checked.evidence()).map_err(
+            |fault| {
+                Rejection::whole(Stage::Authorization, fault.code(), fault.to_string())
+                    .after(self.audit())
+            },
+        )?;
+        let owner = Owner::of(checked.request(), principal);
+        let sent_for = checked.record().trail.reviewed.as_ref().and_then(|r| r.caller.as_ref());
+        if sent_for.is_some_and(|caller| *caller != owner.caller) {
+            return Err(binding::mismatch().after(self.audit()));
         }
+        self.case.binding.subject.owner = Some(owner);
+        Ok(Authorized { case: self.case })
     }
 }
 
@@ -152,7 +160,7 @@ impl<A: Action> Authorized<A> {
         let trail = &self.checked().record().trail;
         let is_plain = self.checked().flags().is_empty()
             && trail.repaired.is_empty()
-            && trail.reviewed_facts.is_none();
+            && trail.reviewed.is_none();
         match is_plain && !self.proposal().needs_review(self.facts()) {
             true => Route::Approved(Approved { case: self.case }),
             false => Route::Review(self.pending_review()),
@@ -161,14 +169,14 @@ impl<A: Action> Authorized<A> {
 
     /// The review of this proposal, whether or not it needs one. A reviewer's edit is decided on this.
     pub fn pending_review(&self) -> PendingReview {
-        PendingReview::of(&self.case)
+        PendingReview::of(self.checked(), &self.case.binding, self.audit())
     }
 
     /// The stage `review`: takes a person's decision.
     ///
     /// # Errors
     ///
-    /// `mismatch` if the decision is about anything else, `declined`, `expired`, `unacknowledged_flag`,
+    /// `mismatch` if the decision is about anything or anyone else, `declined`, `expired`, `unacknowledged_flag`,
     /// or `stale` if the sources or the facts have moved.
     pub fn approve(
         mut self,
@@ -178,7 +186,7 @@ impl<A: Action> Authorized<A> {
         let flags = self.checked().flags().iter().map(|flag| (flag.path(), flag.code()));
         match decision
             .binding()
-            .require(&self.case.binding)
+            .require(&self.case.binding, self.checked())
             .and_then(|()| decision.require_approval(flags, now))
         {
             Ok(()) => {

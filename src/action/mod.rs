@@ -38,20 +38,27 @@
 //! let Begin::Execute(permit) = approved.begin(None, true, SystemTime::now())? else { panic!("done before") };
 //! let receipt = permit.finish("closed");
 //!
-//! let retry = request.check(r#"{"ticket": 42}"#)?.replay(Some(receipt))?;
+//! let retry = request.check(r#"{"ticket": 42}"#)?.replay("agent", Some(receipt))?;
 //! assert_eq!(retry.unwrap().receipt.result(), "closed");
 //! # Ok::<(), anteroom::Rejection>(())
 //! ```
 
 mod binding;
+mod caller;
 mod chain;
+mod format;
+mod marks;
 mod permit;
+mod receipt;
+mod resume;
 mod review;
 
 use serde::Serialize;
 
+pub use self::caller::Caller;
 pub use self::chain::{Approved, Authorized, Route, Verified};
-pub use self::permit::{Begin, Permit, Receipt, Replay};
+pub use self::permit::{Begin, Permit, Replay};
+pub use self::receipt::Receipt;
 pub use self::review::{Decision, PendingFlag, PendingReview};
 #[cfg(doc)]
 use crate::Checked;
@@ -66,8 +73,17 @@ pub trait Action: Contract {
     /// Approval is bound to a digest of it. Hold all that the decision depends on, such as a
     /// revision number, and nothing that changes by itself, such as the time.
     type Facts: Serialize;
-    /// Who is asking, as the application has authenticated them.
-    type Principal: ?Sized;
+    /// Who is asking, as the application has authenticated them. A decision or a receipt holds for
+    /// that caller only.
+    type Principal: Caller + ?Sized;
+
+    /// The part of the context that says whose operation it is, such as a tenant or an account. A
+    /// decision or a receipt holds in that scope only. The rest of the context, such as today's date,
+    /// may change while a review waits.
+    fn scope(context: &Self::Context) -> Option<String> {
+        let _ = context;
+        None
+    }
 
     /// The stage `reference`: the records exist, and are in a state that allows this.
     fn verify(&self, context: &Self::Context, facts: &Self::Facts, findings: &mut Findings);

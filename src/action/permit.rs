@@ -3,16 +3,14 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::binding::{self, Subject, unix_seconds};
+use super::binding::{self, Owner, Subject, unix_seconds};
 use super::chain::{Case, proof};
-use super::{Action, Approved};
+use super::{Action, Approved, Receipt};
 use crate::audit::Audit;
 use crate::contract::Checked;
 use crate::rejection::{Rejection, Stage};
-use crate::types::Version;
 
 proof! {
     /// Leave to carry out one proposal, once. Have your executor take it by value.
@@ -39,46 +37,44 @@ pub struct Replay {
     pub audit: Box<Audit>,
 }
 
-/// The record that an operation was carried out. Store it as JSON, under a unique operation id.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[must_use]
-pub struct Receipt {
-    format: Version<1>,
-    subject: Box<Subject>,
-    reviewer: Option<String>,
-    issued_at: u64,
-    result: Box<Value>,
-}
-
 impl<A: Action> Checked<A> {
-    /// Answers a retry. Pass the receipt that is stored under the operation id, if there is one, and
-    /// go on to [`verify`](Self::verify) only on `None`.
+    /// Answers a retry. Pass the authenticated caller and the receipt that is stored under the
+    /// operation id, if there is one, and go on to [`verify`](Self::verify) only on `None`.
     ///
     /// # Errors
     ///
-    /// `operation_conflict` if the id was used for another proposal.
-    pub fn replay(&self, stored: Option<Receipt>) -> Result<Option<Replay>, Rejection> {
-        stored.map(|receipt| replay(Subject::of(self), receipt, self.audit())).transpose()
+    /// `declined` if a reviewer has declined this proposal, or `operation_conflict` if the id was
+    /// used for another proposal, by another caller or in another scope.
+    pub fn replay(
+        &self,
+        principal: &A::Principal,
+        stored: Option<Receipt>,
+    ) -> Result<Option<Replay>, Rejection> {
+        let Some(receipt) = stored else { return Ok(None) };
+        Subject::of(self, Some(Owner::of(self.request(), principal)))
+            .and_then(|subject| replay(self, &subject, receipt, self.audit()))
+            .map(Some)
+            .map_err(|rejection| rejection.after(self.audit()))
     }
 }
 
-fn replay(
-    subject: Result<Subject, Rejection>,
+fn replay<A: Action>(
+    checked: &Checked<A>,
+    subject: &Subject,
     receipt: Receipt,
     mut audit: Audit,
 ) -> Result<Replay, Rejection> {
-    let message = "expected an operation id that has not been used for another proposal";
-    match subject {
-        Ok(subject) if subject == *receipt.subject => {
-            audit.replayed = true;
-            Ok(Replay { receipt, audit: Box::new(audit) })
-        }
-        Ok(_) => {
-            Err(Rejection::whole(Stage::Execution, "operation_conflict", message).after(audit))
-        }
-        Err(rejection) => Err(rejection.after(audit)),
+    // One answer for all three, so that a stranger cannot guess at what the owner proposed.
+    if !receipt.subject().is_about(subject, checked) {
+        let message =
+            "expected an operation id that has not been used for another proposal, caller or scope";
+        return Err(Rejection::whole(Stage::Execution, "operation_conflict", message));
     }
+    if receipt.is_declined() {
+        return Err(binding::declined());
+    }
+    audit.replayed = true;
+    Ok(Replay { receipt, audit: Box::new(audit) })
 }
 
 impl<A: Action> Approved<A> {
@@ -87,27 +83,29 @@ impl<A: Action> Approved<A> {
     ///
     /// # Errors
     ///
-    /// `operation_conflict`, `expired`, or `stale` if the facts are not those that were verified.
+    /// Those of [`Checked::replay`], `expired`, or `stale` if the facts are not those that were verified.
     pub fn begin(
         self,
         stored: Option<Receipt>,
         facts: A::Facts,
         now: SystemTime,
     ) -> Result<Begin<A>, Rejection> {
-        let Case { binding: bound, decision, .. } = &self.case;
+        let Case { checked, binding: bound, decision, .. } = &self.case;
+        let refused = |rejection: Rejection| {
+            let mut audit = self.audit();
+            audit.passed.retain(|&stage| stage != rejection.stage());
+            rejection.after(audit)
+        };
         // The receipt comes first: the operation's own effect has changed the facts.
         if let Some(receipt) = stored {
-            return replay(Ok(bound.subject.clone()), receipt, self.audit()).map(Begin::Replay);
+            let replayed = replay(checked, &bound.subject, receipt, self.audit());
+            return replayed.map(Begin::Replay).map_err(refused);
         }
         let still_holds = || {
             decision.iter().try_for_each(|decision| decision.require_approval([], now))?;
             binding::require_facts(bound.facts_digest, binding::facts_digest(&facts)?)
         };
-        still_holds().map_err(|rejection| {
-            let mut audit = self.audit();
-            audit.passed.retain(|&stage| stage != rejection.stage());
-            rejection.after(audit)
-        })?;
+        still_holds().map_err(refused)?;
         Ok(Begin::Execute(Permit {
             case: Case { facts, ..self.case },
             issued_at: unix_seconds(now),
@@ -124,30 +122,6 @@ impl<A: Action> Permit<A> {
     /// Uses the permit up. `result` is whatever a retry should be answered with.
     pub fn finish(self, result: impl Into<Value>) -> Receipt {
         let reviewer = self.case.decision.map(|decision| decision.reviewer().into());
-        let (subject, result) = (Box::new(self.case.binding.subject), Box::new(result.into()));
-        Receipt { format: Version, subject, reviewer, issued_at: self.issued_at, result }
-    }
-}
-
-impl Receipt {
-    /// The application's id for the operation.
-    pub fn operation(&self) -> &str {
-        &self.subject.operation
-    }
-
-    /// Who approved it, unless review was waived.
-    pub fn reviewer(&self) -> Option<&str> {
-        self.reviewer.as_deref()
-    }
-
-    /// What the executor passed to [`Permit::finish`].
-    pub fn result(&self) -> &Value {
-        &self.result
-    }
-}
-
-impl fmt::Debug for Receipt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Receipt").field("subject", &self.subject).finish_non_exhaustive()
+        Receipt::executed(self.case.binding.subject, reviewer, self.issued_at, result.into())
     }
 }

@@ -6,37 +6,48 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::Action;
 use super::binding::{self, Binding, unix_seconds};
-use super::chain::Case;
-use crate::audit::{Audit, Normalization};
-use crate::contract::{Checked, Request, Response};
+use super::format::{self, Stored};
+use super::{Action, Receipt};
+use crate::audit::Audit;
+use crate::contract::Checked;
 use crate::decode::Limits;
 use crate::digest::Digest;
 use crate::evidence::{Flag, FlagCode};
 use crate::rejection::{Finding, Pointer, Rejection, Stage};
-use crate::schema::Outline;
-use crate::types::Version;
 
 /// A proposal that waits for a person. Store it as JSON.
 ///
-/// It is no proof: [`Request::resume`] runs every check again. It holds the proposal, which `Debug`
+/// It is no proof: [`Request::resume`](crate::Request::resume) runs every check again. It holds the proposal, which `Debug`
 /// does not show.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 #[must_use]
-pub struct PendingReview(Box<Pending>);
+pub struct PendingReview(#[serde(deserialize_with = "format::open")] pub(super) Box<Pending>);
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Pending {
-    format: Version<1>,
-    binding: Binding,
+pub(super) struct Pending {
+    format: u32,
+    pub binding: Binding,
     /// A string, so that no database or JSON library respells it.
-    proposal: String,
-    flags: Vec<PendingFlag>,
-    repaired: Vec<String>,
-    audit: Audit,
+    pub proposal: String,
+    pub flags: Vec<PendingFlag>,
+    pub repaired: Vec<String>,
+    /// Whether the request folded quotes. Format 1 does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fold_quotes: Option<bool>,
+    pub audit: Audit,
+}
+
+impl Stored for Pending {
+    fn declared_format(&self) -> u32 {
+        self.format
+    }
+
+    fn format(&self) -> u32 {
+        self.binding.subject.format()
+    }
 }
 
 /// A [`Flag`] as it is stored.
@@ -54,16 +65,30 @@ pub struct PendingFlag {
 
 /// A person's answer to one [`PendingReview`]. Store it as JSON.
 ///
-/// It is bound to the contract and its version, the operation id, the proposal, the sources and the
-/// facts. It is not signed: whoever can write to its storage can approve.
+/// It is bound to the contract and its version, the operation id, the caller and scope, the proposal,
+/// the sources and the facts. It is not signed: whoever can write to its storage can approve.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+#[must_use]
+pub struct Decision(#[serde(deserialize_with = "format::open")] Box<Decided>);
+
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[must_use]
-pub struct Decision {
-    format: Version<1>,
+struct Decided {
+    format: u32,
     binding: Binding,
     reviewer: String,
     outcome: Outcome,
+}
+
+impl Stored for Decided {
+    fn declared_format(&self) -> u32 {
+        self.format
+    }
+
+    fn format(&self) -> u32 {
+        self.binding.subject.format()
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,25 +99,37 @@ enum Outcome {
 }
 
 impl PendingReview {
-    pub(super) fn of<A: Action>(case: &Case<A>) -> Self {
+    pub(super) fn of<A: Action>(checked: &Checked<A>, binding: &Binding, audit: Audit) -> Self {
         let stored = |flag: &Flag| PendingFlag {
             path: flag.path().capped(),
             code: flag.code(),
             message: flag.message().into(),
         };
         Self(Box::new(Pending {
-            format: Version,
-            binding: (*case.binding).clone(),
-            proposal: case.checked.record().json.clone(),
-            flags: case.checked.flags().iter().map(stored).collect(),
-            repaired: case.checked.repaired().iter().map(Pointer::capped).collect(),
-            audit: case.audit(Stage::Authorization),
+            format: binding.subject.format(),
+            binding: binding.clone(),
+            proposal: checked.record().json.clone(),
+            flags: checked.flags().iter().map(stored).collect(),
+            repaired: checked.repaired().iter().map(Pointer::capped).collect(),
+            fold_quotes: Some(checked.request().fold_quotes),
+            audit,
         }))
     }
 
     /// The application's id for the operation.
     pub fn operation(&self) -> &str {
         &self.0.binding.subject.operation
+    }
+
+    /// The [id](super::Caller::caller_id) of the principal that it was sent for. Load that one, not
+    /// the reviewer, to authorize the resumed proposal. Format 1 has none.
+    pub fn caller(&self) -> Option<&str> {
+        self.0.binding.subject.caller()
+    }
+
+    /// The [scope](Action::scope) that it was sent in, if the action has one.
+    pub fn scope(&self) -> Option<&str> {
+        self.0.binding.subject.scope()
     }
 
     /// Identifies what is up for review. Put it in your form, and refuse an answer that carries
@@ -139,24 +176,35 @@ impl PendingReview {
         ))
     }
 
-    /// Refuses this proposal.
+    /// Refuses this proposal. Store the decision's [`decline_receipt`](Decision::decline_receipt), or
+    /// the proposal can be sent again.
     pub fn decline(&self, reviewer: impl Into<String>) -> Decision {
         self.decide(reviewer.into(), Outcome::Declined)
     }
 
     fn decide(&self, reviewer: String, outcome: Outcome) -> Decision {
-        Decision { format: Version, binding: self.0.binding.clone(), reviewer, outcome }
+        let (format, binding) = (self.0.format, self.0.binding.clone());
+        Decision(Box::new(Decided { format, binding, reviewer, outcome }))
     }
 }
 
 impl Decision {
     /// Who decided, as the application named them.
     pub fn reviewer(&self) -> &str {
-        &self.reviewer
+        &self.0.reviewer
+    }
+
+    /// For a decline, the receipt that closes the operation. Store it under the operation id, where
+    /// an execution's receipt would go. The same proposal is then refused as `declined`, and any other
+    /// as an `operation_conflict`. An approval has none: its receipt comes from the permit.
+    pub fn decline_receipt(&self) -> Option<Receipt> {
+        let Decided { binding, reviewer, outcome, .. } = &*self.0;
+        (*outcome == Outcome::Declined)
+            .then(|| Receipt::declined(binding.subject.clone(), reviewer.clone()))
     }
 
     pub(super) fn binding(&self) -> &Binding {
-        &self.binding
+        &self.0.binding
     }
 
     pub(super) fn require_approval<'a>(
@@ -164,12 +212,8 @@ impl Decision {
         flags: impl IntoIterator<Item = (&'a Pointer, FlagCode)>,
         now: SystemTime,
     ) -> Result<(), Rejection> {
-        let Outcome::Approved { acknowledged, expires_at } = &self.outcome else {
-            return Err(Rejection::whole(
-                Stage::Review,
-                "declined",
-                "the reviewer declined this proposal",
-            ));
+        let Outcome::Approved { acknowledged, expires_at } = &self.0.outcome else {
+            return Err(binding::declined());
         };
         if unix_seconds(now) >= *expires_at {
             return Err(Rejection::whole(Stage::Review, "expired", "the approval has expired"));
@@ -192,75 +236,6 @@ fn refuse_unacknowledged(paths: impl Iterator<Item = Pointer>) -> Result<(), Rej
     }
 }
 
-impl<A: Action> Request<A> {
-    /// Takes up a stored review, and checks its proposal again. Build the request from the context and
-    /// sources as they are now. It needs no operation id, since the review has one.
-    ///
-    /// # Errors
-    ///
-    /// `stale` if the sources have moved, `mismatch` if the review is of another contract, version or
-    /// operation, or any rejection of [`check`](Self::check).
-    pub fn resume(&self, pending: &PendingReview) -> Result<Checked<A>, Rejection> {
-        let Pending { binding, proposal, repaired, audit, .. } = &*pending.0;
-        let mut checked = self.reopen(pending, proposal.into())?;
-        if checked.digest() != binding.subject.proposal_digest {
-            return Err(binding::mismatch().after(checked.audit()));
-        }
-        let (trail, outline) = (checked.trail_mut(), Outline::of::<A>());
-        trail.repaired = repaired.iter().map(|path| Pointer::parse(path)).collect();
-        trail.repaired.iter_mut().for_each(|path| outline.vouch(path));
-        trail.normalized.clone_from(&audit.normalized);
-        trail.from_provider = audit.passed.contains(&Stage::Generation);
-        trail.duplicate_keys_checked = audit.duplicate_keys_checked;
-        trail.response_sha256 = audit.response_sha256;
-        trail.edited = audit.edited;
-        Ok(checked)
-    }
-
-    /// Checks a reviewer's version in place of a pending proposal. It is a new proposal: it has to be
-    /// verified and authorized, and decided on its own [`pending_review`](super::Authorized::pending_review).
-    ///
-    /// # Errors
-    ///
-    /// As for [`resume`](Self::resume).
-    pub fn edit<'a>(
-        &self,
-        pending: &PendingReview,
-        edited: impl Into<Response<'a>>,
-    ) -> Result<Checked<A>, Rejection> {
-        let mut checked = self.reopen(pending, edited.into()).map_err(|rejection| {
-            let mut audit = rejection.audit();
-            audit.edited = true;
-            rejection.after(audit)
-        })?;
-        checked.trail_mut().edited = true;
-        Ok(checked)
-    }
-
-    fn reopen(&self, pending: &PendingReview, response: Response) -> Result<Checked<A>, Rejection> {
-        let Pending { binding, audit, .. } = &*pending.0;
-        let subject = &binding.subject;
-        let is_ours = (subject.contract.as_str(), subject.version) == (A::NAME, A::VERSION)
-            && self.operation.as_deref().is_none_or(|own| own == subject.operation);
-        let unmoved = || {
-            binding::require_sources(
-                binding.sources_digest,
-                binding::sources_digest(self.sources()),
-            )
-        };
-        if is_ours { unmoved() } else { Err(binding::mismatch()) }
-            .map_err(|r| r.after(pending.audit()))?;
-
-        let mut request = self.clone().with_operation(&subject.operation);
-        if audit.normalized.contains(&Normalization::FoldedQuote) {
-            request = request.with_fold_quotes(true);
-        }
-        let mut checked = request.run(response, audit.attempt)?;
-        checked.trail_mut().reviewed_facts = Some(binding.facts_digest);
-        Ok(checked)
-    }
-}
-
 impl fmt::Debug for PendingReview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PendingReview").field("audit", &self.0.audit).finish_non_exhaustive()
@@ -277,8 +252,8 @@ impl fmt::Debug for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut debug = f.debug_struct("Decision");
         debug
-            .field("binding", &self.binding)
-            .field("declined", &(self.outcome == Outcome::Declined))
+            .field("binding", &self.0.binding)
+            .field("declined", &(self.0.outcome == Outcome::Declined))
             .finish_non_exhaustive()
     }
 }

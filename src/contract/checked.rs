@@ -1,8 +1,10 @@
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::digests::{self, Digests};
 use super::{Contract, Request};
 use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse};
@@ -19,6 +21,7 @@ pub struct Checked<C: Contract> {
     proposal: C,
     request: Request<C>,
     record: Box<Record>,
+    digests: OnceLock<Box<Digests>>,
 }
 
 /// All of a `Checked` that does not depend on its contract's type.
@@ -26,7 +29,6 @@ pub(crate) struct Record {
     /// The JSON that was checked.
     pub json: String,
     /// It has a number with a point or an exponent.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub has_floats: bool,
     pub evidence: Evidence,
     pub flags: Vec<Flag>,
@@ -43,8 +45,16 @@ pub(crate) struct Trail {
     pub normalized: Vec<Normalization>,
     pub repaired: Vec<Pointer>,
     pub edited: bool,
-    /// The facts under which it was sent to review, if it has come back from there.
-    pub reviewed_facts: Option<Digest>,
+    pub reviewed: Option<Reviewed>,
+}
+
+/// What a proposal was sent to review with, once it has come back from there.
+pub(crate) struct Reviewed {
+    pub facts_digest: Digest,
+    /// A review of format 1 names none.
+    pub caller: Option<String>,
+    /// The proposal is the one that a review of format 1 holds, and no edit of it.
+    pub is_format_1_text: bool,
 }
 
 impl Trail {
@@ -76,7 +86,7 @@ impl Trail {
 
 impl<C: Contract> Checked<C> {
     pub(super) fn new(proposal: C, request: Request<C>, record: Record) -> Self {
-        Self { proposal, request, record: Box::new(record) }
+        Self { proposal, request, record: Box::new(record), digests: OnceLock::new() }
     }
 
     /// What the model proposes.
@@ -115,7 +125,8 @@ impl<C: Contract> Checked<C> {
     }
 
     /// The paths at which a retry differs from the first readable attempt. The empty pointer is
-    /// among them if an earlier attempt did not parse, and differed in more than syntax.
+    /// among them if an earlier attempt did not parse, and differed in more than syntax. After a
+    /// reviewer's edit, those remain that the reviewer left alone.
     pub fn repaired(&self) -> &[Pointer] {
         &self.record.trail.repaired
     }
@@ -134,18 +145,28 @@ impl<C: Contract> Checked<C> {
         let mut audit = self.record.trail.audit(&self.request, |stage| stage <= last);
         audit.flags =
             self.flags().iter().map(|flag| Entry::new(flag.path(), flag.code())).collect();
-        audit.proposal_digest = Some(self.digest());
+        audit.proposal_digest = Some(self.digests().proposal);
         audit
     }
 
-    /// The same for any whitespace, key order, escapes and spelling of whole numbers.
-    pub(crate) fn digest(&self) -> Digest {
-        Digest::labelled("proposal", &*self.record)
-            .unwrap_or_else(|| Digest::of_bytes(self.record.json.as_bytes()))
+    pub(crate) fn digests(&self) -> Digests {
+        let record = &*self.record;
+        let compute = || Digests::of(&self.proposal, &record.json, record.has_floats, record);
+        **self.digests.get_or_init(|| Box::new(compute()))
+    }
+
+    /// Whether another proposal may have the same [`Digests::json`].
+    pub(crate) fn depends_on_spelling(&self) -> bool {
+        let Digests { json, proposal } = self.digests();
+        json != proposal || digests::depends_on_spelling::<C>(self.to_json())
     }
 
     pub(crate) fn record(&self) -> &Record {
         &self.record
+    }
+
+    pub(crate) fn add_flags(&mut self, flags: Vec<Flag>) {
+        self.record.flags.extend(flags);
     }
 
     pub(crate) fn trail_mut(&mut self) -> &mut Trail {

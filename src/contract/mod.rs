@@ -3,6 +3,7 @@
 mod checked;
 #[cfg(any(feature = "cli", feature = "testing"))]
 mod context_file;
+mod digests;
 mod findings;
 mod request;
 mod response;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::checked::Checked;
+pub(crate) use self::checked::Reviewed;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::context_file::read_context;
 pub use self::findings::Findings;

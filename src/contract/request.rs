@@ -22,7 +22,7 @@ pub struct Request<C: Contract> {
     pub(crate) operation: Option<Arc<str>>,
     tool: Option<Arc<str>>,
     unwrap: bool,
-    fold_quotes: bool,
+    pub(crate) fold_quotes: bool,
 }
 
 impl<C: Contract> Request<C> {

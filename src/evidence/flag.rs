@@ -78,6 +78,11 @@ impl Flag {
         Some(Self { path: path.clone(), code, message })
     }
 
+    /// A flag that a stored review holds.
+    pub(crate) fn restored(path: Pointer, code: FlagCode, message: String) -> Self {
+        Self { path, code, message }
+    }
+
     /// The flagged value.
     pub fn path(&self) -> &Pointer {
         &self.path

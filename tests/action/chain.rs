@@ -35,7 +35,10 @@ fn an_action_needs_an_operation_id() {
     let receipt = permit(waived(), SMALL).finish(1);
     for request in [about(MAIL), about(MAIL).with_operation("")] {
         let checked = request.check(&refund(2)).unwrap();
-        assert_eq!(outcome(checked.replay(Some(receipt.clone()))), "execution: no_operation_id");
+        assert_eq!(
+            outcome(checked.replay("clerk", Some(receipt.clone()))),
+            "execution: no_operation_id"
+        );
         assert_eq!(outcome(checked.verify(FACTS)), "execution: no_operation_id");
     }
 }
@@ -75,13 +78,23 @@ fn a_retry_gets_the_first_receipt_and_another_proposal_a_conflict() {
     );
 
     let respelled = r#"{ "items": {"quote": "two\u0020items", "source_id": "mail", "value": 2.0}, "order": "secret-7" }"#;
-    let replay =
-        request().check(respelled).unwrap().replay(Some(receipt.clone())).unwrap().unwrap();
+    let replay = request()
+        .check(respelled)
+        .unwrap()
+        .replay("clerk", Some(receipt.clone()))
+        .unwrap()
+        .unwrap();
     assert!(replay.receipt == receipt && replay.audit.replayed);
-    assert_eq!(checked(2).replay(None), Ok(None));
-    assert_eq!(outcome(checked(3).replay(Some(receipt.clone()))), "execution: operation_conflict");
+    assert_eq!(checked(2).replay("clerk", None), Ok(None));
+    assert_eq!(
+        outcome(checked(3).replay("clerk", Some(receipt.clone()))),
+        "execution: operation_conflict"
+    );
     let other = about(MAIL).with_operation("op-2").check(&refund(2)).unwrap();
-    assert_eq!(outcome(other.replay(Some(receipt.clone()))), "execution: operation_conflict");
+    assert_eq!(
+        outcome(other.replay("clerk", Some(receipt.clone()))),
+        "execution: operation_conflict"
+    );
 
     // Inside the transaction too the receipt comes first, although its effect has moved the facts.
     assert!(

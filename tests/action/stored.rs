@@ -26,8 +26,14 @@ fn a_stored_review_and_decision_lead_to_the_stored_receipt_and_audit_record() {
     );
     let permit = permit(authorized().approve(&open("approved"), at(0)).unwrap(), FACTS);
     assert_eq!(permit.audit(), open::<Audit>("audit-passed"));
-    assert_eq!(permit.finish(json!({"refund": 17})), open::<Receipt>("receipt"));
-    assert!(checked(3).replay(Some(open("receipt"))).unwrap().is_some());
+    let (receipt, stored) = (permit.finish(json!({"refund": 17})), open::<Receipt>("receipt"));
+    assert_eq!((receipt.caller(), stored.caller()), (Some("clerk"), None));
+    let owner = json!({"caller": "clerk", "scope": null});
+    assert_eq!(
+        json!(receipt),
+        changed(&json!(stored), &[("/format", json!(2)), ("/subject/owner", owner)])
+    );
+    assert!(checked(3).replay("clerk", Some(open("receipt"))).unwrap().is_some());
     assert_eq!(
         request().check(r#"{"order":1,"x":1}"#).unwrap_err().audit(),
         open::<Audit>("audit-blocked")
