@@ -6,9 +6,27 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+/// Makes a type an action that has no facts, and that anyone may propose.
+macro_rules! open_action {
+    ($type:ty) => {
+        contract!($type);
+        impl Action for $type {
+            type Facts = ();
+            type Principal = ();
+            fn verify(&self, (): &(), (): &(), _: &mut Findings) {}
+            fn authorize(&self, (): &(), (): &(), _: &Evidence) -> Result<(), Fault> {
+                Ok(())
+            }
+        }
+    };
+}
+
+mod callers;
 mod chain;
+mod digests;
 mod facts;
 mod repair;
+mod resume;
 mod review;
 mod stored;
 
@@ -88,6 +106,14 @@ fn waived() -> Approved<Refund> {
 fn permit(approved: Approved<Refund>, facts: Facts) -> Permit<Refund> {
     let Ok(Begin::Execute(permit)) = approved.begin(None, facts, at(5)) else { panic!() };
     permit
+}
+
+/// A pending review without the members that format 2 has added.
+fn in_format_1(mut review: Value) -> PendingReview {
+    review["format"] = json!(1);
+    review.as_object_mut().unwrap().remove("fold_quotes");
+    review["binding"]["subject"].as_object_mut().unwrap().remove("owner");
+    serde_json::from_value(review).unwrap()
 }
 
 /// As if after a restart.
