@@ -31,7 +31,6 @@ pub(crate) struct Record {
     /// It has a number with a point or an exponent.
     pub has_floats: bool,
     pub evidence: Evidence,
-    pub flags: Vec<Flag>,
     pub trail: Trail,
 }
 
@@ -111,7 +110,7 @@ impl<C: Contract> Checked<C> {
 
     /// The values that their own quotes do not plainly state.
     pub fn flags(&self) -> &[Flag] {
-        &self.record.flags
+        self.record.evidence.flags()
     }
 
     /// Where each quote stands in its source.
@@ -165,8 +164,9 @@ impl<C: Contract> Checked<C> {
         &self.record
     }
 
+    /// Call it before the evidence is handed out, since that remembers its answers.
     pub(crate) fn add_flags(&mut self, flags: Vec<Flag>) {
-        self.record.flags.extend(flags);
+        self.record.evidence.flags.extend(flags);
     }
 
     pub(crate) fn trail_mut(&mut self) -> &mut Trail {

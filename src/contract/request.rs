@@ -131,7 +131,6 @@ impl<C: Contract> Request<C> {
         let record = Record {
             json: tree.text().into(),
             has_floats: tree.has_floats,
-            flags: evidence.flags.clone(),
             evidence,
             trail: std::mem::take(trail),
         };

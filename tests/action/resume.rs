@@ -92,6 +92,7 @@ fn a_stored_flag_that_no_check_raises_now_must_still_be_acknowledged() {
         let resumed =
             || request.resume(&review).unwrap().verify(()).unwrap().authorize(&()).unwrap();
         assert_eq!(resumed().pending_review().flags(), review.flags());
+        assert!(!resumed().checked().evidence().is_from_user("/items"));
         let blind = clean.approve("ada", &[], at(60)).unwrap();
         assert_eq!(
             outcome(resumed().approve(&blind, at(0))),
