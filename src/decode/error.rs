@@ -29,6 +29,10 @@ pub(super) enum Cause {
     Unknown,
     /// The type read a member, and would not write it back.
     Dropped,
+    /// The type read a string, and wrote back one with another meaning.
+    Changed,
+    /// The value breaks what the outline declares, whether or not the type would read it.
+    Bound,
     Validator(Fault),
 }
 

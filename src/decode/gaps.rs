@@ -7,8 +7,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Target;
-use super::error::{Cause, Failure};
-use super::search::{self, Place};
+use super::backtracking::is_affordable;
+use super::conform::{self, Place};
+use super::error::{Cause, Failure, WIRE};
 use super::tree::{Item, Node, Tree};
 use super::write_back::{Gap, Notes};
 use crate::schema::ShapeId;
@@ -17,7 +18,7 @@ use crate::schema::ShapeId;
 pub(super) fn excuse(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), Failure> {
     let outline = (target.outline)();
     let refusal = |cause, at: usize| Failure { cause, at: Some(at) };
-    let places = search::places(tree, &outline).ok_or(refusal(Cause::Value, 0))?;
+    let places = conform::places(tree, &outline).ok_or(refusal(Cause::Value, 0))?;
     // Members that the type should have read and skipped, by declaration.
     let mut unwritten = BTreeMap::<(ShapeId, &str), Vec<(usize, Item)>>::new();
 
@@ -47,9 +48,32 @@ pub(super) fn excuse(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), 
             _ => unwritten.entry((shape, key.name())).or_default().push((object, value)),
         }
     }
-    match unwritten.values().find_map(|members| unread(tree, members, notes, target)) {
-        Some(at) => Err(refusal(Cause::Dropped, at)),
-        None => Ok(()),
+    for (&(shape, name), members) in &unwritten {
+        let is_write_only = outline.shape(shape).member(name).is_some_and(|m| m.write_only);
+        let ignored = unread(tree, members, notes, target, |value, _| {
+            Some(Node::Tripwire { size: value.size() as u32 })
+        });
+        let given_up = || unread(tree, members, notes, target, other_value);
+        if let Some(at) = ignored.or_else(|| if is_write_only { None } else { given_up() }) {
+            return Err(refusal(Cause::Dropped, at));
+        }
+    }
+    Ok(())
+}
+
+/// Another string or number. A member is skipped for one value, so a type that skips this one too
+/// has turned both into its default, as when it reads "next Friday" as `None`.
+fn other_value(value: Item, unescaped: &mut String) -> Option<Node> {
+    match value.node() {
+        _ if value.is_empty() => None,
+        Node::Unsigned(n) => Some(Node::Unsigned(n.wrapping_add(1))),
+        Node::Signed(n) => Some(Node::Signed(n.wrapping_sub(1))),
+        Node::Float(f) => Some(Node::Float(f * 2.0)),
+        _ => value.text().map(|_| {
+            let start = unescaped.len() as u32;
+            unescaped.push(WIRE);
+            Node::Escaped { start, end: unescaped.len() as u32 }
+        }),
     }
 }
 
@@ -66,10 +90,16 @@ fn unread(
     members: &[(usize, Item)],
     before: &Notes,
     target: &Target,
+    replace: fn(Item, &mut String) -> Option<Node>,
 ) -> Option<usize> {
-    let mut spoiled = tree.clone();
-    for (_, value) in members {
-        *spoiled.nodes.get_mut(value.at)? = Node::Tripwire { size: value.size() as u32 };
+    let (mut spoiled, mut members) = (tree.clone(), members.to_vec());
+    members.retain(|(_, value)| {
+        let other = replace(*value, spoiled.unescaped.to_mut());
+        spoiled.nodes.get_mut(value.at).zip(other).map(|(node, other)| *node = other).is_some()
+    });
+    let (_, first) = members.first()?;
+    if !is_affordable(tree, &(target.outline)()) {
+        return Some(first.at);
     }
     let after = leftovers(&(target.round_trip)(&spoiled).ok()?);
     let before = leftovers(before);

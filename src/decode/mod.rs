@@ -1,14 +1,20 @@
 //! Bytes to `T`: parse into a tree, let `T` read the tree, and check that `T` writes it back.
 
+mod backtracking;
+mod bounds;
 mod calendar;
+mod conform;
+mod decimal;
 mod error;
 mod gaps;
 mod limits;
 mod mark;
+mod meaning;
 mod parse;
 mod parsed;
 mod read;
 mod search;
+mod spelling;
 mod syntax;
 mod tree;
 mod write_back;
@@ -20,17 +26,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use self::error::{Error, Failure};
+#[cfg(feature = "cli")]
+pub(crate) use self::conform::has_kind;
+#[cfg(feature = "testing")]
+pub(crate) use self::conform::places;
+use self::error::{Cause, Error, Failure};
 pub use self::limits::Limits;
 pub(crate) use self::mark::{Mark, Marked};
 pub(crate) use self::parse::parse;
 pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;
 use self::read::Reader;
-#[cfg(feature = "cli")]
-pub(crate) use self::search::has_kind;
-#[cfg(feature = "testing")]
-pub(crate) use self::search::places;
 pub(crate) use self::syntax::JSON_SPACE;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::tree::Item;
@@ -41,13 +47,15 @@ use crate::schema::Outline;
 
 /// How the keys start that `serde_json::Value` reads as a number or as raw JSON, under some features.
 const RESERVED_PREFIX: &str = "$serde_json::private::";
+/// Levels of nesting up to which serde's backtracking in untagged enums stays small.
+const SHALLOW: usize = 6;
 const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 
 /// Reads a model's response as a `T`, under [`Limits::DEFAULT`].
 ///
 /// It stands in for `serde_json::from_slice`, and drops, defaults and coerces nothing: an unknown or
 /// repeated key, an absent `Option` and an array in place of a struct are all refused. `8.0` is the
-/// integer 8. Success establishes the shape, not that any value is true.
+/// integer 8. Bounds that schemars' or garde's attributes declare are enforced. Success establishes the shape, not that any value is true.
 ///
 /// ```
 /// # use {schemars::JsonSchema, serde::{Deserialize, Serialize}};
@@ -138,11 +146,11 @@ where
     let target = Target::of::<T>();
     let mut tree = parse(bytes, limits).map_err(|rejection| target.vouch(rejection))?;
     loop {
-        match attempt(&tree) {
+        match attempt(&mut tree) {
             Ok((value, _)) => return Ok(Reading { value, tree }),
             // Floats stay floats at first, so that a `Value` or an untagged enum gets what
             // serde_json would give it.
-            Err(_) if tree.has_floats && tree.make_whole_floats_integers() => {}
+            Err(_) if tree.has_floats && target.make_integers(&mut tree) => {}
             Err(failure) => return Err(target.explain(&tree, failure, limits)),
         }
     }
@@ -160,13 +168,25 @@ pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
 }
 
 #[inline]
-fn attempt<T>(tree: &Tree) -> Result<(T, Notes), Failure>
+fn attempt<T>(tree: &mut Tree) -> Result<(T, Notes), Failure>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
-    let (value, notes) = round_trip(tree).map_err(|error| error.failure())?;
-    if !notes.is_exact() || tree.has_reserved_key {
+    let outline = Outline::borrowed::<T>();
+    if outline.may_backtrack() && tree.depth > SHALLOW {
+        backtracking::refuse_hopeless(tree, outline)?;
+    }
+    let (value, mut notes) = round_trip(tree).map_err(|error| error.failure())?;
+    if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
+        if let Some(&at) = notes.changed.first() {
+            return Err(Failure { cause: Cause::Changed, at: Some(at) });
+        }
         gaps::excuse(tree, &notes, &Target::of::<T>())?;
+        tree.respelled = std::mem::take(&mut notes.respelled);
+        tree.respelled.sort_unstable();
+    }
+    if outline.needs_enforcing(Outline::ROOT) {
+        conform::check_bounds(tree, outline)?;
     }
     Ok((value, notes))
 }
@@ -184,7 +204,7 @@ struct Target {
     outline: fn() -> Arc<Outline>,
     read: fn(&Tree) -> Result<(), Error>,
     round_trip: fn(&Tree) -> Result<Notes, Error>,
-    attempt: fn(&Tree) -> Result<(), Failure>,
+    attempt: fn(&mut Tree) -> Result<(), Failure>,
 }
 
 impl Target {
@@ -198,12 +218,27 @@ impl Target {
         }
     }
 
+    /// Rewrites `8.0` as `8` where an integer is declared, or everywhere in a response whose names
+    /// or kinds are wrong. Says whether there was any such number.
+    #[cold]
+    fn make_integers(&self, tree: &mut Tree) -> bool {
+        match conform::floats_for_integers(tree, &(self.outline)()) {
+            Some(nodes) => tree.make_integers(nodes),
+            None => tree.make_integers(0..tree.nodes.len()),
+        }
+    }
+
     #[cold]
     fn explain(&self, tree: &Tree, failure: Failure, limits: &Limits) -> Rejection {
         let keep = limits.max_findings();
-        let (stage, findings) = match calendar::mend(tree) {
+        // With these causes, no `Date` has refused its day.
+        let mended = (!matches!(failure.cause, Cause::Bound | Cause::Changed))
+            .then(|| calendar::mend(tree))
+            .flatten()
+            .filter(|mended| backtracking::is_affordable(&mended.tree, &(self.outline)()));
+        let (stage, findings) = match mended {
             None => (Stage::Schema, search::locate(search::run(tree, failure, self, keep), tree)),
-            Some(mended) => match (self.attempt)(&mended.tree) {
+            Some(mut mended) => match (self.attempt)(&mut mended.tree) {
                 Ok(()) => (Stage::Business, mended.findings(tree, self, keep)),
                 Err(failure) => (Stage::Schema, mended.other_findings(tree, failure, self, keep)),
             },

@@ -27,6 +27,8 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
         levels_left: limits.max_depth(),
         has_reserved_key: false,
         has_floats: false,
+        has_whole_floats: false,
+        fewest_levels_left: limits.max_depth(),
         suspects: Vec::new(),
         halt: None,
     };
@@ -37,7 +39,18 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
     parser.end().map_err(|error| syntax::explain(text, &error, Some(Halt::Trailing), limits))?;
 
     let Builder { unescaped, nodes, has_reserved_key, has_floats, suspects, .. } = builder;
-    let tree = Tree { text, unescaped: Cow::Owned(unescaped), nodes, has_reserved_key, has_floats };
+    let mut tree = Tree {
+        text,
+        unescaped: Cow::Owned(unescaped),
+        nodes,
+        has_reserved_key,
+        has_floats,
+        depth: limits.max_depth() - builder.fewest_levels_left,
+        ..Tree::default()
+    };
+    if builder.has_whole_floats {
+        tree.mark_rounded_numbers();
+    }
     if !suspects.is_empty() {
         refuse_repeated_keys(&tree, &suspects, limits)?;
     }
@@ -81,6 +94,8 @@ struct Builder<'a> {
     levels_left: usize,
     has_reserved_key: bool,
     has_floats: bool,
+    has_whole_floats: bool,
+    fewest_levels_left: usize,
     /// Objects in which two keys look alike at a glance.
     suspects: Vec<u32>,
     halt: Option<Halt>,
@@ -117,6 +132,7 @@ impl Builder<'_> {
     #[inline]
     fn descend<E: de::Error>(&mut self) -> Result<(), E> {
         self.levels_left = self.levels_left.checked_sub(1).ok_or_else(|| self.stop(Halt::Deep))?;
+        self.fewest_levels_left = self.fewest_levels_left.min(self.levels_left);
         Ok(())
     }
 
@@ -171,6 +187,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     }
     fn visit_f64<E>(self, value: f64) -> Result<(), E> {
         self.has_floats = true;
+        self.has_whole_floats |= value.fract() == 0.0;
         self.push(Node::Float(value))
     }
     #[inline]

@@ -43,7 +43,7 @@ macro_rules! scalars {
             match self.0.node() {
                 Node::Unsigned(n) => visitor.visit_u64(n),
                 Node::Signed(n) => visitor.visit_i64(n),
-                Node::Float(f) => visitor.visit_f64(f),
+                Node::Float(f) | Node::RoundedFraction(f) | Node::RoundedInteger(f) => visitor.visit_f64(f),
                 Node::Bool(b) => visitor.visit_bool(b),
                 Node::Null => visitor.visit_unit(),
                 _ => self.refuse(visitor),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::rejection::{Pointer, Segment};
 
 /// Every integer below this in size has a double of its own, so a float of that size is exact.
-const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
+pub(super) const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
 
 /// Nodes stand in document order. An object's children are key, value, key, value.
 #[derive(Clone, Copy)]
@@ -18,6 +18,10 @@ pub(crate) enum Node {
     Unsigned(u64),
     Signed(i64),
     Float(f64),
+    /// A fraction whose nearest double is whole, such as `0.99999999999999999` or `1e-400`.
+    RoundedFraction(f64),
+    /// An integer that neither 64 bits nor this double holds as it was written.
+    RoundedInteger(f64),
     /// A string that stands in the input as it is.
     Plain {
         start: u32,
@@ -43,7 +47,7 @@ pub(crate) enum Node {
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Tree<'a> {
     pub(super) text: &'a str,
     pub(super) unescaped: Cow<'a, str>,
@@ -52,6 +56,11 @@ pub(crate) struct Tree<'a> {
     pub(super) has_reserved_key: bool,
     /// The text has a number with a point or an exponent.
     pub has_floats: bool,
+    pub(super) has_rounded_integer: bool,
+    /// How deeply its containers nest.
+    pub(super) depth: usize,
+    /// The strings that the decoded value writes in another spelling, in the order of their nodes.
+    pub(super) respelled: Vec<(usize, String)>,
 }
 
 /// One value in a tree.
@@ -83,10 +92,11 @@ impl Tree<'_> {
         Item { tree: self, at }
     }
 
-    /// Rewrites `8.0` as `8`, and says whether there was any such number.
-    pub fn make_whole_floats_integers(&mut self) -> bool {
+    /// Rewrites `8.0` as `8` at these nodes, and says whether there was any such number.
+    pub(super) fn make_integers(&mut self, nodes: impl IntoIterator<Item = usize>) -> bool {
         let mut changed = false;
-        for node in &mut self.nodes {
+        for at in nodes {
+            let Some(node) = self.nodes.get_mut(at) else { continue };
             if let Some(whole) = node.whole_float() {
                 *node = u64::try_from(whole).map_or(Node::Signed(whole), Node::Unsigned);
                 changed = true;
@@ -128,8 +138,15 @@ impl Node {
         match self {
             Self::Unsigned(n) => Some(n as f64),
             Self::Signed(n) => Some(n as f64),
-            Self::Float(f) => Some(f),
+            Self::Float(f) | Self::RoundedFraction(f) | Self::RoundedInteger(f) => Some(f),
             _ => None,
+        }
+    }
+
+    pub fn is_fraction(self) -> bool {
+        match self {
+            Self::Float(f) => f.fract() != 0.0,
+            _ => matches!(self, Self::RoundedFraction(_)),
         }
     }
 }
@@ -170,6 +187,12 @@ impl<'t> Item<'t> {
             Node::Escaped { start, end } => self.tree.unescaped.get(start as usize..end as usize),
             _ => None,
         }
+    }
+
+    /// How the decoded value spells this string, if not as the response does.
+    pub(super) fn respelled(self) -> Option<&'t str> {
+        let found = self.tree.respelled.binary_search_by_key(&self.at, |(at, _)| *at).ok()?;
+        self.tree.respelled.get(found).map(|(_, written)| written.as_str())
     }
 
     /// Whether this is exactly the given string.
@@ -243,9 +266,12 @@ impl<'t> Item<'t> {
             (Value::String(text), _) => self.is(text),
             (Value::Number(number), node) => match (number.as_i128(), node.integer()) {
                 (Some(a), Some(b)) => a == b,
+                (Some(_), None) => false,
                 _ => number.as_f64() == node.float(),
             },
             (Value::Bool(a), Node::Bool(b)) => *a == b,
+            (Value::Null, Node::Null) => true,
+            (Value::Null | Value::Bool(_), _) => false,
             _ => self.is_container() && self.to_value() == *constant,
         }
     }
@@ -323,6 +349,7 @@ impl Serialize for Item<'_> {
             Node::Bool(b) => serializer.serialize_bool(b),
             Node::Unsigned(n) => serializer.serialize_u64(n),
             Node::Signed(n) => serializer.serialize_i64(n),
+            Node::RoundedFraction(f) | Node::RoundedInteger(f) => serializer.serialize_f64(f),
             node @ Node::Float(f) => match node.whole_float() {
                 Some(whole) => serializer.serialize_i64(whole),
                 None => serializer.serialize_f64(f),

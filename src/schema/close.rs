@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use super::{LIST, NAMED, ONE, Object, children, prune, resolve, strings, types};
+use super::{LIST, NAMED, ONE, Object, children, native_range, prune, resolve, strings, types};
 
 /// References followed while multiplying one object out. Only a type that flattens itself gets here.
 const MAX_INLINING: usize = 16;
@@ -156,19 +156,10 @@ fn merge(mut base: Object, top: Object) -> Object {
     base
 }
 
-/// schemars leaves the wider types unbounded. JSON integers are read exactly up to 64 bits.
+/// schemars leaves the wider types unbounded.
 fn add_numeric_bounds(schema: &mut Object) {
-    let (min, max): (Value, Value) = match schema.get("format").and_then(Value::as_str) {
-        Some("int32") => (i32::MIN.into(), i32::MAX.into()),
-        Some("uint32") => (0.into(), u32::MAX.into()),
-        Some("int64") => (i64::MIN.into(), i64::MAX.into()),
-        Some("int") => (isize::MIN.into(), isize::MAX.into()),
-        Some("uint") => (0.into(), usize::MAX.into()),
-        Some("uint64" | "uint128") => (0.into(), u64::MAX.into()),
-        Some("int128") => (i64::MIN.into(), u64::MAX.into()),
-        Some("float") => (json!(-3.402_823_5e38), json!(3.402_823_5e38)),
-        _ => return,
-    };
+    let format = schema.get("format").and_then(Value::as_str);
+    let Some((min, max)) = format.and_then(native_range) else { return };
     schema.entry("minimum").or_insert(min);
     schema.entry("maximum").or_insert(max);
 }

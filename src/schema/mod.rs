@@ -1,5 +1,7 @@
-//! The JSON Schema of a type. It is exported for the model and never evaluated for a verdict.
+//! The JSON Schema of a type. It is exported for the model, and the decoder keeps an outline of it.
 
+mod bounds;
+mod cache;
 mod close;
 mod describe;
 pub(crate) mod dialect;
@@ -7,9 +9,13 @@ mod outline;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-pub(crate) use outline::{Member, Outline, Shape, ShapeId};
+pub(crate) use bounds::{Rule, Source, Unit, self_checked};
+pub(crate) use outline::{Member, Outline, Shape};
+
+/// The position of a shape in its outline.
+pub(crate) type ShapeId = usize;
 
 /// The title by which the schema of a [`Version`](crate::types::Version) is known.
 pub(crate) const VERSION_TITLE: &str = "Contract version";
@@ -30,12 +36,35 @@ type Object = Map<String, Value>;
 /// assert_eq!(schema["additionalProperties"], false);
 /// ```
 pub fn schema<T: JsonSchema>() -> Value {
+    export::<T>(SchemaSettings::draft2020_12())
+}
+
+fn export<T: JsonSchema>(settings: SchemaSettings) -> Value {
     let generate =
         |settings: SchemaSettings| settings.into_generator().into_root_schema_for::<T>().to_value();
-    let mut read = generate(SchemaSettings::draft2020_12().for_deserialize());
-    let written = generate(SchemaSettings::draft2020_12().for_serialize());
+    let mut read = generate(settings.clone().for_deserialize());
+    let written = generate(settings.for_serialize());
     close::require_what_is_written(&mut read, &written);
     close::close(read)
+}
+
+/// The range of the Rust number with this `format`. JSON integers are read exactly up to 64 bits.
+fn native_range(format: &str) -> Option<(Value, Value)> {
+    Some(match format {
+        "int8" => (i8::MIN.into(), i8::MAX.into()),
+        "uint8" => (0.into(), u8::MAX.into()),
+        "int16" => (i16::MIN.into(), i16::MAX.into()),
+        "uint16" => (0.into(), u16::MAX.into()),
+        "int32" => (i32::MIN.into(), i32::MAX.into()),
+        "uint32" => (0.into(), u32::MAX.into()),
+        "int64" => (i64::MIN.into(), i64::MAX.into()),
+        "int" => (isize::MIN.into(), isize::MAX.into()),
+        "uint" => (0.into(), usize::MAX.into()),
+        "uint64" | "uint128" => (0.into(), u64::MAX.into()),
+        "int128" => (i64::MIN.into(), u64::MAX.into()),
+        "float" => (json!(-3.402_823_5e38), json!(3.402_823_5e38)),
+        _ => return None,
+    })
 }
 
 /// Keywords whose value is a schema, a list of schemas, or a map of schemas.

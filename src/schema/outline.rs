@@ -1,19 +1,15 @@
-//! A type's declared names and kinds, read once from its schema.
-//!
-//! The decoder asks the outline where to look and how to word a finding. Whether a value is valid
-//! is the type's own decision.
+//! A type's declared names, kinds and bounds, read once from its schema.
 
-use std::any::TypeId;
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde_json::{Number, Value};
 
-use super::{Object, VERSION_TITLE, definition_name, schema, strings, types};
+use super::bounds::{self, Bound, MARK, Site, Source, keyword};
+use super::cache::ByType;
+use super::{Object, ShapeId, VERSION_TITLE, definition_name, export, strings, types};
 use crate::rejection::{Pointer, Rejection, Segment};
-
-pub(crate) type ShapeId = usize;
 
 pub(crate) enum Shape {
     Any,
@@ -21,6 +17,8 @@ pub(crate) enum Shape {
     Bool,
     Number {
         integer: bool,
+        /// An `f32` or an `f64`.
+        float: bool,
         single: bool,
         min: Option<Number>,
         max: Option<Number>,
@@ -56,12 +54,21 @@ pub(crate) struct Member {
     pub name: String,
     pub shape: ShapeId,
     pub required: bool,
+    /// It has `skip_serializing`.
+    pub write_only: bool,
 }
 
 pub(crate) struct Outline {
     shapes: Vec<Shape>,
     /// For each shape, the shapes that are not unions that it stands for.
     branches: Vec<Vec<ShapeId>>,
+    /// For each shape, the bounds among its own keywords.
+    bounds: Vec<Vec<Bound>>,
+    /// For each shape, whether it or one inside it has a bound that its type may not enforce.
+    needs_enforcing: Vec<bool>,
+    /// For each shape and branch, the shapes with bounds on the way from one to the other.
+    bounded: Vec<Vec<(ShapeId, ShapeId)>>,
+    may_backtrack: bool,
 }
 
 impl Outline {
@@ -69,29 +76,78 @@ impl Outline {
 
     /// The outline of `T`, built on first use and kept for the life of the process.
     pub fn of<T: JsonSchema + 'static>() -> Arc<Self> {
-        static BUILT: LazyLock<RwLock<HashMap<TypeId, Arc<Outline>>>> =
-            LazyLock::new(Default::default);
-        let id = TypeId::of::<T>();
-        if let Some(outline) = BUILT.read().unwrap_or_else(PoisonError::into_inner).get(&id) {
-            return outline.clone();
-        }
-        let outline = Arc::new(Self::read(&schema::<T>()));
-        BUILT.write().unwrap_or_else(PoisonError::into_inner).insert(id, outline.clone());
-        outline
+        Self::borrowed::<T>().clone()
+    }
+
+    /// As `of`, at the cost of a comparison or two.
+    #[inline]
+    pub fn borrowed<T: JsonSchema + 'static>() -> &'static Arc<Self> {
+        static BUILT: ByType<Arc<Outline>> = ByType::new();
+        BUILT.get_or_init::<T>(|| {
+            let settings = SchemaSettings::draft2020_12();
+            let marking = settings.with(|settings| settings.meta_schema = Some(MARK.into()));
+            Arc::new(Self::read(&export::<T>(marking)))
+        })
     }
 
     fn read(root: &Value) -> Self {
         let definitions = root.get("$defs").and_then(Value::as_object).into_iter().flatten();
         let (names, mut named): (Vec<&String>, Vec<&Value>) = definitions.unzip();
         named.insert(Self::ROOT, root);
-        let mut reader = Reader { names, shapes: named.iter().map(|_| Shape::Any).collect() };
-        for (id, schema) in named.into_iter().enumerate() {
-            let shape = reader.shape(schema);
-            reader.shapes.splice(id..=id, [shape]);
+        let mut reader = Reader { names, shapes: Vec::new(), bounds: Vec::new() };
+        let ids: Vec<_> = named.iter().map(|_| reader.push(Shape::Any)).collect();
+        for (id, schema) in ids.into_iter().zip(named) {
+            reader.fill(id, schema, Site::Definition);
         }
-        let shapes = reader.shapes;
-        let branches = (0..shapes.len()).map(|id| flatten(&shapes, id, &mut Vec::new())).collect();
-        Self { shapes, branches }
+        let Reader { shapes, bounds, .. } = reader;
+        let branches: Vec<_> =
+            (0..shapes.len()).map(|id| flatten(&shapes, id, &mut Vec::new())).collect();
+        let bounded = (0..shapes.len()).map(|id| {
+            let mut way = Vec::new();
+            flatten(&shapes, id, &mut way);
+            way.retain(|&step| bounds.get(step).is_some_and(|bounds| !bounds.is_empty()));
+            let below = |step| branches.get(step).into_iter().flatten().map(move |&b| (b, step));
+            way.into_iter().flat_map(below).collect()
+        });
+        let bounded = bounded.collect();
+        let needs_enforcing = needs_enforcing(&shapes, &bounds);
+        let outline =
+            Self { shapes, branches, bounds, needs_enforcing, bounded, may_backtrack: false };
+        Self { may_backtrack: (0..outline.shapes.len()).any(|id| outline.overlaps(id)), ..outline }
+    }
+
+    /// Whether two branches of a union may both read the same value inside a container.
+    fn overlaps(&self, id: ShapeId) -> bool {
+        let tag = |shape: &Shape, name: &str| self.only_constant(shape.member(name)?.shape);
+        let overlap = |a: &Shape, b: &Shape| match (a, b) {
+            (Shape::Array { .. }, Shape::Array { .. }) => true,
+            (Shape::Object { members, rest }, Shape::Object { .. }) => {
+                let mut tags = members.iter().filter_map(|m| tag(a, &m.name).zip(tag(b, &m.name)));
+                (rest.is_some() || members.iter().any(|member| b.value(&member.name).is_some()))
+                    && tags.all(|(ours, theirs)| ours == theirs)
+            }
+            _ => false,
+        };
+        let mut earlier = self.shapes(id).enumerate();
+        earlier.any(|(at, a)| self.shapes(id).skip(at + 1).any(|b| overlap(a, b)))
+    }
+
+    /// Whether serde may read one value several times, for several variants of an untagged enum.
+    #[inline]
+    pub fn may_backtrack(&self) -> bool {
+        self.may_backtrack
+    }
+
+    /// Whether a shape, or one inside it, has a bound that its type may not enforce.
+    #[inline]
+    pub fn needs_enforcing(&self, id: ShapeId) -> bool {
+        self.needs_enforcing.get(id) != Some(&false)
+    }
+
+    /// The bounds on a value that is declared as `id` and takes this branch of it.
+    pub fn bounds(&self, id: ShapeId, branch: ShapeId) -> impl Iterator<Item = &Bound> {
+        let way = self.bounded.get(id).into_iter().flatten().filter(move |(to, _)| *to == branch);
+        way.filter_map(|&(_, step)| self.bounds.get(step)).flatten()
     }
 
     pub fn shape(&self, id: ShapeId) -> &Shape {
@@ -175,6 +231,24 @@ impl Shape {
         self.members().iter().find(|member| member.name == name)
     }
 
+    /// Whether this is `{"name": ..}`, as a variant of an externally tagged enum is.
+    pub fn is_wrapper(&self) -> bool {
+        matches!(self, Self::Object { rest: None, .. })
+            && matches!(self.members(), [Member { required: true, .. }])
+    }
+
+    /// The shapes directly inside this one.
+    fn parts(&self) -> Vec<ShapeId> {
+        match self {
+            Self::Array { tuple, rest, .. } => tuple.iter().chain([rest]).copied().collect(),
+            Self::Object { members, rest } => {
+                members.iter().map(|member| member.shape).chain(*rest).collect()
+            }
+            Self::Union(ids) => ids.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The shape of an array's item.
     pub fn item(&self, index: usize) -> Option<ShapeId> {
         let Self::Array { tuple, rest, .. } = self else { return None };
@@ -206,27 +280,53 @@ fn flatten(shapes: &[Shape], id: ShapeId, seen: &mut Vec<ShapeId>) -> Vec<ShapeI
     }
 }
 
+/// Spreads from the shapes with such a bound to those that hold them, also through recursion.
+fn needs_enforcing(shapes: &[Shape], bounds: &[Vec<Bound>]) -> Vec<bool> {
+    let is_open = |bound: &Bound| bound.source != Source::CheckingType;
+    let mut needs: Vec<_> = bounds.iter().map(|bounds| bounds.iter().any(is_open)).collect();
+    loop {
+        let holds = |shape: &Shape| shape.parts().iter().any(|&id| needs.get(id) == Some(&true));
+        let next: Vec<_> = shapes.iter().zip(&needs).map(|(s, &own)| own || holds(s)).collect();
+        if next == needs {
+            return needs;
+        }
+        needs = next;
+    }
+}
+
 struct Reader<'a> {
     names: Vec<&'a String>,
     shapes: Vec<Shape>,
+    bounds: Vec<Vec<Bound>>,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, schema: &Value) -> ShapeId {
-        let shape = self.shape(schema);
-        self.push(shape)
+    fn add(&mut self, schema: &Value, site: Site) -> ShapeId {
+        let id = self.push(Shape::Any);
+        self.fill(id, schema, site);
+        id
+    }
+
+    fn fill(&mut self, id: ShapeId, schema: &Value, site: Site) {
+        let shape = self.shape(schema, site);
+        let read = |schema| bounds::read(schema, site, |inner| self.add(inner, Site::Other));
+        let bounds = schema.as_object().map_or_else(Vec::new, read);
+        if let Some(slots) = self.shapes.get_mut(id).zip(self.bounds.get_mut(id)) {
+            (*slots.0, *slots.1) = (shape, bounds);
+        }
     }
 
     fn push(&mut self, shape: Shape) -> ShapeId {
         self.shapes.push(shape);
+        self.bounds.push(Vec::new());
         self.shapes.len() - 1
     }
 
-    fn add_all(&mut self, list: Option<&Value>) -> Vec<ShapeId> {
-        list.and_then(Value::as_array).into_iter().flatten().map(|s| self.add(s)).collect()
+    fn add_all(&mut self, list: Option<&Value>, site: Site) -> Vec<ShapeId> {
+        list.and_then(Value::as_array).into_iter().flatten().map(|s| self.add(s, site)).collect()
     }
 
-    fn shape(&mut self, schema: &Value) -> Shape {
+    fn shape(&mut self, schema: &Value, site: Site) -> Shape {
         let Some(schema) = schema.as_object() else {
             return if schema == true { Shape::Any } else { Shape::Union(Vec::new()) };
         };
@@ -239,32 +339,36 @@ impl Reader<'_> {
             };
         }
         if let Some(list) = schema.get("anyOf").or(schema.get("oneOf")) {
-            return Shape::Union(self.add_all(Some(list)));
+            return Shape::Union(self.add_all(Some(list), Site::Variant));
         }
         let constants = schema.get("enum").and_then(Value::as_array).cloned();
-        if let Some(values) = constants.or_else(|| schema.get("const").map(|c| vec![c.clone()])) {
+        if let Some(values) =
+            constants.or_else(|| keyword(schema, "const").map(|c| vec![c.into_owned()]))
+        {
             let version = schema.get("title").is_some_and(|title| title == VERSION_TITLE);
             let (nulls, values): (Vec<_>, _) = values.into_iter().partition(Value::is_null);
             let mut ids = vec![self.push(Shape::Constants { values, version })];
             ids.extend(nulls.first().map(|_| self.push(Shape::Null)));
             return Shape::Union(ids);
         }
-        let kinds: Vec<Shape> = types(schema).iter().map(|kind| self.kind(kind, schema)).collect();
+        let kinds: Vec<Shape> =
+            types(schema).iter().map(|kind| self.kind(kind, schema, site)).collect();
         match kinds.is_empty() {
             true => Shape::Any,
             false => Shape::Union(kinds.into_iter().map(|shape| self.push(shape)).collect()),
         }
     }
 
-    fn kind(&mut self, kind: &str, schema: &Object) -> Shape {
-        let count = |key| schema.get(key).and_then(Value::as_u64).and_then(|n| n.try_into().ok());
-        let text = |key| schema.get(key).and_then(Value::as_str).map(String::from);
-        let number = |key| schema.get(key).and_then(Value::as_number).cloned();
+    fn kind(&mut self, kind: &str, schema: &Object, site: Site) -> Shape {
+        let count = |key| keyword(schema, key)?.as_u64()?.try_into().ok();
+        let text = |key| keyword(schema, key)?.as_str().map(String::from);
+        let number = |key| keyword(schema, key)?.as_number().cloned();
         match kind {
             "null" => Shape::Null,
             "boolean" => Shape::Bool,
             "integer" | "number" => Shape::Number {
                 integer: kind == "integer",
+                float: text("format").is_some_and(|format| format == "float" || format == "double"),
                 single: text("format").is_some_and(|format| format == "float"),
                 min: number("minimum"),
                 max: number("maximum"),
@@ -287,23 +391,25 @@ impl Reader<'_> {
                 format: text("format"),
             },
             "array" => Shape::Array {
-                tuple: self.add_all(schema.get("prefixItems")),
-                rest: self.add(schema.get("items").unwrap_or(&Value::Bool(true))),
+                tuple: self.add_all(schema.get("prefixItems"), Site::Other),
+                rest: self.add(schema.get("items").unwrap_or(&Value::Bool(true)), Site::Other),
                 min: count("minItems").unwrap_or(0),
                 max: count("maxItems"),
                 unique: schema.get("uniqueItems").is_some_and(|unique| unique == true),
             },
             _ => {
                 let named = |key| schema.get(key).and_then(Value::as_object).into_iter().flatten();
+                let site = if site == Site::Variant { Site::VariantMember } else { Site::Other };
                 let members = named("properties").map(|(name, member)| Member {
                     name: name.clone(),
-                    shape: self.add(member),
+                    shape: self.add(member, site),
+                    write_only: member.get("writeOnly").is_some_and(|only| only == true),
                     required: strings(schema.get("required")).any(|n| n == name),
                 });
                 let members = members.collect();
                 let open = schema.get("additionalProperties").filter(|rest| **rest != false);
                 let rest = open.or(named("patternProperties").map(|(_, rest)| rest).next());
-                Shape::Object { members, rest: rest.map(|rest| self.add(rest)) }
+                Shape::Object { members, rest: rest.map(|rest| self.add(rest, Site::Other)) }
             }
         }
     }

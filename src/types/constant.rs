@@ -3,7 +3,7 @@ use serde::{Serialize, Serializer};
 
 use crate::Fault;
 use crate::rejection::code;
-use crate::schema::VERSION_TITLE;
+use crate::schema::{VERSION_TITLE, self_checked};
 
 /// The number `N` and no other.
 ///
@@ -30,8 +30,8 @@ impl<const N: u32> Serialize for Version<N> {
 }
 
 deserialize_checked!([const N: u32] Version<N>, u64);
-inline_schema!([const N: u32] Version<N>, format!("Version_{N}"), |_| {
-    json_schema!({"title": VERSION_TITLE, "type": "integer", "const": N})
+inline_schema!([const N: u32] Version<N>, format!("Version_{N}"), |generator| {
+    self_checked(generator, json_schema!({"title": VERSION_TITLE, "type": "integer", "const": N}))
 });
 
 /// The constant `true`, for a member such as `needs_review` that a model must not switch off.
@@ -54,4 +54,4 @@ impl Serialize for True {
 }
 
 deserialize_checked!([] True, bool);
-inline_schema!([] True, "True", |_| json_schema!({"type": "boolean", "const": true}));
+inline_schema!([] True, "True", |generator| self_checked(generator, json_schema!({"type": "boolean", "const": true})));

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Fault;
 use crate::rejection::code;
+use crate::schema::self_checked;
 
 const SPELLING: &str = "a date written as YYYY-MM-DD";
 const NO_SUCH_DATE: Fault = Fault::new(code::NO_SUCH_DATE, "expected a day that exists");
@@ -106,6 +107,6 @@ impl<'de> Deserialize<'de> for Date {
 }
 
 // No `format`: some validators assert it, and would then refuse at `schema` what fails at `business`.
-inline_schema!([] Date, "Date", |_| {
-    json_schema!({"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"})
+inline_schema!([] Date, "Date", |generator| {
+    self_checked(generator, json_schema!({"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}))
 });

@@ -4,6 +4,7 @@ use schemars::{JsonSchema, json_schema};
 use serde::Serialize;
 
 use crate::Fault;
+use crate::schema::self_checked;
 
 /// A list of `MIN` to `MAX` items. It reads as a slice.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -76,6 +77,6 @@ inline_schema!(
     |generator| {
         let () = Self::POSSIBLE;
         let items = generator.subschema_for::<T>();
-        json_schema!({"type": "array", "items": items, "minItems": MIN, "maxItems": MAX})
+        self_checked(generator, json_schema!({"type": "array", "items": items, "minItems": MIN, "maxItems": MAX}))
     }
 );

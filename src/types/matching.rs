@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use schemars::json_schema;
 
 use crate::Fault;
+use crate::schema::self_checked;
 
 /// The rule for a [`Matching`] string.
 ///
@@ -26,7 +27,7 @@ use crate::Fault;
 /// # Ok::<(), anteroom::Rejection>(())
 /// ```
 pub trait Pattern {
-    /// The schema's `pattern`. It is for the model: no regex engine runs here.
+    /// The schema's `pattern`. It is for the model: `matches` does the checking.
     const REGEX: &'static str;
     /// What a finding says was expected, as a noun phrase.
     const EXPECTED: &'static str;
@@ -51,8 +52,8 @@ impl<P: Pattern> TryFrom<String> for Matching<P> {
 }
 
 string_like!([P: Pattern] Matching<P>);
-inline_schema!([P: Pattern] Matching<P>, "Matching", |_| {
-    json_schema!({"type": "string", "pattern": P::REGEX})
+inline_schema!([P: Pattern] Matching<P>, "Matching", |generator| {
+    self_checked(generator, json_schema!({"type": "string", "pattern": P::REGEX}))
 });
 
 // Deriving these would ask the same of `P`.

@@ -1,7 +1,7 @@
 //! Values that cannot be invalid, and that tell the schema their bounds.
 //!
-//! Put bounds in types like these. An attribute such as `#[schemars(range(..))]` changes the schema
-//! and nothing else, so no one enforces it.
+//! A bound in a type holds wherever a value is made. One in an attribute, such as
+//! `#[schemars(range(..))]`, is enforced only when a response is decoded.
 //!
 //! ```
 //! use anteroom::types::{Date, Int, List, Text};

@@ -4,6 +4,7 @@ use schemars::json_schema;
 use serde::Serialize;
 
 use crate::Fault;
+use crate::schema::self_checked;
 
 /// An integer from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -55,9 +56,9 @@ impl<const MIN: i64, const MAX: i64> fmt::Display for Int<MIN, MAX> {
 }
 
 deserialize_checked!([const MIN: i64, const MAX: i64] Int<MIN, MAX>, i64);
-inline_schema!([const MIN: i64, const MAX: i64] Int<MIN, MAX>, format!("Int_{MIN}_{MAX}"), |_| {
+inline_schema!([const MIN: i64, const MAX: i64] Int<MIN, MAX>, format!("Int_{MIN}_{MAX}"), |generator| {
     let () = Self::POSSIBLE;
-    json_schema!({"type": "integer", "minimum": MIN, "maximum": MAX})
+    self_checked(generator, json_schema!({"type": "integer", "minimum": MIN, "maximum": MAX}))
 });
 
 /// An amount of `MIN` to `MAX` minor units, such as cents, in a currency with `DECIMALS` places.

@@ -2,6 +2,7 @@ use schemars::json_schema;
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
+use crate::schema::self_checked;
 
 /// A string of `MIN` to `MAX` Unicode code points, which is how JSON Schema counts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,9 +38,9 @@ impl<const MIN: usize, const MAX: usize> TryFrom<String> for Text<MIN, MAX> {
 }
 
 string_like!([const MIN: usize, const MAX: usize] Text<MIN, MAX>);
-inline_schema!([const MIN: usize, const MAX: usize] Text<MIN, MAX>, format!("Text_{MIN}_{MAX}"), |_| {
+inline_schema!([const MIN: usize, const MAX: usize] Text<MIN, MAX>, format!("Text_{MIN}_{MAX}"), |generator| {
     let () = Self::POSSIBLE;
-    json_schema!({"type": "string", "minLength": MIN, "maxLength": MAX})
+    self_checked(generator, json_schema!({"type": "string", "minLength": MIN, "maxLength": MAX}))
 });
 
 /// Text that, when it is [`Cited`](crate::Cited), must itself appear in its quote: an invoice

@@ -343,7 +343,7 @@ fn a_lenient_deserializer_cannot_coerce() {
         bool::deserialize(d).map(|_| true)
     }
     fn spelled<'de, D: Deserializer<'de>>(d: D) -> Result<String, D::Error> {
-        Value::deserialize(d).map(|value| value.to_string())
+        Value::deserialize(d).map(|value| value.as_str().map_or(value.to_string(), String::from))
     }
     decodes::<Lenient>(&[
         (r#"{"n":8,"f":1,"b":true,"s":""}"#, "ok"),

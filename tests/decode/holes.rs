@@ -216,10 +216,7 @@ fn serde_jsons_private_keys_are_plain_keys_in_every_build() {
                 .starts_with("schema: unknown_field /$serde_json")
         );
     }
-    decodes::<Value>(&[
-        (&format!("{}1.5{}", "[".repeat(64), "]".repeat(64)), "ok"),
-        ("123456789012345678901234567890", "ok"),
-    ]);
+    decodes::<Value>(&[(&format!("{}1.5{}", "[".repeat(64), "]".repeat(64)), "ok")]);
 }
 
 #[test]

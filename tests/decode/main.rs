@@ -7,11 +7,14 @@
 mod support;
 
 mod agreement;
+mod bounds;
 mod findings;
 mod forms;
 mod holes;
 mod limits;
 mod logs;
+mod numbers;
+mod respelling;
 mod syntax;
 mod work;
 mod write_back;

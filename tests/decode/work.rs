@@ -46,7 +46,7 @@ fn a_valid_document_is_read_once_and_written_once() {
 }
 
 #[test]
-fn a_valid_document_needs_no_schema() {
+fn a_types_schema_is_read_for_its_first_document_only() {
     #[derive(Serialize, Deserialize)]
     struct Plain {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,13 +64,13 @@ fn a_valid_document_needs_no_schema() {
             "Plain".into()
         }
         fn json_schema(_: &mut SchemaGenerator) -> Schema {
-            panic!("the schema was consulted")
+            CALLS.set(CALLS.get() + 1);
+            true.into()
         }
     }
-    assert_eq!(
-        calls::<Vec<Plain>>(json!([{"n": 0, "note": null, "text": ""}, {}, {"note": 1}])).1,
-        "ok"
-    );
+    let sent = json!([{"n": 0, "note": null, "text": ""}, {}, {"note": 1}]);
+    assert_eq!(calls::<Vec<Plain>>(&sent).1, "ok");
+    assert_eq!(calls::<Vec<Plain>>(&sent), (0, "ok".into()));
 }
 
 #[test]
@@ -161,4 +161,25 @@ fn containers_tell_their_size() {
         [calls::<Hinted>("[1,2,3]").0, calls::<Hinted>(json!({"a": 1, "b": 2, "c": 3})).0],
         [3, 3]
     );
+}
+
+#[test]
+fn nested_untagged_enums_are_not_tried_in_every_combination() {
+    types! {
+        #[serde(untagged)]
+        enum Chain { A { a: u8, next: Box<Chain> }, B { b: u8, next: Box<Chain> }, End { end: u8 } }
+    }
+    let chain = |name: &str, end| (0..60).fold(end, |next, _| json!({name: 1, "next": next}));
+    let bottom = "/next".repeat(60);
+    for (end, expected) in [
+        (json!({"end": 1}), "ok".into()),
+        (json!({"end": 1, "stray": 1}), format!("schema: unknown_field {bottom}/stray")),
+        (json!({"end": "1"}), format!("schema: wrong_type {bottom}/end")),
+        (json!({"end": 256}), format!("schema: invalid_value {bottom}/end")),
+    ] {
+        assert_eq!(calls::<Chain>(chain("a", end)).1, expected);
+    }
+    // serde stops before the chain, and the search for more faults must not start on it.
+    let late = json!(["x", chain("b", json!({"end": 1}))]);
+    assert_eq!(calls::<(u8, Chain)>(late).1, "schema: wrong_type /0");
 }

@@ -34,7 +34,7 @@ macro_rules! only {
 #[test]
 fn each_kind_is_compared() {
     only!(7_u128, "7", "8", "null");
-    only!('a', r#""a""#, "1");
+    only!('a', r#""a""#, r#""b""#, "1");
     only!(Unit, "null", "{}");
     only!(c"ab", "[97,98]", "[97]", "[97,99]");
     only!(External::New(1), r#"{"New":1}"#, r#"{"New":2}"#, r#"{"Old":1}"#, r#"{"New":1,"Old":1}"#);
@@ -50,21 +50,6 @@ fn a_tag_in_a_set_keeps_its_exact_name() {
         enum Op { #[serde(alias = "Halt")] Stop }
     }
     decodes::<BTreeSet<Op>>(&[(r#"[{"t":"Halt"}]"#, "schema: invalid_value /0/t")]);
-}
-
-#[test]
-fn a_set_whose_strings_change_beyond_recognition_is_paired_in_order() {
-    types! {
-        #[derive(Eq, PartialOrd, Ord)]
-        #[serde(from = "String")]
-        struct Marked(String);
-    }
-    impl From<String> for Marked {
-        fn from(text: String) -> Self {
-            Self(text + "x")
-        }
-    }
-    decodes::<BTreeSet<Marked>>(&[(r#"["b","a"]"#, "ok")]);
 }
 
 #[test]

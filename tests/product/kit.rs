@@ -24,7 +24,7 @@ fn the_inquiry_holds() {
 
 #[test]
 fn a_bound_that_only_the_schema_has_is_caught_with_the_smallest_input() {
-    types! { struct Range { others: Vec<Text<1, 20>>, note: Option<String>, #[schemars(range(min = 1, max = 5))] n: u8 } }
+    types! { struct Range { others: Vec<Text<1, 20>>, note: Option<String>, #[schemars(with = "Int<1, 5>")] n: u8 } }
     contract!(Range);
     let failure =
         kit::<Range>(json!({"others": ["long", "texts"], "note": "here", "n": 3})).unwrap_err();
@@ -39,30 +39,24 @@ fn a_bound_that_only_the_schema_has_is_caught_with_the_smallest_input() {
 
 #[test]
 fn unenforced_bounds_are_caught_where_the_example_does_not_go() {
+    // Each member claims the schema of a type that checks itself, and is of another.
     types! {
-        struct Length { #[schemars(length(max = 3))] text: Option<String> }
-        struct Items { #[schemars(length(max = 2))] items: Vec<u8> }
-        struct Pattern { #[schemars(regex(pattern = "^[a-z]+$"))] id: String }
+        struct Length { #[schemars(with = "Option<Text<0, 3>>")] text: Option<String> }
+        struct Items { #[schemars(with = "List<u8, 0, 2>")] items: Vec<u8> }
+        struct Pattern { #[schemars(with = "anteroom::types::Date")] id: String }
         #[serde(tag = "t")]
         enum Variant { Plain, Other { lines: List<Deep, 0, 3> } }
-        #[serde(untagged)]
-        enum Either { Number(#[schemars(range(max = 5))] u8), Text(String) }
-        struct Step { #[schemars(extend("multipleOf" = 5))] n: u8 }
-        struct Deep { ok: Int<1, 2>, #[schemars(range(max = 1.0))] share: f64 }
+        struct Deep { ok: Int<1, 2>, #[schemars(with = "Int<0, 1>")] share: u8 }
     }
     contract!(Length);
     contract!(Items);
     contract!(Pattern);
     contract!(Variant);
-    contract!(Either);
-    contract!(Step);
     let cases = [
         (kit::<Length>(json!({"text": null})), "maximum length at /text"),
         (kit::<Items>(json!({"items": []})), "maximum length at /items"),
-        (kit::<Pattern>(json!({"id": "a"})), "pattern or format at /id"),
+        (kit::<Pattern>(json!({"id": "2027-01-05"})), "pattern or format at /id"),
         (kit::<Variant>(json!({"t": "Plain"})), "maximum at /lines/0/share"),
-        (kit::<Either>(json!("a")), "maximum at the root"),
-        (kit::<Step>(json!({"n": 5})), "rules out at /n"),
     ];
     for (result, expected) in cases {
         assert!(
@@ -70,6 +64,21 @@ fn unenforced_bounds_are_caught_where_the_example_does_not_go() {
             "{result:?}"
         );
     }
+}
+
+#[test]
+fn bounds_in_attributes_hold() {
+    types! {
+        #[serde(untagged)]
+        enum Either { Number(#[schemars(range(max = 5))] u8), Text(String) }
+        struct Search {
+            #[schemars(extend("multipleOf" = 5))] n: u8,
+            #[schemars(length(max = 3), regex(pattern = "^[a-z]+$"))] id: Option<String>,
+            either: Either,
+        }
+    }
+    contract!(Search);
+    kit::<Search>(json!({"n": 5, "id": "a", "either": "a"})).unwrap();
 }
 
 #[test]

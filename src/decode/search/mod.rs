@@ -8,34 +8,39 @@ mod probe;
 mod variant;
 mod wording;
 
-use std::collections::HashSet;
-
 use self::probe::{Prober, Step, Verdict};
-#[cfg(feature = "cli")]
-pub(crate) use self::variant::has_kind;
 pub(super) use self::wording::Found;
-use super::error::Failure;
+use super::conform::{Matcher, unfaithful};
+use super::error::{Cause, Failure};
 use super::tree::{Item, Tree};
-use super::{RESERVED_PREFIX, Target};
-use crate::digest::Digest;
+use super::{Target, bounds};
 use crate::rejection::{Finding, Segment};
 use crate::schema::{Outline, Shape, ShapeId};
-
-/// The declared shape of one object.
-pub(crate) struct Place {
-    pub object: usize,
-    pub shape: ShapeId,
-    /// The object is in an untagged variant, which serde may have chosen differently.
-    pub guessed: bool,
-}
 
 /// At least one fault, and more than `keep` only if there are more.
 pub(super) fn run(tree: &Tree, failure: Failure, target: &Target, keep: usize) -> Vec<Found> {
     let mut found = explore(tree, target, keep);
+    if matches!(failure.cause, Cause::Changed)
+        && let Ok(mut notes) = (target.round_trip)(tree)
+    {
+        notes.changed.sort_unstable();
+        for at in notes.changed.into_iter().take(keep.saturating_add(1)) {
+            insert(&mut found, 0, Found::first_fault(Failure { at: Some(at), ..failure }));
+        }
+    }
     if found.is_empty() {
         found.push(Found::first_fault(failure));
     }
     found
+}
+
+/// Adds a fault among those from `start` on, in document order, unless its node has one already.
+fn insert(all: &mut Vec<Found>, start: usize, new: Found) {
+    let later = all.iter().skip(start);
+    if !later.clone().any(|found| found.at == new.at && found.missing.is_none()) {
+        let position = start + later.take_while(|found| found.at < new.at).count();
+        all.insert(position, new);
+    }
 }
 
 pub(super) fn faulty_nodes(tree: &Tree, target: &Target, keep: usize) -> Vec<usize> {
@@ -44,18 +49,15 @@ pub(super) fn faulty_nodes(tree: &Tree, target: &Target, keep: usize) -> Vec<usi
 
 fn explore(tree: &Tree, target: &Target, keep: usize) -> Vec<Found> {
     let outline = (target.outline)();
-    let mut search = Search::new(tree, &outline, keep);
-    search.prober = Some(Prober::new(tree, target.read));
+    let mut search = Search {
+        outline: &outline,
+        prober: Prober::new(tree, &outline, target.read),
+        matcher: Matcher::new(&outline),
+        found: Vec::new(),
+        keep,
+    };
     search.visit(Outline::ROOT, tree.root(), Known::Nothing);
     search.found
-}
-
-/// The shape of each object in document order, if all names and kinds are as declared.
-pub(crate) fn places(tree: &Tree, outline: &Outline) -> Option<Vec<Place>> {
-    let mut search = Search::new(tree, outline, 0);
-    search.places = Some(Vec::new());
-    search.visit(Outline::ROOT, tree.root(), Known::Clean);
-    search.places.filter(|_| search.found.is_empty() && search.visits_left != 0)
 }
 
 pub(super) fn locate(found: Vec<Found>, tree: &Tree) -> Vec<Finding> {
@@ -82,31 +84,15 @@ enum Known {
 
 struct Search<'t> {
     outline: &'t Outline,
-    prober: Option<Prober<'t>>,
-    places: Option<Vec<Place>>,
+    prober: Prober<'t>,
+    matcher: Matcher<'t>,
     found: Vec<Found>,
     keep: usize,
-    guessed: bool,
-    /// Trying the variants of nested untagged enums could take exponential time.
-    visits_left: usize,
 }
 
-impl<'t> Search<'t> {
-    fn new(tree: &Tree, outline: &'t Outline, keep: usize) -> Self {
-        let visits_left = tree.nodes.len() * 16 + 10_000;
-        Self {
-            outline,
-            prober: None,
-            places: None,
-            found: Vec::new(),
-            keep,
-            guessed: false,
-            visits_left,
-        }
-    }
-
+impl Search<'_> {
     fn is_done(&self) -> bool {
-        self.found.len() > self.keep || self.visits_left == 0
+        self.found.len() > self.keep
     }
 
     fn report(&mut self, found: impl FnOnce(&Outline) -> Found) {
@@ -115,33 +101,37 @@ impl<'t> Search<'t> {
         }
     }
 
-    fn probe(&mut self, item: Item) -> Verdict {
-        self.prober.as_mut().map_or(Verdict::Clean, |prober| prober.judge(item))
-    }
-
     fn visit(&mut self, id: ShapeId, item: Item, known: Known) {
         if self.is_done() {
             return;
         }
-        self.visits_left -= 1;
-        let (before, was_guessed) = (self.found.len(), self.guessed);
-        let Some(choice) = self.choose(id, item) else { return };
+        let before = self.found.len();
+        let Some(shape) = self.choose(id, item) else { return };
+        self.examine(id, shape, item, known);
+        if self.outline.needs_enforcing(id) {
+            // The type's own word on a value comes first, since it may have a better message.
+            let most = self.keep.saturating_add(1);
+            for (at, rule) in self.matcher.broken(id, shape, item, most) {
+                insert(&mut self.found, before, Found::bound(self.outline, shape, item, at, rule));
+            }
+        }
+    }
+
+    /// Looks for wrong names and kinds inside a value, and then asks the type about it.
+    fn examine(&mut self, id: ShapeId, shape: ShapeId, item: Item, known: Known) {
+        let before = self.found.len();
         let early = match known {
             Known::Clean => Some(Verdict::Clean),
-            Known::Little => Some(self.probe(item)),
+            Known::Little => Some(self.prober.judge(item)),
             Known::Nothing => None,
         };
-        self.guessed |= choice.guessed;
-        if let Some(shape) = choice.shape {
-            self.inspect(shape, item, matches!(early, Some(Verdict::Clean)));
-        }
-        self.guessed = was_guessed;
+        self.inspect(shape, item, matches!(early, Some(Verdict::Clean)));
         if self.found.len() != before {
             return;
         }
         let out_of_bounds =
             !matches!(early, Some(Verdict::Clean)) && !variant::any_admits(self.outline, id, item);
-        match early.unwrap_or_else(|| self.probe(item)) {
+        match early.unwrap_or_else(|| self.prober.judge(item)) {
             Verdict::Faulty(fault) => {
                 self.report(|o| Found::refused(o, id, item, fault, out_of_bounds))
             }
@@ -162,39 +152,31 @@ impl<'t> Search<'t> {
             {
                 self.report(|o| Found::refused(o, id, item, None, true));
             }
-            Shape::Any if item.tree.has_reserved_key => {
-                let mut keys = item.descendants().flat_map(Item::keys);
-                if let Some(key) = keys.find(|key| key.name().starts_with(RESERVED_PREFIX)) {
-                    self.report(|_| Found::reserved_key(key));
+            shape => {
+                for inner in unfaithful(shape, item).take(self.keep.saturating_add(1)) {
+                    self.report(|_| Found::unfaithful(inner));
                 }
             }
-            _ => {}
         }
     }
 
     fn descend(&mut self, id: ShapeId, child: Item, step: Step, clean: bool, is_map_entry: bool) {
-        let Some(prober) = self.prober.as_mut().filter(|_| !clean) else {
+        if clean {
             return self.visit(id, child, Known::Clean);
-        };
+        }
         let is_most = child.size() * 2 > child.tree.item(step.container).size();
-        prober.steps.push(step);
-        match is_map_entry.then(|| prober.judge_key()) {
+        self.prober.steps.push(step);
+        match is_map_entry.then(|| self.prober.judge_key()) {
             Some(Verdict::Faulty(fault)) => self.report(|_| Found::refused_key(child, fault)),
             _ => self.visit(id, child, if is_most { Known::Nothing } else { Known::Little }),
         }
-        self.prober.as_mut().and_then(|prober| prober.steps.pop());
+        self.prober.steps.pop();
     }
 
     fn array(&mut self, id: ShapeId, array: Item, clean: bool) {
         let shape = self.outline.shape(id);
         let Shape::Array { tuple, max, unique, .. } = shape else { return };
-        let repeats = || {
-            let mut seen = HashSet::new();
-            !array.children().all(|item| seen.insert(Digest::labelled("item", &item)))
-        };
-        if (!clean && !variant::admits(shape, array))
-            || (*unique && self.prober.is_some() && repeats())
-        {
+        if (!clean && !variant::admits(shape, array)) || (*unique && bounds::has_repeats(array)) {
             self.report(|o| Found::length(o, id, array));
         }
         let positions = if tuple.is_empty() { usize::MAX } else { max.unwrap_or(usize::MAX) };
@@ -208,9 +190,6 @@ impl<'t> Search<'t> {
 
     fn object(&mut self, id: ShapeId, object: Item, clean: bool) {
         let (outline, shape) = (self.outline, self.outline.shape(id));
-        if let Some(places) = &mut self.places {
-            places.push(Place { object: object.at, shape: id, guessed: self.guessed });
-        }
         if let Some((version, item)) = variant::wrong_version(outline, shape, object) {
             // The other members belong to a shape that this type knows nothing about.
             return self.visit(version, item, Known::Clean);

@@ -7,9 +7,11 @@
 
 use std::borrow::Cow;
 
+use crate::decode::backtracking::worst_case;
 use crate::decode::error::{Cause, Error, Failure, overhear};
 use crate::decode::tree::{Item, Node, Tree};
 use crate::rejection::Fault;
+use crate::schema::Outline;
 
 const WIRE: Node = Node::Tripwire { size: 1 };
 
@@ -44,6 +46,7 @@ impl Step {
 pub(super) struct Prober<'t> {
     pub steps: Vec<Step>,
     response: &'t Tree<'t>,
+    outline: &'t Outline,
     probe: Tree<'t>,
     /// The start of each container that is open in the probe.
     open: Vec<usize>,
@@ -69,18 +72,22 @@ enum Outcome {
 
 /// Bytes of a string that cost about as much to read as one node does.
 const BYTES_PER_NODE: usize = 32;
+/// How many plain nodes cost as much as one that serde buffers and fails on.
+const BACKTRACKING_COST: usize = 4;
 
 impl<'t> Prober<'t> {
-    pub fn new(response: &'t Tree<'t>, read: fn(&Tree) -> Result<(), Error>) -> Self {
+    pub fn new(
+        response: &'t Tree<'t>,
+        outline: &'t Outline,
+        read: fn(&Tree) -> Result<(), Error>,
+    ) -> Self {
         let probe = Tree {
             text: response.text,
             unescaped: Cow::Borrowed(&response.unescaped),
-            nodes: Vec::new(),
-            has_reserved_key: false,
-            has_floats: false,
+            ..Tree::default()
         };
         let budget = response.text.len() * 4 + 1_000_000;
-        Self { steps: Vec::new(), response, probe, open: Vec::new(), read, budget }
+        Self { steps: Vec::new(), response, outline, probe, open: Vec::new(), read, budget }
     }
 
     /// Judges the value that the steps lead to.
@@ -139,6 +146,14 @@ impl<'t> Prober<'t> {
         // Each untagged level on the way down may read all that is below it again.
         let nodes: usize = self.probe.nodes.iter().map(weight).sum();
         self.budget = self.budget.saturating_sub(nodes * (1 + levels / 4));
+        if self.outline.may_backtrack() {
+            let cost = worst_case(&self.probe, self.outline).saturating_mul(BACKTRACKING_COST);
+            let left = self.budget.checked_sub(cost);
+            self.budget = left.unwrap_or(self.budget.saturating_sub(nodes * BACKTRACKING_COST));
+            if left.is_none() {
+                return Outcome::OutOfBudget;
+            }
+        }
         let (result, overheard) = overhear(|| (self.read)(&self.probe));
         match result.map_err(|error| error.failure()) {
             Err(failure) if !overheard.tripped => {

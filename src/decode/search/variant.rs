@@ -3,24 +3,13 @@
 use serde_json::{Number, Value};
 
 use super::{Found, Search};
-use crate::decode::tree::{Item, Node};
+use crate::decode::conform::{has_kind, has_names, is_listed};
+use crate::decode::tree::Item;
 use crate::schema::{Member, Outline, Shape, ShapeId};
-
-pub(super) struct Choice {
-    /// The shape to inspect the value by, unless choosing has already done that.
-    pub shape: Option<ShapeId>,
-    pub guessed: bool,
-}
-
-impl Choice {
-    fn certain(shape: ShapeId) -> Option<Self> {
-        Some(Self { shape: Some(shape), guessed: false })
-    }
-}
 
 impl Search<'_> {
     /// Chooses a shape, or reports why there is none.
-    pub(super) fn choose(&mut self, id: ShapeId, item: Item) -> Option<Choice> {
+    pub(super) fn choose(&mut self, id: ShapeId, item: Item) -> Option<ShapeId> {
         let outline = self.outline;
         let mut kin =
             outline.branches(id).iter().copied().filter(|&b| has_kind(outline.shape(b), item));
@@ -30,20 +19,17 @@ impl Search<'_> {
         };
         let mut kin = [first].into_iter().chain(kin);
         if !item.is_container() {
-            let listed = kin.find(|&b| match outline.shape(b) {
-                Shape::Constants { values, .. } => values.iter().any(|value| item.equals(value)),
-                _ => true,
-            });
+            let listed = kin.find(|&b| is_listed(outline.shape(b), item));
             if listed.is_none() {
                 self.report(|o| Found::unlisted(o, &[id], item));
             }
-            return listed.and_then(Choice::certain);
+            return listed.map(|first| self.matcher.choose(id, item).unwrap_or(first));
         }
         if kin.clone().nth(1).is_none() {
-            return Choice::certain(first);
+            return Some(first);
         }
         match *self.narrow_by_tags(kin.collect(), item)?.as_slice() {
-            [only] => Choice::certain(only),
+            [only] => Some(only),
             ref several => self.choose_untagged(id, several, item),
         }
     }
@@ -83,14 +69,13 @@ impl Search<'_> {
         id: ShapeId,
         candidates: &[ShapeId],
         item: Item,
-    ) -> Option<Choice> {
+    ) -> Option<ShapeId> {
         let outline = self.outline;
         let shapes = || candidates.iter().map(|&id| (id, outline.shape(id)));
-        let is_wrapper = |shape: &Shape| matches!(shape, Shape::Object { members, rest: None } if matches!(**members, [Member { required: true, .. }]));
-        let is_external = shapes().all(|(_, shape)| is_wrapper(shape));
+        let is_external = shapes().all(|(_, shape)| shape.is_wrapper());
         let plausible: Vec<_> = shapes().filter(|(_, shape)| has_names(shape, item)).collect();
         match *plausible.as_slice() {
-            [(only, _)] => return Some(Choice { shape: Some(only), guessed: !is_external }),
+            [(only, _)] => return Some(only),
             [] => {
                 let known = |shape: &Shape| {
                     item.keys().filter(|k| shape.member(k.name()).is_some()).count()
@@ -98,9 +83,7 @@ impl Search<'_> {
                 let most = shapes().map(|(_, shape)| known(shape)).max().filter(|&most| most != 0);
                 let mut closest = shapes().filter(|(_, shape)| Some(known(shape)) == most);
                 match (closest.next(), closest.next(), item.keys().next()) {
-                    (Some((only, _)), None, _) => {
-                        return Some(Choice { shape: Some(only), guessed: true });
-                    }
+                    (Some((only, _)), None, _) => return Some(only),
                     (None, _, Some(key)) if is_external => {
                         self.report(|o| Found::unknown_variant(o, candidates, key));
                         return None;
@@ -110,26 +93,11 @@ impl Search<'_> {
             }
             _ => {}
         }
-        if plausible.iter().any(|&(candidate, _)| self.fits(candidate, item)) {
-            return Some(Choice { shape: None, guessed: true });
+        let chosen = self.matcher.choose(id, item);
+        if chosen.is_none() {
+            self.report(|o| Found::refused(o, id, item, None, true));
         }
-        self.report(|o| Found::refused(o, id, item, None, true));
-        None
-    }
-
-    /// Inspects by one shape, and takes back everything that this noted if it does not fit.
-    fn fits(&mut self, id: ShapeId, item: Item) -> bool {
-        let (found, places) = (self.found.len(), self.places.as_ref().map_or(0, Vec::len));
-        let saved =
-            (std::mem::replace(&mut self.guessed, true), std::mem::replace(&mut self.keep, found));
-        self.inspect(id, item, true);
-        (self.guessed, self.keep) = saved;
-        let fits = self.found.len() == found;
-        if !fits {
-            self.found.truncate(found);
-            self.places.iter_mut().for_each(|all| all.truncate(places));
-        }
-        fits
+        chosen
     }
 }
 
@@ -182,34 +150,6 @@ pub(super) fn differs_in_case(item: Item, constant: &Value) -> bool {
     // Lower-casing changes a length at most threefold, which spares doing it to a huge string.
     let texts = item.text().zip(constant.as_str()).filter(|(a, b)| a.len() <= b.len() * 3);
     texts.is_some_and(|(a, b)| lower(a) == lower(b))
-}
-
-/// Whether an object has all the names that a shape requires, and no others.
-fn has_names(shape: &Shape, item: Item) -> bool {
-    let Shape::Object { members, .. } = shape else { return true };
-    item.keys().all(|key| shape.value(key.name()).is_some())
-        && members.iter().all(|member| !member.required || item.get(&member.name).is_some())
-}
-
-pub(crate) fn has_kind(shape: &Shape, item: Item) -> bool {
-    match (shape, item.node()) {
-        (Shape::Any, _)
-        | (Shape::Null, Node::Null)
-        | (Shape::Bool, Node::Bool(_))
-        | (Shape::Text { .. }, Node::Plain { .. } | Node::Escaped { .. })
-        | (Shape::Array { .. }, Node::Array { .. })
-        | (Shape::Object { .. }, Node::Object { .. }) => true,
-        (Shape::Number { integer, .. }, node) => {
-            node.float().is_some_and(|f| !integer || f.fract() == 0.0)
-        }
-        (Shape::Constants { values, .. }, node) => values.iter().any(|value| match value {
-            Value::String(_) => item.text().is_some(),
-            Value::Number(_) => node.float().is_some(),
-            Value::Bool(_) => matches!(node, Node::Bool(_)),
-            _ => item.equals(value),
-        }),
-        _ => false,
-    }
 }
 
 pub(super) fn any_admits(outline: &Outline, id: ShapeId, item: Item) -> bool {

@@ -4,7 +4,8 @@
 
 use serde_json::Value;
 
-use super::variant::{differs_in_case, has_kind, is_version};
+use super::variant::{admits, differs_in_case, is_version};
+use crate::decode::conform::has_kind;
 use crate::decode::error::{Cause, Failure};
 use crate::decode::tree::{Item, Node};
 use crate::decode::{Limits, parse};
@@ -12,7 +13,7 @@ use crate::rejection::code::{
     INVALID_VALUE, MISSING_FIELD, UNKNOWN_FIELD, UNSUPPORTED_VERSION, WRONG_TYPE,
 };
 use crate::rejection::{Fault, Slip};
-use crate::schema::{Outline, Shape, ShapeId};
+use crate::schema::{Outline, Rule, Shape, ShapeId};
 
 const ECHO: &str = "this looks like the schema itself, so send a value that follows it";
 /// The root of a schema has no more keys than this.
@@ -67,6 +68,14 @@ impl Found {
                 INVALID_VALUE,
                 "expected this member to be valid and complete with those that go with it; the type would drop it",
             ),
+            Cause::Changed => Self::new(
+                at,
+                INVALID_VALUE,
+                "expected a value that the type keeps; it would turn this one into another",
+            ),
+            Cause::Bound => {
+                Self::new(at, INVALID_VALUE, "expected a value that follows the schema")
+            }
             Cause::Validator(fault) => Self::new(at, fault.code(), fault.to_string()),
         }
     }
@@ -133,8 +142,41 @@ impl Found {
         }
     }
 
-    pub(super) fn reserved_key(key: Item) -> Self {
-        Self::expected(key, UNKNOWN_FIELD, "no key that serde_json reserves for itself")
+    /// A key or a number that a `Value` would not hold as it was sent.
+    pub(super) fn unfaithful(item: Item) -> Self {
+        match item.text() {
+            Some(_) => {
+                Self::expected(item, UNKNOWN_FIELD, "no key that serde_json reserves for itself")
+            }
+            None => {
+                Self::expected(item, INVALID_VALUE, "an integer that fits 64 bits, in plain digits")
+            }
+        }
+    }
+
+    /// The value, or its key at `at`, breaks a bound that the decoder enforces for its type.
+    pub(super) fn bound(
+        outline: &Outline,
+        id: ShapeId,
+        item: Item,
+        at: usize,
+        rule: &Rule,
+    ) -> Self {
+        let shape = outline.shape(id);
+        let is_described = match (rule, shape) {
+            (Rule::Pattern(broken), Shape::Text { pattern, .. }) => {
+                pattern.as_ref() == Some(&broken.text) && broken.regex().is_some()
+            }
+            (
+                Rule::Minimum { exclusive: false, .. } | Rule::Maximum { exclusive: false, .. },
+                _,
+            )
+            | (Rule::AtLeast(..) | Rule::AtMost(..), _) => !admits(shape, item),
+            _ => false,
+        };
+        let found = Self { at, ..Self::expected(item, INVALID_VALUE, &outline.describe(id)) };
+        let found = if is_described { found } else { found.advise(&format!("it must {rule}")) };
+        if matches!(shape, Shape::Array { .. }) { found.slip(Slip::Length) } else { found }
     }
 
     pub(super) fn length(outline: &Outline, id: ShapeId, array: Item) -> Self {
@@ -246,8 +288,11 @@ fn kind(item: Item) -> &'static str {
     match item.node() {
         Node::Null | Node::Tripwire { .. } => "null",
         Node::Bool(_) => "a boolean",
+        Node::RoundedFraction(_) => "a fraction",
         Node::Float(f) if f.fract() != 0.0 => "a fraction",
-        Node::Unsigned(_) | Node::Signed(_) | Node::Float(_) => "a number",
+        Node::Unsigned(_) | Node::Signed(_) | Node::Float(_) | Node::RoundedInteger(_) => {
+            "a number"
+        }
         Node::Plain { .. } | Node::Escaped { .. } => "a string",
         Node::Array { .. } => "an array",
         Node::Object { .. } => "an object",

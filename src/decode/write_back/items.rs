@@ -5,20 +5,40 @@ use serde::ser::{self, Serialize};
 use super::pool::Pool;
 use super::{Compare, Notes, Result, compare, require};
 use crate::decode::error::{Cause, Error};
-use crate::decode::tree::{Children, Node};
+use crate::decode::tree::{Children, Item, Node};
 
 pub(super) struct Items<'n, 't> {
     rest: Children<'t>,
     /// The items that are left, once a value has come back in another place than it went in.
     pool: Option<Box<Pool<'t>>>,
+    /// The first value that is like no item: the item that it was tried with, and how that went.
+    stray: Option<Box<Comparison>>,
     notes: &'n mut Notes,
+}
+
+struct Comparison {
+    item: usize,
+    result: Result,
+    notes: Notes,
+}
+
+impl Comparison {
+    fn of<T: Serialize + ?Sized>(value: &T, item: Item) -> Self {
+        let mut notes = Notes::default();
+        Self { item: item.at, result: compare(value, item, &mut notes), notes }
+    }
+
+    fn keep(self, notes: &mut Notes) -> Result {
+        notes.append(self.notes);
+        self.result
+    }
 }
 
 impl<'n, 't> Items<'n, 't> {
     #[inline]
     pub fn open(Compare { item, notes }: Compare<'n, 't>) -> Result<Self> {
         require(matches!(item.node(), Node::Array { .. }), Cause::Type)?;
-        Ok(Self { rest: item.children(), pool: None, notes })
+        Ok(Self { rest: item.children(), pool: None, stray: None, notes })
     }
 
     #[inline]
@@ -30,32 +50,49 @@ impl<'n, 't> Items<'n, 't> {
     fn in_any_order<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let mut tried = None;
         if let (None, Some(item)) = (&self.pool, self.rest.peek()) {
-            let mut notes = Notes::default();
-            let result = compare(value, item, &mut notes);
-            if self.rest.len() == 1 || (result.is_ok() && notes.is_exact()) {
+            let next = Comparison::of(value, item);
+            if self.rest.len() == 1 || (next.result.is_ok() && next.notes.is_exact()) {
                 self.rest.next();
-                self.notes.append(notes);
-                return result;
+                return next.keep(self.notes);
             }
-            tried = Some((item.at, result, notes));
+            tried = Some(next);
         }
+        // Comparing the same pair again would double the work at each level of nested sets.
+        let with = |item: Item| {
+            let same = tried.filter(|tried| tried.item == item.at);
+            same.unwrap_or_else(|| Comparison::of(value, item))
+        };
         let pool = self.pool.get_or_insert_with(|| Box::new(Pool::new(self.rest.by_ref())));
-        let written = serde_json::to_vec(value).unwrap_or_default();
-        let partner = pool.take(&written).ok_or_else(|| Error::new(Cause::Value))?;
-        match tried {
-            // Comparing the same pair again would double the work at each level of nested sets.
-            Some((at, result, notes)) if at == partner.at => {
-                self.notes.append(notes);
-                result
-            }
-            _ => compare(value, partner, self.notes),
+        if let Some(partner) = pool.take(&serde_json::to_vec(value).unwrap_or_default()) {
+            return with(partner).keep(self.notes);
         }
+        if self.stray.is_some() {
+            return Ok(());
+        }
+        let place = pool.first().ok_or_else(|| Error::new(Cause::Value))?;
+        let first = with(place.ok_or_else(|| Error::new(Cause::Value))?);
+        if first.result.is_ok() && first.notes.changed.is_empty() {
+            *place = None;
+            return first.keep(self.notes);
+        }
+        // That item may be a later value's. Which ones are at fault shows at the end.
+        self.stray = Some(Box::new(first));
+        Ok(())
     }
 
-    /// An item that is left over was a repeat in a set.
+    /// An item that is left over was a repeat in a set, or came back as something else.
     #[inline]
     fn finish(self) -> Result {
-        require(self.rest.len() == 0 && self.pool.is_none_or(|pool| pool.is_spent()), Cause::Value)
+        let Some(pool) = self.pool else { return require(self.rest.len() == 0, Cause::Value) };
+        let left: Vec<_> = pool.left().map(|item| item.at).collect();
+        match self.stray {
+            Some(stray) if left == [stray.item] => stray.keep(self.notes),
+            Some(_) if !left.is_empty() => {
+                self.notes.changed.extend(left);
+                Ok(())
+            }
+            stray => require(stray.is_none() && left.is_empty(), Cause::Value),
+        }
     }
 }
 

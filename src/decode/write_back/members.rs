@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use serde::ser::{self, Serialize};
 use serde_json::Value;
 
-use super::pool::Pool;
 use super::{Compare, Gap, Notes, Result, compare, require};
-use crate::decode::bare_name;
 use crate::decode::error::{Cause, Error};
+use crate::decode::meaning::Meaning;
 use crate::decode::tree::Item;
 
 /// Members up to which a scan finds a key faster than an index does. One bit each marks them taken.
@@ -36,10 +35,8 @@ pub(super) struct Members<'n, 't> {
 struct Index<'t>(HashMap<&'t str, Item<'t>>);
 
 struct Respelled<'t> {
-    /// The latest such key.
-    written: String,
-    by_bare_name: HashMap<String, Item<'t>>,
-    values: Pool<'t>,
+    /// The response's keys, last first.
+    by_meaning: HashMap<Meaning, Vec<Item<'t>>>,
 }
 
 impl<'n, 't> Members<'n, 't> {
@@ -114,32 +111,24 @@ impl<'n, 't> Members<'n, 't> {
 
     fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
         let name = if let Value::String(name) = key { name } else { key.to_string() };
-        let (keys, taken) = (self.keys_from_next(), self.take(&name));
-        if taken.is_none() {
-            let start = || Respelled {
-                written: String::new(),
-                by_bare_name: keys.clone().map(|key| (bare_name(key.name()), key)).collect(),
-                values: Pool::new(keys.clone().map(Item::value)),
-            };
-            self.respelled.get_or_insert_with(|| Box::new(start())).written = name;
-        }
-        taken
+        self.take(&name).or_else(|| self.take_respelled(name))
     }
 
-    /// The member whose key came back in another spelling. A UUID keeps its letters and digits. A
-    /// timestamp may not, so a key that cannot be a field's name is also looked for by its value.
+    /// The value under a key that came back in another spelling.
     #[cold]
-    fn take_respelled<T: Serialize + ?Sized>(&mut self, value: &T) -> Option<Item<'t>> {
-        let mut respelled = self.respelled.take()?;
-        let alike = respelled.by_bare_name.get(&bare_name(&respelled.written));
-        let mut item = alike.and_then(|key| self.take(key.name()));
-        if item.is_none() && respelled.written.contains(':') {
-            let json = serde_json::to_vec(value).unwrap_or_default();
-            let mut values = std::iter::from_fn(|| respelled.values.take(&json));
-            item = values.find_map(|value| self.take(Item { at: value.at - 1, ..value }.name()));
-        }
+    fn take_respelled(&mut self, written: String) -> Option<Item<'t>> {
+        let mut respelled = self.respelled.take().unwrap_or_else(|| {
+            let mut by_meaning = HashMap::<_, Vec<_>>::new();
+            for key in self.keys_from_next().collect::<Vec<_>>().into_iter().rev() {
+                by_meaning.entry(Meaning::of(key.name())).or_default().push(key);
+            }
+            Box::new(Respelled { by_meaning })
+        });
+        let alike = respelled.by_meaning.get_mut(&Meaning::of(&written));
+        let item = alike
+            .and_then(|keys| std::iter::from_fn(|| keys.pop()).find_map(|k| self.take(k.name())));
         self.respelled = Some(respelled);
-        self.notes.respelled = true;
+        self.notes.respelled.extend(item.map(|value| (value.at - 1, written)));
         item
     }
 
@@ -227,8 +216,7 @@ impl ser::SerializeMap for Members<'_, '_> {
 
     #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let item = self.pending.or_else(|| self.take_respelled(value));
-        self.value(item, value)
+        self.value(self.pending, value)
     }
 
     #[inline]

@@ -16,6 +16,7 @@ use self::members::Members;
 use super::NUMBER_TOKEN;
 use super::error::{Cause, Error};
 use super::mark::{self, Mark};
+use super::meaning::is_respelling;
 use super::tree::{Item, Node};
 
 type Result<T = ()> = std::result::Result<T, Error>;
@@ -24,8 +25,10 @@ type Result<T = ()> = std::result::Result<T, Error>;
 #[derive(Default)]
 pub(super) struct Notes {
     pub gaps: Vec<Gap>,
-    /// Some string came back in another spelling.
-    pub respelled: bool,
+    /// The strings that came back in another spelling, with that spelling.
+    pub respelled: Vec<(usize, String)>,
+    /// The values that came back with another meaning. Each is a fault.
+    pub changed: Vec<usize>,
     pub marks: Vec<Mark>,
 }
 
@@ -48,12 +51,23 @@ impl Gap {
 impl Notes {
     #[inline]
     pub fn is_exact(&self) -> bool {
-        self.gaps.is_empty() && !self.respelled
+        self.gaps.is_empty() && self.respelled.is_empty() && self.changed.is_empty()
+    }
+
+    #[cold]
+    fn note_other_string(&mut self, item: Item, written: &str) -> Result {
+        let sent = item.text().ok_or_else(|| Error::new(Cause::Type))?;
+        match is_respelling(sent, written) {
+            true => self.respelled.push((item.at, written.into())),
+            false => self.changed.push(item.at),
+        }
+        Ok(())
     }
 
     fn append(&mut self, mut other: Self) {
         self.gaps.append(&mut other.gaps);
-        self.respelled |= other.respelled;
+        self.respelled.append(&mut other.respelled);
+        self.changed.append(&mut other.changed);
         self.marks.append(&mut other.marks);
     }
 }
@@ -121,8 +135,9 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     #[inline]
     fn serialize_f32(self, value: f32) -> Result {
         let rounded = match self.item.node() {
-            Node::Float(f) => Some(f as f32),
-            node => node.integer().map(|n| n as f32),
+            Node::Unsigned(n) => Some(n as f32),
+            Node::Signed(n) => Some(n as f32),
+            node => node.float().map(|f| f as f32),
         };
         require(value.is_finite() && rounded == Some(value), Cause::Value)
     }
@@ -135,12 +150,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline(always)]
     fn serialize_str(self, value: &str) -> Result {
-        if !self.item.is(value) {
-            // A UUID, a URL or a timestamp may respell itself.
-            require(self.item.text().is_some(), Cause::Type)?;
-            self.notes.respelled = true;
-        }
-        Ok(())
+        if self.item.is(value) { Ok(()) } else { self.notes.note_other_string(self.item, value) }
     }
     fn serialize_bytes(self, value: &[u8]) -> Result {
         self.collect_seq(value)

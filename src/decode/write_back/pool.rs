@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
+use crate::decode::meaning::Meaning;
 use crate::decode::tree::{Item, Node};
 use crate::decode::{Limits, parse};
 
@@ -12,18 +13,16 @@ use crate::decode::{Limits, parse};
 #[derive(Clone, Copy, PartialEq)]
 enum Grain {
     Exact,
-    /// Without empty members, the order of items, and the case and punctuation of strings.
+    /// Without empty members, the order of items, and the spelling of strings.
     Respelled,
-    /// Also without strings that have digits: timestamps may change those, variant names have none.
-    Reformatted,
-    /// Anything is as good as anything else.
-    Any,
 }
 
-const GRAINS: [Grain; 4] = [Grain::Exact, Grain::Respelled, Grain::Reformatted, Grain::Any];
+const GRAINS: [Grain; 2] = [Grain::Exact, Grain::Respelled];
 
 pub(super) struct Pool<'t> {
     items: Vec<Option<Item<'t>>>,
+    /// Every item before this position has been taken.
+    start: usize,
     /// For each grain that has been needed: positions by print, last position first.
     indexes: [Option<HashMap<u64, Vec<u32>>>; GRAINS.len()],
     hasher: RandomState,
@@ -32,17 +31,23 @@ pub(super) struct Pool<'t> {
 impl<'t> Pool<'t> {
     pub fn new(items: impl Iterator<Item = Item<'t>>) -> Self {
         let items = items.map(Some).collect();
-        Self { items, indexes: Default::default(), hasher: RandomState::new() }
+        Self { items, start: 0, indexes: Default::default(), hasher: RandomState::new() }
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.items.iter().all(Option::is_none)
+    pub fn left(&self) -> impl Iterator<Item = Item<'t>> {
+        self.items.iter().flatten().copied()
+    }
+
+    /// The place of the first item that is left.
+    pub fn first(&mut self) -> Option<&mut Option<Item<'t>>> {
+        self.start += self.items.get(self.start..)?.iter().position(Option::is_some)?;
+        self.items.get_mut(self.start)
     }
 
     /// Takes out the item most like the given JSON.
     pub fn take(&mut self, written: &[u8]) -> Option<Item<'t>> {
         let written = parse(written, &Limits::WIDEST).ok()?;
-        let Self { items, indexes, hasher } = self;
+        let Self { items, indexes, hasher, .. } = self;
         GRAINS.into_iter().zip(indexes).find_map(|(grain, index)| {
             let index = index.get_or_insert_with(|| {
                 let mut index = HashMap::<u64, Vec<u32>>::new();
@@ -61,7 +66,6 @@ impl<'t> Pool<'t> {
 fn print(item: Item, grain: Grain, hasher: &RandomState) -> u64 {
     let exact = grain == Grain::Exact;
     match item.node() {
-        _ if grain == Grain::Any => 0,
         Node::Array { .. } => {
             let each = item.children().enumerate().map(|(position, inner)| {
                 hasher.hash_one((exact.then_some(position), print(inner, grain, hasher)))
@@ -77,8 +81,7 @@ fn print(item: Item, grain: Grain, hasher: &RandomState) -> u64 {
         Node::Bool(value) => hasher.hash_one(value),
         node => match (item.text(), node.integer()) {
             (Some(text), _) if exact => hasher.hash_one(text),
-            (Some(text), _) if grain == Grain::Reformatted && text.contains(char::is_numeric) => 3,
-            (Some(text), _) => hasher.hash_one(crate::decode::bare_name(text)),
+            (Some(text), _) => hasher.hash_one(Meaning::of(text)),
             (None, Some(integer)) => hasher.hash_one(integer),
             (None, None) => hasher.hash_one(node.float().map(|f| (f as f32).to_bits())),
         },

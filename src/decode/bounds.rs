@@ -1,0 +1,72 @@
+//! Whether one value keeps one bound.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+
+use serde_json::Number;
+
+use super::decimal::Decimal;
+use super::tree::{Item, Node};
+use crate::schema::{Rule, Shape, Unit};
+
+/// For the rules that look at no other shape and at no key. `conform` has the rest.
+pub(super) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
+    let node = item.node();
+    let is_beyond = |limit: &Number, exclusive: bool, side: Ordering| {
+        // An `f32` may be rounded onto a limit that its text stays clear of.
+        let lands_on_it = matches!(shape, Shape::Number { single: true, .. })
+            && node.float().map(|f| f as f32) == limit.as_f64().map(|f| f as f32);
+        compare(node, limit)
+            .is_some_and(|order| order == side || (exclusive && (order.is_eq() || lands_on_it)))
+    };
+    match rule {
+        Rule::Minimum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Less),
+        Rule::Maximum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Greater),
+        Rule::MultipleOf(step) => is_multiple(node, step),
+        Rule::AtLeast(min, unit) => sizes(item, *unit).all(|size| size >= *min),
+        Rule::AtMost(max, unit) => sizes(item, *unit).all(|size| size <= *max),
+        Rule::Pattern(pattern) => {
+            item.text().is_none_or(|text| pattern.regex().is_some_and(|regex| regex.is_match(text)))
+        }
+        Rule::Unique => !matches!(node, Node::Array { .. }) || !has_repeats(item),
+        Rule::OneOf(values) => values.iter().any(|value| item.equals(value)),
+        Rule::NoneOf(values) => !values.iter().any(|value| item.equals(value)),
+        Rule::KeyPatterns(_) | Rule::Keys(_) | Rule::Contains(_) | Rule::Also(_) => true,
+    }
+}
+
+pub(super) fn has_repeats(array: Item) -> bool {
+    let mut seen = HashSet::new();
+    array.children().len() > 1 && !array.children().all(|item| seen.insert(item.to_value()))
+}
+
+/// Integers are compared exactly, also where a double could not tell them apart.
+fn compare(node: Node, limit: &Number) -> Option<Ordering> {
+    let whole = || limit.as_f64().filter(|f| f.fract() == 0.0).map(|f| f as i128);
+    match (node.integer(), limit.as_i128().or_else(whole)) {
+        (Some(value), Some(limit)) => Some(value.cmp(&limit)),
+        _ => node.float()?.partial_cmp(&limit.as_f64()?),
+    }
+}
+
+/// In decimal, so that 0.3 is a multiple of 0.1.
+fn is_multiple(node: Node, step: &Number) -> bool {
+    let text = node.integer().map(|n| n.to_string()).or(node.float().map(|f| format!("{f:e}")));
+    text.is_none_or(|text| {
+        let both = Decimal::parse(&text).zip(Decimal::parse(&step.to_string()));
+        both.is_some_and(|(value, step)| value.is_multiple_of(&step))
+    })
+}
+
+/// A respelled string has two lengths: a type that trims must not end up with too little.
+fn sizes(item: Item, unit: Unit) -> impl Iterator<Item = usize> {
+    let characters = |text: &str| text.chars().count();
+    let sizes = match (unit, item.node()) {
+        (Unit::Characters, _) => [item.text(), item.respelled()].map(|text| text.map(characters)),
+        (Unit::Items, Node::Array { len, .. }) | (Unit::Members, Node::Object { len, .. }) => {
+            [Some(len as usize), None]
+        }
+        _ => [None, None],
+    };
+    sizes.into_iter().flatten()
+}
