@@ -8,22 +8,26 @@
 
 mod citation;
 mod cited;
+mod edges;
 mod flag;
 mod fold;
 mod gather;
 mod locate;
 mod matcher;
+mod passage;
 mod reading;
 mod references;
 mod sources;
 mod stated;
+mod verbatim;
 
 pub use citation::{Citation, Evidence, Location};
 pub use cited::Cited;
 pub use flag::{Flag, FlagCode};
 pub(crate) use gather::{Tally, gather};
+pub use passage::Passage;
 pub use reading::Locale;
 pub use references::References;
 pub(crate) use references::{Claims, examine};
 pub use sources::{Origin, Sources};
-pub use stated::{Mention, Passage, Stated};
+pub use stated::{Mention, Stated};
