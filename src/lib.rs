@@ -54,6 +54,7 @@ pub mod repair;
 mod schema;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod text;
 pub mod types;
 
 #[doc(no_inline)]

@@ -21,12 +21,12 @@ mod sources;
 mod stated;
 mod verbatim;
 
+pub use crate::text::{Locale, LocaleError};
 pub use citation::{Citation, Evidence, Location};
 pub use cited::Cited;
 pub use flag::{Flag, FlagCode};
 pub(crate) use gather::{Tally, gather};
 pub use passage::Passage;
-pub use reading::Locale;
 pub use references::References;
 pub(crate) use references::{Claims, examine};
 pub use sources::{Origin, Sources};

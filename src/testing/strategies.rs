@@ -6,7 +6,10 @@ use proptest::prelude::{Arbitrary, BoxedStrategy, Just, Strategy, any};
 use proptest::string::{RegexGeneratorStrategy, string_regex};
 use proptest::{collection, prop_oneof};
 
-use crate::types::{Date, Int, List, Matching, Money, Pattern, Text, True, Verbatim, Version};
+use crate::text::currencies;
+use crate::types::{
+    Currency, Date, Int, List, Matching, Money, Pattern, Text, Time, True, Verbatim, Version,
+};
 
 /// How far above its minimum a generated length may be, so that a bound like `usize::MAX` is usable.
 const LONGEST: usize = 1_024;
@@ -33,6 +36,8 @@ arbitrary! {
     [P: Pattern + 'static] Matching<P> => matching(P::REGEX).map_or_else(|| any::<String>().boxed(), Strategy::boxed);
     [const N: u32] Version<N> => Just(u64::from(N));
     [] True => Just(true);
+    [] Time => (0..24_u8, 0..60_u8, prop_oneof![Just(0), 0..60_u8]).prop_filter_map("no time", |(h, m, s)| Time::new(h, m, s).ok());
+    [] Currency => (0..currencies().len()).prop_filter_map("no row", |at| Some(currencies().get(at)?.code.to_owned()));
     [] Date => (1..=9999, 1..=366_u16).prop_filter_map("not a leap year", |(y, d)| time::Date::from_ordinal_date(y, d).ok());
 }
 

@@ -136,13 +136,16 @@ macro_rules! string_like {
 }
 
 mod constant;
+mod currency;
 mod date;
 mod list;
 mod matching;
 mod number;
 mod text;
+mod time_of_day;
 
 pub use constant::{True, Version};
+pub use currency::Currency;
 pub use date::Date;
 pub(crate) use date::date_parts;
 pub use list::List;
@@ -150,3 +153,4 @@ pub use matching::{Matching, Pattern};
 pub use number::{Int, Money};
 pub(crate) use text::is_blank;
 pub use text::{Text, Verbatim};
+pub use time_of_day::Time;

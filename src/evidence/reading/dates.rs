@@ -3,6 +3,7 @@
 use super::tokens::{Gap, Tokens};
 use super::{Locale, cardinal, ranges, words};
 use crate::evidence::Mention;
+use crate::text::Order;
 use crate::types::Date;
 
 /// A leap year, for testing a day and month that come without one.
@@ -217,9 +218,9 @@ fn numeric(tokens: &Tokens, at: usize, locale: Option<Locale>) -> Option<(Vec<Re
     };
     let day_month = reading(year, small(second)?, Some(first_number));
     let month_day = reading(year, first_number, small(second));
-    let readings = match (locale, mark) {
-        (Some(Locale::EnUs), '/' | '-') if month_day.exists() => vec![month_day],
-        (Some(Locale::DeDe | Locale::EnGb), _) | (None, '.') if day_month.exists() => {
+    let readings = match (locale.and_then(|locale| locale.conventions().order), mark) {
+        (Some(Order::Mdy), '/' | '-') if month_day.exists() => vec![month_day],
+        (Some(Order::Dmy), _) | (None, '.') if day_month.exists() => {
             vec![day_month]
         }
         _ => vec![day_month, month_day],

@@ -82,8 +82,8 @@ fn readings(first: &str, rest: &[(char, &str)], locale: Option<Locale>) -> Vec<D
     let fractional = grouped(groups)
         .filter(|_| is_point)
         .and_then(|d| Decimal::parse(&format!("{d}.{fraction}")));
-    match (whole, fractional, locale) {
-        (Some(_), Some(fractional), Some(locale)) if (point == ',') == (locale == Locale::DeDe) => {
+    match (whole, fractional, locale.and_then(|locale| locale.conventions().decimal)) {
+        (Some(_), Some(fractional), Some(decimal)) if point == decimal => {
             vec![fractional]
         }
         (Some(whole), Some(_), Some(_)) => vec![whole],

@@ -19,18 +19,7 @@ pub(super) use self::dates::Day;
 pub(super) use self::decimal::Decimal;
 pub(super) use self::quantities::{Quantity, numbers};
 use self::tokens::Tokens;
-
-/// How a contract's sources write numbers and dates. Without one, `1.250` and `03/04/2027` are ambiguous.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Locale {
-    /// `1.250,00`, and the day before the month.
-    DeDe,
-    /// `1,250.00`, and the day before the month.
-    EnGb,
-    /// `1,250.00`, and the month before the day.
-    EnUs,
-}
+use crate::text::Locale;
 
 /// A number or a date in the source.
 pub(super) struct Figure {
