@@ -15,7 +15,7 @@ use crate::rejection::{Rejection, Stage};
 #[serde(deny_unknown_fields)]
 pub(super) struct Binding {
     pub subject: Subject,
-    /// Of the sources' texts and origins.
+    /// Of the sources' texts, origins, locales and dates.
     pub sources_digest: Digest,
     pub facts_digest: Digest,
 }
@@ -141,7 +141,14 @@ fn unmoved(then: Digest, now: Digest, message: &'static str) -> Result<(), Rejec
 
 pub(super) fn sources_digest(sources: &Sources) -> Digest {
     let origins: Vec<_> = sources.iter().map(|(_, _, origin)| origin).collect();
-    Digest::labelled("sources", &(sources.sha256(), origins)).unwrap_or_else(|| sources.sha256())
+    let settings: Vec<_> =
+        sources.entries().map(|(_, source)| (source.locale, source.written_on)).collect();
+    // Records of format 1 know no locale or date, and their digests must still match.
+    match settings.iter().all(|setting| *setting == (None, None)) {
+        true => Digest::labelled("sources", &(sources.sha256(), origins)),
+        false => Digest::labelled("sources", &(sources.sha256(), origins, settings)),
+    }
+    .unwrap_or_else(|| sources.sha256())
 }
 
 pub(super) fn facts_digest(facts: &impl Serialize) -> Result<Digest, Rejection> {

@@ -3,23 +3,24 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::{MapDeserializer, UnitDeserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Contract, Request};
-use crate::decode::{Limits, parse};
-use crate::evidence::Sources;
+use crate::decode::{Item, Limits, parse};
+use crate::evidence::{Origin, Source, Sources};
 
 /// A key, borrowed unless it has escapes.
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// The request that a context stands for, or what is wrong with it. The message may quote the file.
-///
-/// A file does not say where its sources came from, so they get the origin that is trusted least.
 pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     bytes: &[u8],
 ) -> Result<Request<C>, String> {
@@ -35,9 +36,8 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     let texts = tree.root().get("sources").filter(|texts| texts.is_object());
     let texts = texts
         .ok_or("expected an object whose member \"sources\" maps each source's id to its text")?;
-    let sources = texts.keys().try_fold(Sources::new(), |sources, id| match id.value().text() {
-        Some(text) => Ok(sources.retrieved(id.name(), text)),
-        None => Err(format!("sources: expected a string as the text of {:?}", id.name())),
+    let sources = texts.keys().try_fold(Sources::new(), |sources, id| {
+        read_source(id.name(), id.value()).map(|source| sources.with(id.name(), source))
     })?;
 
     let members: BTreeMap<Key, &RawValue> =
@@ -67,4 +67,41 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
             }
         })?;
     Ok(Request::new(context, sources))
+}
+
+/// A text, or an object that holds one. Unless it names an origin, it gets the one that is trusted least.
+fn read_source(id: &str, source: Item) -> Result<Source, String> {
+    const MEMBERS: [&str; 4] = ["text", "origin", "locale", "written_on"];
+    let fault = |cause| format!("sources: {id:?}: {cause}");
+    let no_text = || format!("sources: expected a string as the text of {id:?}");
+    if !source.is_object() {
+        return source.text().map(Source::retrieved).ok_or_else(no_text);
+    }
+    if let Some(name) = source.keys().map(Item::name).find(|name| !MEMBERS.contains(name)) {
+        return Err(fault(format!("unknown member {name:?}, expected one of {MEMBERS:?}")));
+    }
+    let text = source.get("text").and_then(Item::text).ok_or_else(no_text)?;
+    let origin = match optional::<String>(source, "origin").map_err(fault)?.as_deref() {
+        Some("user") => Origin::User,
+        Some("retrieved") | None => Origin::Retrieved,
+        Some("record") => Origin::Record,
+        Some(other) => {
+            return Err(fault(format!(
+                r#"origin {other:?}: expected "user", "retrieved" or "record""#
+            )));
+        }
+    };
+    let mut read = Source::new(text.into(), origin);
+    read.locale = optional(source, "locale").map_err(fault)?;
+    read.written_on = optional(source, "written_on").map_err(fault)?;
+    Ok(read)
+}
+
+/// A member that may be absent or null.
+fn optional<T: FromStr<Err: Display>>(object: Item, name: &str) -> Result<Option<T>, String> {
+    let Some(value) = object.get(name).filter(|value| !value.equals(&Value::Null)) else {
+        return Ok(None);
+    };
+    let text = value.text().ok_or_else(|| format!("{name}: expected a string"))?;
+    text.parse().map(Some).map_err(|cause| format!("{name} {text:?}: {cause}"))
 }

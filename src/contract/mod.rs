@@ -60,7 +60,8 @@ pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
     const VERSION: u32;
     /// How much work a response may cause.
     const LIMITS: Limits = Limits::DEFAULT;
-    /// How the sources write numbers and dates. With none, a spelling that depends on it is flagged.
+    /// How the sources write numbers and dates. A [`Source`](crate::evidence::Source) may have its own.
+    /// With neither, a spelling that depends on it is flagged. Write one as `Some(anteroom::locale!("pl-PL"))`.
     const LOCALE: Option<Locale> = None;
     /// What the model is to do, for the [`Task`].
     const INSTRUCTIONS: &'static str = "Propose one JSON value from what the sources say.";

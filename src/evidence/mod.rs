@@ -29,5 +29,5 @@ pub(crate) use gather::{Tally, gather};
 pub use passage::Passage;
 pub use references::References;
 pub(crate) use references::{Claims, examine};
-pub use sources::{Origin, Sources};
+pub use sources::{Origin, Source, Sources};
 pub use stated::{Mention, Stated};

@@ -119,6 +119,7 @@ pub(crate) fn examine(
                 continue;
             };
             let source = sources.text(quote.source_id).unwrap_or_default();
+            let locale = sources.get(quote.source_id).and_then(|source| source.locale).or(locale);
             let passages =
                 places.ranges.iter().map(|range| Passage::new(source, range.clone(), locale, fold));
             // "8 pages" also occurs inside "18 pages". Where it stands whole, that is what was quoted.

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::fold::Folded;
 use crate::digest::Digest;
+use crate::text::Locale;
+use crate::types::Date;
 
 /// Where a source came from. The application says so, and a model cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -17,6 +19,31 @@ pub enum Origin {
     User,
     /// Anyone may have written it: a web page, a search result, an attachment.
     Retrieved,
+    /// The application's own data, such as a row of its database.
+    Record,
+}
+
+/// One text that a response may quote, with what the application knows about it. `Debug` shows no text.
+///
+/// A decision holds only for the text, origin, locale and date that its reviewer saw.
+///
+/// ```
+/// use anteroom::{Sources, evidence::Source};
+///
+/// let scan = Source::retrieved("Total : 1 250,00 €, à régler demain")
+///     .with_locale("fr-FR".parse()?)
+///     .with_date("2027-01-14".parse()?);
+/// let sources = Sources::new().with("scan", scan);
+/// assert_eq!(sources.get("scan").and_then(Source::locale), Some("fr-FR".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Source {
+    pub(crate) text: String,
+    pub(crate) origin: Origin,
+    pub(crate) locale: Option<Locale>,
+    pub(crate) written_on: Option<Date>,
+    folded: OnceLock<Folded>,
 }
 
 /// The texts that a response may quote, by id.
@@ -44,13 +71,6 @@ struct Shared {
     sha256: OnceLock<Digest>,
 }
 
-#[derive(Clone)]
-pub(super) struct Source {
-    pub text: String,
-    pub origin: Origin,
-    folded: OnceLock<Folded>,
-}
-
 impl Sources {
     pub(crate) const REPEATED_ID: &str =
         "expected the application to give each source an id of its own";
@@ -63,28 +83,38 @@ impl Sources {
     /// Adds a text that the user wrote.
     #[must_use]
     pub fn user(self, id: impl Into<String>, text: impl Into<String>) -> Self {
-        self.with(id.into(), text.into(), Origin::User)
+        self.with(id, Source::user(text))
     }
 
     /// Adds a text that came from anywhere else.
     #[must_use]
     pub fn retrieved(self, id: impl Into<String>, text: impl Into<String>) -> Self {
-        self.with(id.into(), text.into(), Origin::Retrieved)
+        self.with(id, Source::retrieved(text))
     }
 
-    fn with(mut self, id: String, text: String, origin: Origin) -> Self {
+    /// Adds the application's own data.
+    #[must_use]
+    pub fn record(self, id: impl Into<String>, text: impl Into<String>) -> Self {
+        self.with(id, Source::record(text))
+    }
+
+    /// Adds a source, which may have a locale and a date.
+    #[must_use]
+    pub fn with(mut self, id: impl Into<String>, source: Source) -> Self {
         let shared = Arc::make_mut(&mut self.0);
-        match shared.by_id.entry(id) {
-            Entry::Occupied(first) => {
-                shared.has_repeated_id |=
-                    (&first.get().text, first.get().origin) != (&text, origin);
-            }
+        match shared.by_id.entry(id.into()) {
+            Entry::Occupied(first) => shared.has_repeated_id |= **first.get() != source,
             Entry::Vacant(slot) => {
-                slot.insert(Box::new(Source { text, origin, folded: OnceLock::new() }));
+                slot.insert(Box::new(source));
             }
         }
         shared.sha256.take();
         self
+    }
+
+    /// The source with this id.
+    pub fn get(&self, id: &str) -> Option<&Source> {
+        self.0.by_id.get(id).map(Box::as_ref)
     }
 
     /// The text with this id.
@@ -94,32 +124,111 @@ impl Sources {
 
     /// Each source's id, text and origin, in the order of the ids.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, Origin)> {
-        self.0.by_id.iter().map(|(id, source)| (id.as_str(), source.text.as_str(), source.origin))
+        self.entries().map(|(id, source)| (id, source.text(), source.origin))
     }
 
     /// The fingerprint: the SHA-256 of the id-to-text map as compact JSON with sorted keys.
     pub fn sha256(&self) -> Digest {
-        *self.0.sha256.get_or_init(|| Digest::of_json(&self.0.by_id))
+        *self.0.sha256.get_or_init(|| Digest::of_json(&Texts(self)))
     }
 
     pub(crate) fn has_repeated_id(&self) -> bool {
         self.0.has_repeated_id
     }
 
-    pub(super) fn get(&self, id: &str) -> Option<&Source> {
-        self.0.by_id.get(id).map(Box::as_ref)
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Source)> {
+        self.0.by_id.iter().map(|(id, source)| (id.as_str(), source.as_ref()))
     }
 }
 
 impl Source {
-    pub fn folded(&self) -> &Folded {
+    /// A text that the user wrote.
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::new(text.into(), Origin::User)
+    }
+
+    /// A text that anyone may have written.
+    pub fn retrieved(text: impl Into<String>) -> Self {
+        Self::new(text.into(), Origin::Retrieved)
+    }
+
+    /// The application's own data.
+    pub fn record(text: impl Into<String>) -> Self {
+        Self::new(text.into(), Origin::Record)
+    }
+
+    pub(crate) fn new(text: String, origin: Origin) -> Self {
+        Self { text, origin, locale: None, written_on: None, folded: OnceLock::new() }
+    }
+
+    /// Sets the language, separators and date order of the text, in place of
+    /// [`Contract::LOCALE`](crate::Contract::LOCALE).
+    #[must_use]
+    pub fn with_locale(self, locale: Locale) -> Self {
+        Self {
+            locale: Some(locale),
+            written_on: self.written_on,
+            ..Self::new(self.text, self.origin)
+        }
+    }
+
+    /// Sets the day on which the text was written. Without it, "tomorrow", "15 January" and
+    /// "21.05.26" are ambiguous.
+    #[must_use]
+    pub fn with_date(self, written_on: Date) -> Self {
+        Self {
+            locale: self.locale,
+            written_on: Some(written_on),
+            ..Self::new(self.text, self.origin)
+        }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it came from.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Its own locale, if it has one.
+    pub fn locale(&self) -> Option<Locale> {
+        self.locale
+    }
+
+    /// The day on which it was written, if that is known.
+    pub fn written_on(&self) -> Option<Date> {
+        self.written_on
+    }
+
+    pub(super) fn folded(&self) -> &Folded {
         self.folded.get_or_init(|| Folded::new(&self.text))
     }
 }
 
-impl Serialize for Source {
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.text, self.origin, self.locale, self.written_on)
+            == (&other.text, other.origin, other.locale, other.written_on)
+    }
+}
+
+impl Eq for Source {}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("origin", &self.origin).finish_non_exhaustive()
+    }
+}
+
+/// The map from id to text, which is all that the fingerprint covers.
+struct Texts<'a>(&'a Sources);
+
+impl Serialize for Texts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.text)
+        serializer.collect_map(self.0.iter().map(|(id, text, _)| (id, text)))
     }
 }
 

@@ -31,7 +31,6 @@ use self::text::visible;
 use self::values::Values;
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract};
-use crate::evidence::Origin;
 use crate::rejection::{Pointer, Rejection, Stage};
 
 const STYLE: &str = include_str!("style.css");
@@ -194,16 +193,19 @@ fn source_texts<C: Contract>(checked: &Checked<C>) -> Markup {
             .or_default()
             .extend(citation.locations().iter().map(|l| l.bytes.clone()));
     }
-    let tells_origins = sources.iter().any(|(_, _, origin)| origin == Origin::User);
+    let tells_origins = values::tells_origins(sources);
     html! {
         h3 { "Sources" }
-        @for (id, text, origin) in sources.iter() {
+        @for (id, source) in sources.entries() {
+            @let text = source.text();
             details open[text.len() <= SHORT_SOURCE] {
                 summary {
                     code { bdi { (visible(id)) } }
                     span.note {
                         " · " (text.chars().count()) " characters"
-                        @if tells_origins { @if origin == Origin::User { ", from the user" } @else { ", retrieved" } }
+                        @if tells_origins { ", " (values::origin_words(source.origin)) }
+                        @if let Some(date) = source.written_on { ", written on " (date) }
+                        @if let Some(locale) = source.locale { ", read as " (locale) }
                     }
                 }
                 div.source dir="auto" tabindex="0" { (text::marked(text, quoted.remove(id).unwrap_or_default())) }

@@ -26,7 +26,7 @@ pub(super) struct Values<'a> {
 
 impl<'a> Values<'a> {
     pub fn new(sources: &'a Sources, room: usize) -> Self {
-        let tells_origins = sources.iter().any(|(_, _, origin)| origin == Origin::User);
+        let tells_origins = tells_origins(sources);
         Self { sources, tells_origins, room_for_rows: room, room_for_places: room / 2 }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Values<'a> {
             (spend(&mut self.room_for_rows, show(source, first)))
             p.note {
                 "From " bdi { (visible(citation.source_id())) }
-                @if self.tells_origins && citation.origin() != Origin::User { " " span.tag { "retrieved" } }
+                @if self.tells_origins && citation.origin() != Origin::User { " " span.tag { (origin_words(citation.origin())) } }
                 @if citation.is_folded() { " " span.tag { "matched after folding" } }
                 @if citation.is_compared() { ". Compared with the value." }
                 @else { ". " strong { "The value was not compared with this quote." } }
@@ -120,5 +120,18 @@ fn headline(code: FlagCode) -> &'static str {
         FlagCode::NotStated => "Not stated",
         FlagCode::OneOfSeveral => "One of several",
         FlagCode::Ambiguous => "Ambiguous",
+    }
+}
+
+/// A context file's plain strings all count as retrieved, and then the origin tells a reviewer nothing.
+pub(super) fn tells_origins(sources: &Sources) -> bool {
+    sources.iter().any(|(_, _, origin)| origin != Origin::Retrieved)
+}
+
+pub(super) fn origin_words(origin: Origin) -> &'static str {
+    match origin {
+        Origin::User => "from the user",
+        Origin::Retrieved => "retrieved",
+        Origin::Record => "from the application's records",
     }
 }

@@ -88,6 +88,35 @@ fn a_decision_holds_for_nothing_else() {
 }
 
 #[test]
+fn a_review_and_its_decision_hold_for_one_origin_locale_and_date() {
+    use anteroom::evidence::{Locale, Source};
+    let dated = |day: &str| Source::user(MAIL).with_date(day.parse().unwrap());
+    let requests = [
+        Source::user(MAIL),
+        Source::user(MAIL).with_locale(Locale::EnGb),
+        Source::user(MAIL).with_locale(Locale::EnUs),
+        dated("2027-01-14"),
+        dated("2027-01-15"),
+        dated("2027-01-15").with_locale(Locale::EnGb),
+    ]
+    .map(|mail| Sources::new().with("mail", mail))
+    .into_iter()
+    .flat_map(|mail| [mail.clone().record("order", "7"), mail.retrieved("order", "7")])
+    .map(|sources| Request::<Refund>::new((), sources).with_operation("op-1"))
+    .collect::<Vec<_>>();
+    for (i, then) in requests.iter().enumerate() {
+        let review = authorize(then.check(&refund(2)).unwrap(), FACTS).unwrap().pending_review();
+        let decision = review.approve("ada", &[], at(60)).unwrap();
+        for (j, now) in requests.iter().enumerate() {
+            let expected = if i == j { "ok" } else { "execution: stale" };
+            assert_eq!(outcome(now.resume(&restored(&review))), expected, "{i}, {j}");
+            let checked = now.check(&refund(2)).unwrap();
+            assert_eq!(outcome(decide(checked, FACTS, &decision, 0)), expected, "{i}, {j}");
+        }
+    }
+}
+
+#[test]
 fn an_approval_can_expire_before_the_transaction() {
     let approved =
         decide(checked(2), FACTS, &pending(2).approve("ada", &[], at(60)).unwrap(), 0).unwrap();

@@ -15,6 +15,7 @@ mod flags;
 mod locations;
 mod reading;
 mod scales;
+mod sources;
 mod wordings;
 
 use std::marker::PhantomData;

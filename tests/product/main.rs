@@ -10,6 +10,7 @@ mod cli;
 mod contract;
 mod fixtures;
 mod kit;
+mod locale;
 mod page;
 mod provider;
 mod types;

@@ -1,9 +1,9 @@
 use anteroom::inquiry::InquiryId;
-use anteroom::types::{Date, Int, List, Money, Text, True, Verbatim, Version};
+use anteroom::types::{Currency, Date, Int, List, Money, Text, Time, True, Verbatim, Version};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::seeded;
+use crate::support::{Decodable, seeded};
 
 #[test]
 fn text_counts_code_points_through_every_constructor() {
@@ -58,6 +58,35 @@ fn a_date_is_a_day_in_the_years_1_to_9999() {
     assert_eq!("2027-2-28".parse::<Date>().unwrap_err().code(), "invalid_value");
 }
 
+/// Decoder and schema both accept the first strings, and both refuse the others.
+#[track_caller]
+fn accepts_only<T: Decodable>(good: &[&str], bad: &[&str]) {
+    let schema = jsonschema::validator_for(&anteroom::schema::<T>()).unwrap();
+    for text in good.iter().chain(bad) {
+        let decodes = anteroom::decode::<T>(json!(text).to_string().as_bytes()).is_ok();
+        assert_eq!([decodes, schema.is_valid(&json!(text))], [good.contains(text); 2], "{text}");
+    }
+}
+
+#[test]
+fn a_time_is_on_the_24_hour_clock_in_whole_seconds() {
+    accepts_only::<Time>(
+        &["00:00", "19:30", "19:30:00", "23:59:59"],
+        &["24:00", "19:60", "23:59:60", "7:30", "19:30Z", "19:30:00.5", "19.30", " 19:30", ""],
+    );
+    let written = [0, 5].map(|second| Time::new(7, 30, second).unwrap().to_string());
+    assert_eq!(written, ["07:30", "07:30:05"]);
+    assert!(Time::try_from(time::Time::from_hms_milli(7, 30, 0, 1).unwrap()).is_err());
+}
+
+#[test]
+fn a_currency_is_a_known_code() {
+    accepts_only::<Currency>(
+        &["EUR", "USD", "JPY", "HRK"],
+        &["eur", "EUX", "DEM", "€", "EUR ", ""],
+    );
+}
+
 #[test]
 fn each_type_exports_its_bounds() {
     types! { struct All(Text<1, 2>, Int<3, 4>, List<True, 5, 6>, Version<7>, InquiryId); }
@@ -80,6 +109,8 @@ type Everything = (
     Verbatim<Text<0, 2>>,
     True,
     Version<3>,
+    Time,
+    Currency,
 );
 
 proptest! {

@@ -114,11 +114,20 @@ fn a_bad_context_is_the_operators_fault_and_names_the_cause() {
     let good = read(CONTEXT);
     let with =
         |path: &str, value| changed(&read_json(CONTEXT), &[(path, value)]).to_string().into_bytes();
+    let source = |value| with("/sources/brief-01", value);
     let cases = [
         (with("/received_on", json!("2026-02-30")), "received_on: expected a day that exists"),
         (with("/inquiry_id", json!(42)), "inquiry_id: invalid type"),
         (with("/recieved", json!(1)), "unknown field `recieved`"),
         (with("/sources/brief-01", json!(null)), "text of \"brief-01\""),
+        (source(json!({"locale": "de"})), "text of \"brief-01\""),
+        (source(json!({"text": "", "date": "2026-11-06"})), "unknown member \"date\""),
+        (source(json!({"text": "", "origin": "web"})), "origin \"web\": expected \"user\""),
+        (source(json!({"text": "", "locale": "german"})), "locale \"german\": unknown language"),
+        (source(json!({"text": "", "locale": "de-XY"})), "unknown script or region"),
+        (source(json!({"text": "", "locale": 7})), "locale: expected a string"),
+        (source(json!({"text": "", "written_on": "06.11.2026"})), "YYYY-MM-DD"),
+        (source(json!({"text": "", "written_on": "2026-02-30"})), "expected a day that exists"),
         (with("/sources", json!([])), "\"sources\""),
         (br#"{"sources": {}}"#.to_vec(), "used: missing field `inquiry_id`"),
         (br#"{"sources": {"a": "", "a": ""}}"#.to_vec(), "/sources/a: expected each key once"),
@@ -142,6 +151,28 @@ fn a_bad_context_is_the_operators_fault_and_names_the_cause() {
         run(&["check", "--context", "-", NINE], saved_on_windows).out,
         run(&["check", "--context", CONTEXT, NINE], "").out
     );
+}
+
+#[test]
+fn a_source_may_be_an_object_with_its_origin_locale_and_date() {
+    let plain = read_json(CONTEXT);
+    let text = &plain["sources"]["brief-01"];
+    let output = |args: &[&str], source: &Value| {
+        let context = changed(&plain, &[("/sources/brief-01", source.clone())]);
+        run(&[args, &["--context", "-"]].concat(), context.to_string()).out
+    };
+    let bare = json!({"text": text, "origin": null, "locale": null, "written_on": null});
+    assert_eq!(output(&["task"], &bare), output(&["task"], text));
+
+    let full =
+        json!({"text": text, "origin": "record", "locale": "de_at", "written_on": "2026-11-06"});
+    let task: Value = serde_json::from_str(&output(&["task"], &full)).unwrap();
+    assert_eq!(
+        task["untrusted_sources"],
+        json!([{"source_id": "brief-01", "locale": "de-AT", "written_on": "2026-11-06", "text": text}])
+    );
+    let verdict = output(&["check", NINE], &full);
+    assert!(verdict.contains("2c56aaaa"), "the fingerprint covers only the texts: {verdict}");
 }
 
 #[test]
