@@ -136,7 +136,8 @@ def tender(region, since):
 
 
 def regions():
-    for region in sorted(within("001") | {"EU"}):
+    # The European Union and Latin America are groupings, outside the tree of regions.
+    for region in sorted(within("001") | {"EU", "419"}):
         codes = tender(region, "9999")
         yield f"{region} {codes.pop() if len(codes) == 1 else '-'}"
 
