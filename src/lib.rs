@@ -35,6 +35,7 @@
 //! | `page` | The review page, in the module `page` |
 //! | `cli` | The `anteroom` command, and the module `cli`, which gives your own contract the same commands |
 //! | `testing` | The module `testing`: property tests, fixtures and fuzz targets for your own contract |
+//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates and times of day in a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
 
 pub mod action;
 pub mod audit;

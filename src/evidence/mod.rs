@@ -11,6 +11,7 @@ mod cited;
 mod edges;
 mod flag;
 mod fold;
+mod foreign;
 mod gather;
 mod locate;
 mod matcher;

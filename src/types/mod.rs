@@ -141,6 +141,7 @@ mod date;
 mod list;
 mod matching;
 mod number;
+mod schema_of;
 mod text;
 mod time_of_day;
 
@@ -151,6 +152,7 @@ pub(crate) use date::date_parts;
 pub use list::List;
 pub use matching::{Matching, Pattern};
 pub use number::{Int, Money};
+pub use schema_of::SchemaOf;
 pub(crate) use text::is_blank;
 pub use text::{Text, Verbatim};
 pub use time_of_day::Time;

@@ -12,6 +12,7 @@ mod counts;
 mod dates;
 mod edges;
 mod flags;
+mod foreign;
 mod locations;
 mod reading;
 mod scales;

@@ -1,0 +1,40 @@
+//! Other crates' decimals, dates and times of day, compared as ours are.
+
+use super::{Mention, Passage, Stated};
+use crate::types::Date;
+
+/// Compares each type as the value of ours that it converts to. One that has no such value, as a
+/// day in the year 0 has not, is stated by no quote.
+macro_rules! stated_as {
+    ($($(#[$feature:meta])? $type:ty => |$value:ident| $ours:expr;)*) => {$(
+        $(#[$feature])?
+        impl Stated for $type {
+            fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+                let $value = *self;
+                $ours.map_or(Some(Vec::new()), |ours| ours.mentions(passage))
+            }
+        }
+    )*};
+}
+
+stated_as! {
+    time::Date => |day| Date::try_from(day);
+    #[cfg(feature = "chrono")]
+    chrono::NaiveDate => |day| chrono_date(day);
+    #[cfg(feature = "jiff")]
+    jiff::civil::Date => |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
+    #[cfg(feature = "jiff02")]
+    jiff02::civil::Date => |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
+}
+
+#[cfg(feature = "chrono")]
+fn chrono_date(day: impl chrono::Datelike) -> Result<Date, crate::Fault> {
+    Date::new(day.year(), day.month() as u8, day.day() as u8)
+}
+
+#[cfg(feature = "rust_decimal")]
+impl Stated for rust_decimal::Decimal {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        passage.numbers(super::reading::Decimal::parse(&self.to_string()), None)
+    }
+}

@@ -1,0 +1,40 @@
+use std::marker::PhantomData;
+
+/// The schema of a date or time of day from `time` or `jiff` 1, which implement no `JsonSchema`.
+///
+/// It has no values. In `#[schemars(with)]`, repeat the field's type with this around the foreign
+/// one. It needs the feature named after the crate.
+///
+/// ```
+/// use anteroom::{Cited, types::SchemaOf};
+///
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Invoice {
+///     #[schemars(with = "Option<Cited<SchemaOf<time::Date>>>")]
+///     due: Option<Cited<time::Date>>,
+/// }
+///
+/// let json = br#"{"due": {"value": "2027-01-15", "source_id": "s", "quote": "15 Jan 2027"}}"#;
+/// let invoice: Invoice = anteroom::decode(json)?;
+/// assert_eq!(invoice.due.map(|due| due.value.year()), Some(2027));
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+#[derive(Debug)]
+pub struct SchemaOf<T>(PhantomData<T>);
+
+/// These types read more than the patterns allow, so the patterns are left to the decoder to enforce.
+macro_rules! patterns {
+    ($($feature:literal $type:ty, $name:literal, $pattern:literal;)*) => {$(
+        #[cfg(feature = $feature)]
+        inline_schema!([] SchemaOf<$type>, $name, |_| {
+            schemars::json_schema!({"type": "string", "pattern": $pattern})
+        });
+    )*};
+}
+
+patterns! {
+    "jiff" jiff::civil::Date, "Date", "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
+    "jiff" jiff::civil::Time, "Time", "^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?$";
+    "time" time::Date, "Date", "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
+    "time" time::Time, "Time", "^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]{1,9}$";
+}
