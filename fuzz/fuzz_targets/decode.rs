@@ -9,6 +9,15 @@ use anteroom::inquiry::Inquiry;
 use anteroom_fuzz::{assert_clean, same};
 use serde_json::{Value, json};
 
+/// Whether it holds a double so large that it may stand for another integer than was written.
+fn may_be_rounded(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(may_be_rounded),
+        Value::Object(members) => members.values().any(may_be_rounded),
+        _ => value.is_f64() && value.as_f64().is_some_and(|n| n.abs() >= 2_f64.powi(53)),
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let theirs = serde_json::from_slice::<Value>(data);
     match anteroom::decode::<Value>(data) {
@@ -16,8 +25,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Err(rejection) => {
             assert_clean(&rejection);
             // The only JSON that is refused is what the documentation says is.
-            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"]
-                .contains(&rejection.findings()[0].code());
+            let code = rejection.findings()[0].code();
+            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].contains(&code)
+                || (code == "invalid_value" && theirs.as_ref().is_ok_and(may_be_rounded));
             assert!(
                 is_stricter || (theirs.is_err() && rejection.stage() == Stage::Parse),
                 "{rejection}"
