@@ -217,12 +217,14 @@ impl Desk {
 
     pub async fn decline(&self, id: &str, form: &Typed) -> Result {
         let (mut transaction, enquiry) = self.lock(id).await?;
-        let decision = serde_json::to_string(&enquiry.seen_in(form)?.decline(REVIEWER))?;
+        let decision = enquiry.seen_in(form)?.decline(REVIEWER);
         if enquiry.state == "adopted" {
             return Err(Error::Closed);
         }
-        query("UPDATE enquiries SET state = 'declined', decision = ? WHERE id = ?")
-            .bind(decision)
+        // The receipt closes the operation, whatever becomes of the enquiry's state.
+        query("UPDATE enquiries SET state = 'declined', decision = ?, receipt = ? WHERE id = ?")
+            .bind(serde_json::to_string(&decision)?)
+            .bind(decision.decline_receipt().as_ref().map(serde_json::to_string).transpose()?)
             .bind(id)
             .execute(&mut *transaction)
             .await?;

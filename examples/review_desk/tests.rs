@@ -168,6 +168,8 @@ fn a_declined_proposal_cannot_be_approved() {
         [desk.post("decline", &review, &[]).0, desk.post("approve", &review, &[FLAG]).0],
         [303, 409]
     );
+    let refusal = desk.post("approve", &review, &[FLAG]).1;
+    assert!(!refusal.contains("has not been decided yet"), "the stored receipt answers first");
     assert!(
         desk.get("/").contains("declined")
             && desk.get("/enquiries/DEMO-045").contains("quote_not_found")
