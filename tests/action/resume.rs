@@ -43,6 +43,9 @@ fn an_edit_keeps_the_repaired_mark_of_what_it_left_alone() {
         (basket("ho", &[("oat", 2)]), "/lines/0/count"),
         (basket("ho", &[("oat", 2), ("rye", 1)]), "/lines/0/count"),
         (basket("ho", &[("nut", 2)]), "/lines"),
+        (basket("ho", &[("nut", 2), ("rye", 1)]), "/lines/0/count"),
+        (basket("ho", &[("oats", 2), ("ryes", 1)]), "/lines"),
+        (basket("ho", &[("oat", 2), ("rye", 7)]), "/lines/0/count"),
         (basket("ho", &[("rye", 1)]), ""),
     ] {
         assert_eq!(marks(&review, &edit), expected, "{edit}");
