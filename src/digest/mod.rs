@@ -3,6 +3,7 @@
 mod canonical;
 
 use std::fmt;
+use std::io::{self, BufWriter, Write};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
@@ -20,9 +21,10 @@ impl Digest {
 
     /// The digest of a value's compact JSON. The value must not be one that fails to serialize.
     pub(crate) fn of_json(value: &impl Serialize) -> Self {
-        let mut json = Vec::with_capacity(1024);
-        let _ = serde_json::to_writer(&mut json, value);
-        Self::of_bytes(&json)
+        let mut hash = Sha256::new();
+        // The buffer joins small writes. A long text goes past it, and is never copied.
+        let _ = serde_json::to_writer(BufWriter::with_capacity(1024, Hashing(&mut hash)), value);
+        Self(hash.finalize().into())
     }
 
     /// The digest of a value's canonical form. The label keeps, say, a proposal from ever having
@@ -45,6 +47,19 @@ impl Digest {
         let (pairs, []) = digits.as_chunks::<2>() else { return None };
         let bytes: Vec<u8> = pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect();
         bytes.try_into().ok().map(Self)
+    }
+}
+
+struct Hashing<'a>(&'a mut Sha256);
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
