@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::case::Case;
 use crate::contract::{Checked, Contract};
+use crate::decode::{Limits, parse_for};
 use crate::evidence::{Citation, Flag};
 use crate::page::paths::{PathNumbers, shortened};
 use crate::page::room_for;
 use crate::page::rows::{Row, Rows, rows};
-use crate::printable::printable;
+use crate::printable::{escape_json_hazards, printable};
 use crate::rejection::{Finding, Pointer, Rejection, Segment};
 
 pub(super) type Outcome<C> = Result<Checked<C>, Rejection>;
@@ -115,7 +116,8 @@ fn path_bytes(path: &Pointer) -> usize {
 fn proposal<C: Contract>(output: &mut Vec<u8>, checked: &Checked<C>) {
     let record = checked.record();
     if record.has_floats || memchr::memchr3(b'\n', b'\r', b'\t', record.json.as_bytes()).is_some() {
-        return member(output, "proposal", record);
+        let tree = parse_for::<C>(record.json.as_bytes(), &Limits::WIDEST).ok();
+        return member(output, "proposal", &tree.as_ref().map(|tree| tree.root()));
     }
     [b"\"proposal\":", record.json.as_bytes(), b","]
         .iter()
@@ -160,7 +162,9 @@ fn passed<C: Contract>(text: &mut String, checked: &Checked<C>) -> std::fmt::Res
         count => format!("{count} values are flagged"),
     };
     writeln!(text, "review_required: {flagged}; nothing is approved\n")?;
-    let Rows { listed, unlisted } = rows(checked, &json);
+    let respelled = checked.respelled_json();
+    let shown = respelled.as_ref().unwrap_or(&json);
+    let Rows { listed, unlisted } = rows(checked, &json, shown);
     for row in listed {
         let Row { path, citations, flags, .. } = &row;
         let value = row.shown().unwrap_or_else(|words| format!("({words})"));
@@ -192,7 +196,7 @@ fn passed<C: Contract>(text: &mut String, checked: &Checked<C>) -> std::fmt::Res
             text,
             "\nvalues without a quote that are shown only in the JSON below: {unlisted}"
         )?;
-        writeln!(text, "{json}")?;
+        writeln!(text, "{}", escape_json_hazards(&shown.to_string()))?;
     }
     writeln!(text)?;
     checked.normalized().iter().try_for_each(|step| writeln!(text, "normalised: {step}"))?;

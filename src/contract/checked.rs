@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::digests::{self, Digests};
 use super::{Contract, Request};
 use crate::audit::{Audit, Entry, Normalization};
-use crate::decode::{Limits, parse};
+use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
 use crate::evidence::{Evidence, Flag};
 use crate::rejection::{Pointer, Stage};
@@ -28,6 +28,8 @@ pub struct Checked<C: Contract> {
 pub(crate) struct Record {
     /// The JSON that was checked.
     pub json: String,
+    /// The same with its strings as the proposal holds them, if the type respelled any.
+    pub respelled: Option<String>,
     /// It has a number with a point or an exponent.
     pub has_floats: bool,
     pub evidence: Evidence,
@@ -99,8 +101,22 @@ impl<C: Contract> Checked<C> {
     }
 
     /// The proposal as the response spelled it. Every path in flags and evidence points into this.
+    ///
+    /// It decodes to the same proposal: `8.0` is written as `8`, except where the type can tell the
+    /// two apart, as a `Value` or an untagged enum can.
     pub fn to_json(&self) -> Value {
-        serde_json::to_value(&*self.record).unwrap_or_default()
+        Self::value_of(&self.record.json)
+    }
+
+    /// [`to_json`](Self::to_json) with each string as the proposal holds it, if any differs.
+    #[cfg_attr(not(feature = "page"), allow(dead_code))]
+    pub(crate) fn respelled_json(&self) -> Option<Value> {
+        self.record.respelled.as_deref().map(Self::value_of)
+    }
+
+    fn value_of(json: &str) -> Value {
+        let tree = parse_for::<C>(json.as_bytes(), &Limits::WIDEST);
+        tree.map(|tree| tree.root().to_value()).unwrap_or_default()
     }
 
     /// The request that it was checked against.
@@ -157,7 +173,8 @@ impl<C: Contract> Checked<C> {
     /// Whether another proposal may have the same [`Digests::json`].
     pub(crate) fn depends_on_spelling(&self) -> bool {
         let Digests { json, proposal } = self.digests();
-        json != proposal || digests::depends_on_spelling::<C>(self.to_json())
+        let with_integers = || serde_json::to_value(&*self.record).unwrap_or_default();
+        json != proposal || digests::depends_on_spelling::<C>(with_integers())
     }
 
     pub(crate) fn record(&self) -> &Record {
@@ -174,7 +191,7 @@ impl<C: Contract> Checked<C> {
     }
 }
 
-/// As the proposal.
+/// As the proposal with every `8.0` written as `8`, which is what its digest is of.
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let tree =

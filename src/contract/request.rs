@@ -130,6 +130,7 @@ impl<C: Contract> Request<C> {
         }
         let record = Record {
             json: tree.text().into(),
+            respelled: tree.text_as_decoded(),
             has_floats: tree.has_floats,
             evidence,
             trail: std::mem::take(trail),
@@ -149,7 +150,7 @@ impl<C: Contract> Request<C> {
     /// The response as JSON, if it gets through `parse`.
     pub(crate) fn readable(&self, payload: &[u8]) -> Option<serde_json::Value> {
         C::LIMITS.admit(payload).ok()?;
-        decode::parse(self.unwrapped(payload).json, &C::LIMITS)
+        decode::parse_for::<C>(self.unwrapped(payload).json, &C::LIMITS)
             .ok()
             .map(|tree| tree.root().to_value())
     }

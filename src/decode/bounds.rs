@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use serde_json::Number;
 
 use super::decimal::Decimal;
 use super::tree::{Item, Node};
-use crate::schema::{Rule, Shape, Unit};
+use crate::schema::{Format, Rule, Shape, Unit};
 
 /// For the rules that look at no other shape and at no key. `conform` has the rest.
 pub(super) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
@@ -28,11 +29,50 @@ pub(super) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
         Rule::Pattern(pattern) => {
             item.text().is_none_or(|text| pattern.regex().is_some_and(|regex| regex.is_match(text)))
         }
+        Rule::Format(format) => {
+            item.respelled().or(item.text()).is_none_or(|text| has_format(text, *format))
+        }
         Rule::Unique => !matches!(node, Node::Array { .. }) || !has_repeats(item),
         Rule::OneOf(values) => values.iter().any(|value| item.equals(value)),
         Rule::NoneOf(values) => !values.iter().any(|value| item.equals(value)),
         Rule::KeyPatterns(_) | Rule::Keys(_) | Rule::Contains(_) | Rule::Also(_) => true,
     }
+}
+
+/// The form alone. It refuses nothing that a URL or an address type would hold.
+fn has_format(text: &str, format: Format) -> bool {
+    match format {
+        Format::Email => {
+            text.rsplit_once('@').is_some_and(|(local, domain)| is_email(local, domain))
+        }
+        Format::Uri => text.split_once(':').is_some_and(|(scheme, rest)| {
+            let has_path_only = !rest.starts_with("//");
+            scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+                && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+                && !rest.contains(|c: char| c.is_control() || (c == ' ' && !has_path_only))
+        }),
+        Format::Ip => text.parse::<IpAddr>().is_ok(),
+        Format::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
+        Format::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
+    }
+}
+
+/// One address as RFC 5321 has it, with letters of any script.
+fn is_email(local: &str, domain: &str) -> bool {
+    let is_dotted = |text: &str, marks: &str| {
+        let is_letter = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
+        text.split('.')
+            .all(|part| !part.is_empty() && part.chars().all(|c| is_letter(c) || marks.contains(c)))
+    };
+    let quoted = local.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let literal = domain.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let is_ip = |text: &str| text.trim_start_matches("IPv6:").parse::<IpAddr>().is_ok();
+    !local.chars().chain(domain.chars()).any(char::is_control)
+        && quoted.map_or_else(
+            || is_dotted(local, "!#$%&'*+-/=?^_`{|}~"),
+            |text| !text.contains(['"', '\\']),
+        )
+        && literal.map_or_else(|| is_dotted(domain, "-"), is_ip)
 }
 
 pub(super) fn has_repeats(array: Item) -> bool {

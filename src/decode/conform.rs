@@ -32,11 +32,6 @@ pub(super) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<
     Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.floats_for_integers)
 }
 
-/// Whether all names and kinds are as declared, and the types' own bounds are kept.
-pub(super) fn fits(tree: &Tree, outline: &Outline) -> bool {
-    Matcher::new(outline).best(Outline::ROOT, tree.root()).0 != Fit::No
-}
-
 /// Enforces the bounds that the type does not. It skips the values that have none inside.
 #[inline(never)]
 pub(super) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Failure> {
@@ -117,6 +112,11 @@ pub(super) struct Matcher<'o> {
 impl<'o> Matcher<'o> {
     pub fn new(outline: &'o Outline) -> Self {
         Self { outline, fits: HashMap::new() }
+    }
+
+    /// Whether all names and kinds are as declared, and the types' own bounds are kept.
+    pub fn fits(&mut self, id: ShapeId, item: Item) -> bool {
+        self.best(id, item).0 != Fit::No
     }
 
     /// The branch of a union that serde takes for a value. A lone candidate is not looked into.
@@ -205,7 +205,7 @@ impl<'o> Matcher<'o> {
 
     /// For a schema that an attribute gives, and that no type stands behind.
     fn conforms(&mut self, id: ShapeId, item: Item) -> bool {
-        self.best(id, item).0 != Fit::No && {
+        self.fits(id, item) && {
             let mut walk = Walk { matcher: self, goal: Goal::Bounds, found: Shapes::default() };
             walk.visit(id, item, false).is_ok()
         }

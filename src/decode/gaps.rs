@@ -4,7 +4,7 @@
 //! string. So a member that is missing from one side, or a respelled string, passes only if the
 //! type declares those names and kinds. Anything in doubt is refused.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Target;
 use super::backtracking::is_affordable;
@@ -102,6 +102,14 @@ fn unread(
         return Some(first.at);
     }
     let after = leftovers(&(target.round_trip)(&spoiled).ok()?);
+    // A member that is read under one name and written under another does make a difference.
+    let absent = before.gaps.iter().filter(|gap| matches!(gap, Gap::Absent { .. }));
+    let with_other_names: HashSet<_> = absent.map(|gap| gap.object()).collect();
+    if members.iter().all(|(object, _)| with_other_names.contains(object))
+        && (target.written)(&spoiled) != (target.written)(tree)
+    {
+        return None;
+    }
     let before = leftovers(before);
     let unchanged = members.iter().find(|(object, _)| after.get(object) == before.get(object));
     unchanged.map(|(_, value)| value.at)

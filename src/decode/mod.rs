@@ -6,6 +6,7 @@ mod calendar;
 mod conform;
 mod decimal;
 mod error;
+mod floats;
 mod gaps;
 mod limits;
 mod mark;
@@ -42,6 +43,7 @@ pub(crate) use self::syntax::JSON_SPACE;
 pub(crate) use self::tree::Item;
 pub(crate) use self::tree::Tree;
 use self::write_back::Notes;
+use crate::digest::Digest;
 use crate::rejection::{Rejection, Stage};
 use crate::schema::Outline;
 
@@ -55,7 +57,8 @@ const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 ///
 /// It stands in for `serde_json::from_slice`, and drops, defaults and coerces nothing: an unknown or
 /// repeated key, an absent `Option` and an array in place of a struct are all refused. `8.0` is the
-/// integer 8. Bounds that schemars' or garde's attributes declare are enforced. Success establishes the shape, not that any value is true.
+/// integer 8. Bounds that schemars' or garde's attributes declare are enforced. Success
+/// establishes the shape, not that any value is true.
 ///
 /// ```
 /// # use {schemars::JsonSchema, serde::{Deserialize, Serialize}};
@@ -156,6 +159,17 @@ where
     }
 }
 
+/// Parses JSON that is meant for a `T`, into a tree that writes `8.0` as `8` only where a `T` cannot
+/// tell the two apart.
+pub(crate) fn parse_for<'a, T: JsonSchema + 'static>(
+    bytes: &'a [u8],
+    limits: &Limits,
+) -> Result<Tree<'a>, Rejection> {
+    let mut tree = parse(bytes, limits)?;
+    tree.distinct_floats = floats::distinct(&tree, Outline::borrowed::<T>());
+    Ok(tree)
+}
+
 /// Writes an accepted value back once more, and tells where its [`Marked`] parts land.
 pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
     let mut notes = Notes::default();
@@ -204,6 +218,8 @@ struct Target {
     outline: fn() -> Arc<Outline>,
     read: fn(&Tree) -> Result<(), Error>,
     round_trip: fn(&Tree) -> Result<Notes, Error>,
+    /// The digest of what the type writes after reading a tree.
+    written: fn(&Tree) -> Option<Digest>,
     attempt: fn(&mut Tree) -> Result<(), Failure>,
 }
 
@@ -214,6 +230,7 @@ impl Target {
             outline: Outline::of::<T>,
             read: |tree| T::deserialize(Reader(tree.root())).map(drop),
             round_trip: |tree| round_trip::<T>(tree).map(|(_, notes)| notes),
+            written: |tree| Digest::labelled("value", &T::deserialize(Reader(tree.root())).ok()?),
             attempt: |tree| attempt::<T>(tree).map(drop),
         }
     }

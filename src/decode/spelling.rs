@@ -1,6 +1,5 @@
 //! Goes back from a tree's nodes to their text, which serde_json does not hand over.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -8,7 +7,7 @@ use serde_json::Value;
 use super::decimal::Decimal;
 use super::tree::{EXACT_INTEGERS, Node, Tree};
 
-impl<'a> Tree<'a> {
+impl Tree<'_> {
     /// Marks each number whose double is whole only by rounding, or is another integer than its text.
     pub(super) fn mark_rounded_numbers(&mut self) {
         for (node, token) in self.nodes.iter_mut().filter(|n| has_token(n)).zip(tokens(self.text)) {
@@ -30,9 +29,10 @@ impl<'a> Tree<'a> {
     }
 
     /// The response's text, with each respelled string or key as the decoded value writes it.
-    pub fn text_as_decoded(&self) -> Cow<'a, str> {
+    /// `None` if there is no such string.
+    pub fn text_as_decoded(&self) -> Option<String> {
         if self.respelled.is_empty() {
-            return Cow::Borrowed(self.text);
+            return None;
         }
         let (mut result, mut copied) = (String::with_capacity(self.text.len()), 0);
         let nodes = self.nodes.iter().enumerate().filter(|(_, node)| has_token(node));
@@ -44,7 +44,7 @@ impl<'a> Tree<'a> {
             }
         }
         result.extend(self.text.get(copied..));
-        Cow::Owned(result)
+        Some(result)
     }
 }
 

@@ -61,6 +61,8 @@ pub(crate) struct Tree<'a> {
     pub(super) depth: usize,
     /// The strings that the decoded value writes in another spelling, in the order of their nodes.
     pub(super) respelled: Vec<(usize, String)>,
+    /// The nodes, in order, at which `8.0` is not the same as `8`.
+    pub(super) distinct_floats: Vec<usize>,
 }
 
 /// One value in a tree.
@@ -341,7 +343,7 @@ impl<'t> Iterator for Children<'t> {
 
 impl ExactSizeIterator for Children<'_> {}
 
-/// As it was parsed, except that `8.0` is written as `8`.
+/// As it was parsed, except that `8.0` is written as `8`, unless the tree has it as distinct.
 impl Serialize for Item<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.node() {
@@ -351,8 +353,10 @@ impl Serialize for Item<'_> {
             Node::Signed(n) => serializer.serialize_i64(n),
             Node::RoundedFraction(f) | Node::RoundedInteger(f) => serializer.serialize_f64(f),
             node @ Node::Float(f) => match node.whole_float() {
-                Some(whole) => serializer.serialize_i64(whole),
-                None => serializer.serialize_f64(f),
+                Some(whole) if self.tree.distinct_floats.binary_search(&self.at).is_err() => {
+                    serializer.serialize_i64(whole)
+                }
+                _ => serializer.serialize_f64(f),
             },
             Node::Plain { .. } | Node::Escaped { .. } => serializer.serialize_str(self.name()),
             Node::Array { .. } => serializer.collect_seq(self.children()),

@@ -58,7 +58,9 @@ impl Page {
     /// The page for a proposal that awaits a decision.
     pub fn review<C: Contract>(checked: &Checked<C>) -> Self {
         let (json, audit) = (checked.to_json(), checked.audit());
-        let Rows { listed: rows, unlisted } = rows::rows(checked, &json);
+        let respelled = checked.respelled_json();
+        let shown = respelled.as_ref().unwrap_or(&json);
+        let Rows { listed: rows, unlisted } = rows::rows(checked, &json, shown);
         let room = room_for(checked.record().json.len());
         let mut values = Values::new(checked.request().sources(), room);
         let (flagged, others) = rows.split_at(rows.partition_point(|row| !row.flags.is_empty()));
@@ -84,7 +86,7 @@ impl Page {
             (stages(&audit))
             details open[unlisted != 0] {
                 summary { "The proposal as JSON" }
-                pre tabindex="0" { (visible(&json::readable(&json, room))) }
+                pre tabindex="0" { (visible(&json::readable(shown, room))) }
             }
         };
         Self { title: format!("Decision open: {}", C::NAME), body }

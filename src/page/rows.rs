@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::json;
 use super::paths::PathNumbers;
@@ -35,8 +35,13 @@ pub(crate) struct Row<'a> {
     pub is_repaired: bool,
 }
 
-/// `json` is the proposal.
-pub(crate) fn rows<'a, C: Contract>(checked: &'a Checked<C>, json: &'a Value) -> Rows<'a> {
+/// `json` is the proposal as it was sent, which paths point into. `shown` has the same members in the
+/// same order, with the strings that will be executed.
+pub(crate) fn rows<'a, C: Contract>(
+    checked: &'a Checked<C>,
+    json: &'a Value,
+    shown: &'a Value,
+) -> Rows<'a> {
     let mut lister = Lister::default();
     for citation in checked.evidence().citations() {
         lister.holders.insert(lister.numbers.insert(&citation.holder), &citation.path);
@@ -49,7 +54,7 @@ pub(crate) fn rows<'a, C: Contract>(checked: &'a Checked<C>, json: &'a Value) ->
         lister.cited_row(flag.path()).flags.push(flag);
     }
     lister.repaired = checked.repaired().iter().map(|path| lister.numbers.insert(path)).collect();
-    lister.visit(json, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
+    lister.visit(json, shown, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
 
     let Lister { cited, mut listed, unlisted, .. } = lister;
     listed.extend(cited.into_values());
@@ -87,6 +92,7 @@ impl<'a> Lister<'a> {
     fn visit(
         &mut self,
         value: &'a Value,
+        shown: &'a Value,
         here: &mut Pointer,
         number: Option<usize>,
         in_repaired: bool,
@@ -97,15 +103,22 @@ impl<'a> Lister<'a> {
         let mut children = members
             .map(|(name, inner)| (Segment::key(name), inner))
             .chain(items.map(|(at, inner)| (Segment::Index(at), inner)))
+            .zip(
+                shown
+                    .as_object()
+                    .into_iter()
+                    .flat_map(Map::values)
+                    .chain(shown.as_array().into_iter().flatten()),
+            )
             .peekable();
         let row = match number.and_then(|own| self.cited.remove(&own)) {
             None if children.peek().is_none() => self.unquoted_row(here, is_repaired),
             cited => cited,
         };
-        self.listed.extend(row.map(|row| Row { value: Some(value), is_repaired, ..row }));
+        self.listed.extend(row.map(|row| Row { value: Some(shown), is_repaired, ..row }));
 
         let cited_field = number.and_then(|own| self.holders.get(&own).copied());
-        for (segment, inner) in children {
+        for ((segment, inner), shown) in children {
             // The quote is shown beside its value. So is, in a list of references, the value's name.
             let is_bookkeeping = |field: &Pointer| {
                 let names_field = |name: &str| !field.starts_with(here) && *field == *name;
@@ -117,7 +130,7 @@ impl<'a> Lister<'a> {
             }
             let child = number.and_then(|own| self.numbers.child(own, &segment));
             here.0.push(segment);
-            self.visit(inner, here, child, is_repaired);
+            self.visit(inner, shown, here, child, is_repaired);
             here.0.pop();
         }
     }

@@ -73,6 +73,7 @@ pub(crate) enum Rule {
     AtLeast(usize, Unit),
     AtMost(usize, Unit),
     Pattern(Pattern),
+    Format(Format),
     Unique,
     OneOf(Vec<Value>),
     NoneOf(Vec<Value>),
@@ -88,6 +89,16 @@ pub(crate) enum Unit {
     Characters,
     Items,
     Members,
+}
+
+/// The formats that an attribute can give to a plain string.
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Email,
+    Uri,
+    Ip,
+    Ipv4,
+    Ipv6,
 }
 
 /// A regular expression, compiled when it is first needed.
@@ -209,6 +220,14 @@ fn rule(name: &str, value: &Value) -> Option<Rule> {
         "minProperties" => Rule::AtLeast(count?, Unit::Members),
         "maxProperties" => Rule::AtMost(count?, Unit::Members),
         "pattern" => Rule::Pattern(Pattern::new(value.as_str()?)),
+        "format" => Rule::Format(match value.as_str()? {
+            "email" => Format::Email,
+            "uri" => Format::Uri,
+            "ip" => Format::Ip,
+            "ipv4" => Format::Ipv4,
+            "ipv6" => Format::Ipv6,
+            _ => return None,
+        }),
         "uniqueItems" if value == true => Rule::Unique,
         "enum" => Rule::OneOf(value.as_array()?.clone()),
         "const" => Rule::OneOf(vec![value.clone()]),
@@ -237,6 +256,13 @@ impl fmt::Display for Rule {
             Self::AtLeast(count, of) => write!(f, "have {count} or more {}", unit(of)),
             Self::AtMost(count, of) => write!(f, "have {count} or fewer {}", unit(of)),
             Self::Pattern(pattern) => write!(f, "match {pattern}"),
+            Self::Format(format) => f.write_str(match format {
+                Format::Email => "be an email address",
+                Format::Uri => "be an absolute URL",
+                Format::Ip => "be an IP address",
+                Format::Ipv4 => "be an IPv4 address",
+                Format::Ipv6 => "be an IPv6 address",
+            }),
             Self::Unique => f.write_str("have no repeats"),
             Self::OneOf(values) => write!(f, "be one of {}", Value::from(values.clone())),
             Self::NoneOf(values) => write!(f, "be none of {}", Value::from(values.clone())),

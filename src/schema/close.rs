@@ -6,7 +6,11 @@
 
 use serde_json::{Value, json};
 
+use super::bounds::MARK;
 use super::{LIST, NAMED, ONE, Object, children, native_range, prune, resolve, strings, types};
+
+/// Tells the outline that serde itself would pass over an object's unknown keys.
+pub(super) const SKIPS_UNKNOWN: &str = "$anteroom::skipsUnknown";
 
 /// References followed while multiplying one object out. Only a type that flattens itself gets here.
 const MAX_INLINING: usize = 16;
@@ -82,6 +86,10 @@ fn close_node(node: &mut Value, root: &Value) {
         schema.entry("additionalProperties").or_insert(rest);
     }
     if types(schema).contains(&"object") && !is_composed(schema) {
+        let is_for_outline = root.get("$schema").is_some_and(|meta| meta == MARK);
+        if is_for_outline && !schema.contains_key("additionalProperties") {
+            schema.insert(SKIPS_UNKNOWN.into(), true.into());
+        }
         schema.entry("additionalProperties").or_insert(false.into());
     }
     add_numeric_bounds(schema);

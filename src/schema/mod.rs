@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-pub(crate) use bounds::{Rule, Source, Unit, self_checked};
+pub(crate) use bounds::{Format, Rule, Source, Unit, self_checked};
 pub(crate) use outline::{Member, Outline, Shape};
 
 /// The position of a shape in its outline.

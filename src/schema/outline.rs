@@ -8,6 +8,7 @@ use serde_json::{Number, Value};
 
 use super::bounds::{self, Bound, MARK, Site, Source, keyword};
 use super::cache::ByType;
+use super::close::SKIPS_UNKNOWN;
 use super::{Object, ShapeId, VERSION_TITLE, definition_name, export, strings, types};
 use crate::rejection::{Pointer, Rejection, Segment};
 
@@ -46,6 +47,8 @@ pub(crate) enum Shape {
     Object {
         members: Vec<Member>,
         rest: Option<ShapeId>,
+        /// It has no `deny_unknown_fields`, so serde reads on after a key that it does not know.
+        skips_unknown: bool,
     },
     Union(Vec<ShapeId>),
 }
@@ -121,7 +124,7 @@ impl Outline {
         let tag = |shape: &Shape, name: &str| self.only_constant(shape.member(name)?.shape);
         let overlap = |a: &Shape, b: &Shape| match (a, b) {
             (Shape::Array { .. }, Shape::Array { .. }) => true,
-            (Shape::Object { members, rest }, Shape::Object { .. }) => {
+            (Shape::Object { members, rest, .. }, Shape::Object { .. }) => {
                 let mut tags = members.iter().filter_map(|m| tag(a, &m.name).zip(tag(b, &m.name)));
                 (rest.is_some() || members.iter().any(|member| b.value(&member.name).is_some()))
                     && tags.all(|(ours, theirs)| ours == theirs)
@@ -241,7 +244,7 @@ impl Shape {
     fn parts(&self) -> Vec<ShapeId> {
         match self {
             Self::Array { tuple, rest, .. } => tuple.iter().chain([rest]).copied().collect(),
-            Self::Object { members, rest } => {
+            Self::Object { members, rest, .. } => {
                 members.iter().map(|member| member.shape).chain(*rest).collect()
             }
             Self::Union(ids) => ids.clone(),
@@ -409,7 +412,11 @@ impl Reader<'_> {
                 let members = members.collect();
                 let open = schema.get("additionalProperties").filter(|rest| **rest != false);
                 let rest = open.or(named("patternProperties").map(|(_, rest)| rest).next());
-                Shape::Object { members, rest: rest.map(|rest| self.add(rest, Site::Other)) }
+                Shape::Object {
+                    members,
+                    rest: rest.map(|rest| self.add(rest, Site::Other)),
+                    skips_unknown: schema.contains_key(SKIPS_UNKNOWN),
+                }
             }
         }
     }

@@ -7,7 +7,7 @@
 //! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 //! struct Brief {
 //!     pages: Cited<Int<1, 200>>,
-//!     #[schemars(range(max = 5))] // promised to the model, and enforced by nothing
+//!     #[schemars(with = "Int<0, 5>")] // promised to the model, and enforced by nothing
 //!     languages: u8,
 //! }
 //! impl Contract for Brief { const NAME: &str = "brief"; const VERSION: u32 = 1; type Context = (); }

@@ -51,7 +51,7 @@ pub(super) fn sample(
             (0..*min).map(|at| inner(shape.item(at)?)).collect::<Option<_>>()?
         }
         Shape::Array { .. } => return None,
-        Shape::Object { members, rest } => {
+        Shape::Object { members, rest, .. } => {
             let required = members
                 .iter()
                 .filter(|member| member.required)

@@ -115,3 +115,34 @@ fn a_format_1_decision_holds_for_any_spelling_that_cannot_matter() {
         assert_eq!(["8", "8.0"].map(|sent| decide(order(kind, sent), &decision)), ["ok"; 2]);
     }
 }
+
+#[test]
+fn a_proposals_json_decodes_to_that_proposal() {
+    for (kind, sent, written) in [
+        ("amount", "500.0", "500.0"),
+        ("amount", "500", "500"),
+        ("any", "[1, 1.0]", "[1,1.0]"),
+        ("float", "-0.0", "-0.0"),
+        ("float", "8.0", "8"),
+        ("count", "8.0", "8"),
+        ("mixed", r#"[8.0, 5.0, [1.0], {"a": 2.0}]"#, r#"[8,5.0,[1],{"a":2}]"#),
+    ] {
+        let checked = order(kind, sent);
+        assert_eq!(checked.to_json()[kind].to_string(), written);
+        assert_eq!(ordering().check(&checked.to_json()).unwrap().proposal(), checked.proposal());
+    }
+}
+
+#[test]
+fn a_retry_may_not_turn_cents_into_euros() {
+    use anteroom::repair::Attempt;
+    for (first, second, passes) in [("5.0", "5.0", true), ("5", "5.0", false), ("5.0", "5", false)]
+    {
+        let request = ordering();
+        let mut repair = request.repair(2);
+        let faulty = repair.submit(&format!(r#"{{"mixed": ["x", {first}, [], {{}}]}}"#));
+        assert!(matches!(faulty, Attempt::Retry(_)));
+        let retry = repair.submit(&format!(r#"{{"mixed": [1, {second}, [], {{}}]}}"#));
+        assert_eq!(matches!(retry, Attempt::Checked(_)), passes, "{first} {second}");
+    }
+}

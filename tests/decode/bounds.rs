@@ -136,3 +136,12 @@ fn a_pattern_that_cannot_be_compiled_refuses_everything_unless_its_type_checks_i
     decodes::<BTreeMap<Matching<NoX>, Matching<NoX>>>(&[(r#"{"a":"b"}"#, "ok")]);
     assert_eq!(anteroom::schema::<Matching<NoX>>()["pattern"], NoX::REGEX);
 }
+
+#[test]
+fn a_format_that_only_an_attribute_declares_is_enforced() {
+    bounded!(#[schemars(email)] String: "a.b+c@example.org", "jörg@münchen.example"; "eve", "a@", "a@b@c", "a@b.org, c@d.org", "a@b.org\n");
+    bounded!(#[schemars(url)] Option<String>: "https://example.org/a?b", "mailto:a@example.org", null; "example.org", "see: \n", "https://a b");
+    bounded!(#[schemars(ip)] String: "::1", "192.0.2.1"; "192.0.2");
+    bounded!(#[schemars(ipv4)] String: "192.0.2.1"; "::1");
+    bounded!(#[schemars(ipv6)] String: "::1"; "192.0.2.1");
+}

@@ -183,3 +183,20 @@ fn nested_untagged_enums_are_not_tried_in_every_combination() {
     let late = json!(["x", chain("b", json!({"end": 1}))]);
     assert_eq!(calls::<(u8, Chain)>(late).1, "schema: wrong_type /0");
 }
+
+#[test]
+fn a_valid_chain_is_refused_only_if_serde_would_double_its_work_at_each_level() {
+    types! {
+        #[serde(untagged)]
+        enum Open { A { a: u8, next: Box<Open> }, B { b: u8, next: Box<Open> }, End { end: u8 } }
+        #[serde(untagged, deny_unknown_fields)]
+        enum Shut { A { a: u8, next: Box<Shut> }, B { b: u8, next: Box<Shut> }, End { end: u8 } }
+    }
+    let chain =
+        |levels| (0..levels).fold(json!({"end": 1}), |next, _| json!({"b": 1, "next": next}));
+    assert_eq!(calls::<Open>(chain(12)).1, "ok");
+    assert_eq!(calls::<Open>(chain(60)).1, "schema: too_deep");
+    assert_eq!(calls::<Shut>(chain(60)).1, "ok");
+    let key_last = (0..60).fold(json!({"end": 1}), |next, _| json!({"next": next, "b": 1}));
+    assert_eq!(calls::<Shut>(key_last).1, "schema: too_deep");
+}

@@ -160,3 +160,30 @@ fn blank_space_after_a_source_is_not_read_again_for_each_quote() {
     let checked = request.check(&json!({"cited": cited, "by_key": {}, "price": null})).unwrap();
     assert_eq!(Page::review(&checked).document().matches("<mark>word").count(), 2_001);
 }
+
+#[test]
+fn the_page_shows_the_values_that_will_be_executed() {
+    types! {
+        struct Grant {
+            by_host: BTreeMap<std::net::IpAddr, Cited<u8>>,
+            gateway: std::net::IpAddr,
+            amount: Value,
+        }
+    }
+    contract!(Grant);
+    let cited = json!({"value": 9, "source_id": "s", "quote": "8"});
+    let sent = json!({"by_host": {"0:0::2": cited}, "gateway": "0:0::1", "amount": 500.0});
+    let checked = Request::<Grant>::new((), Sources::new().user("s", "8")).check(&sent).unwrap();
+    let html = Page::review(&checked).document();
+    for shown in ["<bdi>::1</bdi>", "<bdi>500.0</bdi>", "<bdi>9</bdi>", "&quot;::2&quot;"] {
+        assert!(html.contains(shown), "{shown}");
+    }
+    assert!(!html.contains("0:0::1") && !html.contains("left out"));
+}
+
+#[test]
+fn a_sources_fingerprint_is_taken_without_a_copy_of_it() {
+    let sources = Sources::new().user("s", "a \"line\"\n".repeat(100_000));
+    let used = allocation_counter::measure(|| drop(sources.sha256().to_string()));
+    assert!(used.bytes_max < 10_000, "{}", used.bytes_max);
+}

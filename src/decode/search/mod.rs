@@ -25,7 +25,11 @@ pub(super) fn run(tree: &Tree, failure: Failure, target: &Target, keep: usize) -
     {
         notes.changed.sort_unstable();
         for at in notes.changed.into_iter().take(keep.saturating_add(1)) {
-            insert(&mut found, 0, Found::first_fault(Failure { at: Some(at), ..failure }));
+            // A set's item also comes back as another when it has a fault inside, which says more.
+            let inside = at + 1..at + tree.item(at).size();
+            if !found.iter().any(|found| inside.contains(&found.at)) {
+                insert(&mut found, 0, Found::first_fault(Failure { at: Some(at), ..failure }));
+            }
         }
     }
     if found.is_empty() {
@@ -196,7 +200,7 @@ impl Search<'_> {
         }
         let tags = if clean { Vec::new() } else { variant::tags(outline, shape, object) };
         let is_only_member =
-            matches!(shape, Shape::Object { members, rest: None } if members.len() == 1);
+            matches!(shape, Shape::Object { members, rest: None, .. } if members.len() == 1);
         let mut required = 0;
         for key in object.keys() {
             let member = shape.member(key.name());

@@ -204,3 +204,12 @@ fn the_other_commands_print_what_the_library_gives() {
         [(0, true), (1, true)]
     );
 }
+
+#[test]
+fn the_json_verdict_says_of_each_citation_whether_it_was_compared() {
+    let out = run(&["check", "--json", "--context", CONTEXT, NINE], "").out;
+    let verdict: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let citations = verdict["citations"].as_array().unwrap();
+    let compared = |path| citations.iter().find(|c| c["path"] == path).unwrap()["compared"].clone();
+    assert_eq!(["/requested_pages", "/summary"].map(compared), [true, false]);
+}
