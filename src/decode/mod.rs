@@ -8,6 +8,7 @@ mod decimal;
 mod error;
 mod floats;
 mod gaps;
+mod hidden;
 mod limits;
 mod mark;
 mod meaning;
@@ -42,7 +43,7 @@ pub(crate) use self::syntax::JSON_SPACE;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::tree::Item;
 pub(crate) use self::tree::Tree;
-use self::write_back::Notes;
+use self::write_back::{Form, Notes};
 use crate::digest::Digest;
 use crate::rejection::{Rejection, Stage};
 use crate::schema::Outline;
@@ -190,7 +191,8 @@ where
     if outline.may_backtrack() && tree.depth > SHALLOW {
         backtracking::refuse_hopeless(tree, outline)?;
     }
-    let (value, mut notes) = round_trip(tree).map_err(|error| error.failure())?;
+    let (value, mut notes) =
+        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.failure())?;
     if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
         if let Some(&at) = notes.changed.first() {
             return Err(Failure { cause: Cause::Changed, at: Some(at) });
@@ -199,6 +201,9 @@ where
         tree.respelled = std::mem::take(&mut notes.respelled);
         tree.respelled.sort_unstable();
     }
+    if !notes.new_forms.is_empty() {
+        hidden::refuse(tree, std::mem::take(&mut notes.new_forms), &Target::of::<T>())?;
+    }
     if outline.needs_enforcing(Outline::ROOT) {
         conform::check_bounds(tree, outline)?;
     }
@@ -206,9 +211,12 @@ where
 }
 
 #[inline]
-fn round_trip<T: Serialize + DeserializeOwned>(tree: &Tree) -> Result<(T, Notes), Error> {
+fn round_trip<T: Serialize + DeserializeOwned>(
+    tree: &Tree,
+    start: Option<Form>,
+) -> Result<(T, Notes), Error> {
     let value = T::deserialize(Reader(tree.root()))?;
-    let mut notes = Notes::default();
+    let mut notes = Notes { start, ..Notes::default() };
     write_back::compare(&value, tree.root(), &mut notes)?;
     Ok((value, notes))
 }
@@ -229,7 +237,7 @@ impl Target {
         Self {
             outline: Outline::of::<T>,
             read: |tree| T::deserialize(Reader(tree.root())).map(drop),
-            round_trip: |tree| round_trip::<T>(tree).map(|(_, notes)| notes),
+            round_trip: |tree| round_trip::<T>(tree, None).map(|(_, notes)| notes),
             written: |tree| Digest::labelled("value", &T::deserialize(Reader(tree.root())).ok()?),
             attempt: |tree| attempt::<T>(tree).map(drop),
         }

@@ -10,6 +10,7 @@ mod agreement;
 mod bounds;
 mod findings;
 mod forms;
+mod hidden;
 mod holes;
 mod limits;
 mod logs;

@@ -3,7 +3,7 @@
 use serde::ser::{self, Serialize};
 
 use super::pool::Pool;
-use super::{Compare, Notes, Result, compare, require};
+use super::{Compare, Form, Notes, Result, compare, require};
 use crate::decode::error::{Cause, Error};
 use crate::decode::tree::{Children, Item, Node};
 
@@ -23,8 +23,8 @@ struct Comparison {
 }
 
 impl Comparison {
-    fn of<T: Serialize + ?Sized>(value: &T, item: Item) -> Self {
-        let mut notes = Notes::default();
+    fn of<T: Serialize + ?Sized>(value: &T, item: Item, start: Option<Form>) -> Self {
+        let mut notes = Notes { start, ..Notes::default() };
         Self { item: item.at, result: compare(value, item, &mut notes), notes }
     }
 
@@ -48,9 +48,9 @@ impl<'n, 't> Items<'n, 't> {
     }
 
     fn in_any_order<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let mut tried = None;
+        let (mut tried, start) = (None, self.notes.start);
         if let (None, Some(item)) = (&self.pool, self.rest.peek()) {
-            let next = Comparison::of(value, item);
+            let next = Comparison::of(value, item, start);
             if self.rest.len() == 1 || (next.result.is_ok() && next.notes.is_exact()) {
                 self.rest.next();
                 return next.keep(self.notes);
@@ -60,7 +60,7 @@ impl<'n, 't> Items<'n, 't> {
         // Comparing the same pair again would double the work at each level of nested sets.
         let with = |item: Item| {
             let same = tried.filter(|tried| tried.item == item.at);
-            same.unwrap_or_else(|| Comparison::of(value, item))
+            same.unwrap_or_else(|| Comparison::of(value, item, start))
         };
         let pool = self.pool.get_or_insert_with(|| Box::new(Pool::new(self.rest.by_ref())));
         if let Some(partner) = pool.take(&serde_json::to_vec(value).unwrap_or_default()) {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::ser::{self, Serialize};
 use serde_json::Value;
 
+use super::form::{Form, is_name};
 use super::{Compare, Gap, Notes, Result, compare, require};
 use crate::decode::error::{Cause, Error};
 use crate::decode::meaning::Meaning;
@@ -25,6 +26,8 @@ pub(super) struct Members<'n, 't> {
     /// How many more may be taken in order: all that are left, until one is taken out of order.
     in_order: usize,
     lacks_member: bool,
+    /// Of the names taken so far. A map has none, unless it stands for a struct with `flatten`.
+    form: Option<Form>,
     /// The value that goes with the key that a map has just written.
     pending: Option<Item<'t>>,
     /// Once a map has written a key that the response does not spell so.
@@ -41,9 +44,9 @@ struct Respelled<'t> {
 
 impl<'n, 't> Members<'n, 't> {
     #[inline]
-    pub fn open(compare: Compare<'n, 't>) -> Result<Self> {
+    pub fn open(compare: Compare<'n, 't>, form: Option<Form>) -> Result<Self> {
         require(compare.item.is_object(), Cause::Type)?;
-        Ok(Self::over(compare.item.children().len() / 2, compare))
+        Ok(Self { form, ..Self::over(compare.item.children().len() / 2, compare) })
     }
 
     /// With `arbitrary_precision`, serde_json writes a number as a struct around its spelling.
@@ -62,6 +65,7 @@ impl<'n, 't> Members<'n, 't> {
             index: None,
             in_order: left,
             lacks_member: false,
+            form: None,
             pending: None,
             respelled: None,
             notes,
@@ -144,10 +148,23 @@ impl<'n, 't> Members<'n, 't> {
 
     #[inline(always)]
     fn value<T: Serialize + ?Sized>(&mut self, item: Option<Item<'t>>, value: &T) -> Result {
-        match item {
-            Some(item) => compare(value, item, self.notes),
-            None => self.lacking(value),
+        let Some(item) = item else { return self.lacking(value) };
+        if is_name::<T>() {
+            self.add_to_form(item);
         }
+        compare(value, item, self.notes)
+    }
+
+    fn add_to_form(&mut self, name: Item) {
+        self.form = self.form.or(self.notes.start).map(|form| form.with_text(name.name()));
+    }
+
+    /// As `take`, for a member of a struct.
+    #[inline(always)]
+    fn take_named(&mut self, name: &'static str) -> Option<Item<'t>> {
+        let item = self.take(name)?;
+        self.form = self.form.map(|form| form.with_name(name));
+        Some(item)
     }
 
     #[cold]
@@ -163,8 +180,8 @@ impl<'n, 't> Members<'n, 't> {
 
     /// A member with `skip_serializing_if` may be absent, or hold the value that it is skipped for.
     #[inline]
-    fn skip(&mut self, name: &str) {
-        let Some(item) = self.take(name) else { return };
+    fn skip(&mut self, name: &'static str) {
+        let Some(item) = self.take_named(name) else { return };
         if item.is_container() || !item.is_empty() {
             self.notes
                 .gaps
@@ -176,6 +193,9 @@ impl<'n, 't> Members<'n, 't> {
     fn finish(mut self) -> Result {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
+        }
+        if let Some(form) = self.form {
+            self.notes.note_form(self.object, form);
         }
         Ok(())
     }
@@ -211,6 +231,9 @@ impl ser::SerializeMap for Members<'_, '_> {
             true => Some(self.advance()),
             false => self.take_written(serde_json::to_value(key).unwrap_or_default()),
         };
+        if let Some(value) = self.pending.filter(|_| is_name::<T>()) {
+            self.add_to_form(Item { at: value.at - 1, ..value });
+        }
         Ok(())
     }
 
@@ -233,7 +256,7 @@ macro_rules! structs {
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, v: &T) -> Result {
-                let item = self.take(name);
+                let item = self.take_named(name);
                 self.value(item, v)
             }
 

@@ -3,6 +3,7 @@
 //! Whatever serde dropped, defaulted or coerced on the way in shows up here as a difference, also
 //! inside the tagged, untagged and flattened types that it buffers out of a deserializer's sight.
 
+mod form;
 mod items;
 mod members;
 mod pool;
@@ -11,6 +12,7 @@ use std::any::type_name;
 
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
+pub(super) use self::form::Form;
 use self::items::Items;
 use self::members::Members;
 use super::NUMBER_TOKEN;
@@ -30,6 +32,10 @@ pub(super) struct Notes {
     /// The values that came back with another meaning. Each is a fault.
     pub changed: Vec<usize>,
     pub marks: Vec<Mark>,
+    /// What each form starts from. Without it, no forms are noted.
+    pub start: Option<Form>,
+    /// The objects and variants whose names are not yet known to be declared.
+    pub new_forms: Vec<(usize, Form)>,
 }
 
 /// A difference in an object's members, which is a fault unless the type declares it.
@@ -64,7 +70,25 @@ impl Notes {
         Ok(())
     }
 
+    #[inline(always)]
+    fn form(&self, name: &'static str) -> Form {
+        self.start.unwrap_or_default().with_name(name)
+    }
+
+    #[inline(always)]
+    fn note_form(&mut self, item: Item, form: Form) {
+        if !form.is_declared() && self.start.is_some() {
+            self.new_forms.push((item.at, form));
+        }
+    }
+
+    #[inline(always)]
+    fn note_variant(&mut self, item: Item, name: &'static str, variant: &'static str) {
+        self.note_form(item, self.form(name).with_name(variant));
+    }
+
     fn append(&mut self, mut other: Self) {
+        self.new_forms.append(&mut other.new_forms);
         self.gaps.append(&mut other.gaps);
         self.respelled.append(&mut other.respelled);
         self.changed.append(&mut other.changed);
@@ -89,9 +113,10 @@ fn require(holds: bool, cause: Cause) -> Result {
 
 impl Compare<'_, '_> {
     /// Steps into `{"variant": ..}`.
-    fn variant(self, name: &str) -> Result<Self> {
+    fn variant(self, name: &'static str, variant: &'static str) -> Result<Self> {
         require(self.item.keys().len() == 1, Cause::Type)?;
-        let item = self.item.get(name).ok_or_else(|| Error::new(Cause::Value))?;
+        let item = self.item.get(variant).ok_or_else(|| Error::new(Cause::Value))?;
+        self.notes.note_variant(self.item, name, variant);
         Ok(Self { item, ..self })
     }
 }
@@ -171,7 +196,8 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
         value.serialize(self)
     }
     #[inline]
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
+    fn serialize_unit_variant(self, name: &'static str, _: u32, variant: &'static str) -> Result {
+        self.notes.note_variant(self.item, name, variant);
         require(self.item.is(variant), Cause::Value)
     }
     #[inline]
@@ -181,12 +207,12 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         value: &T,
     ) -> Result {
-        let Compare { item, notes } = self.variant(variant)?;
+        let Compare { item, notes } = self.variant(name, variant)?;
         compare(value, item, notes)
     }
 
@@ -215,28 +241,34 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     fn serialize_tuple_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
     ) -> Result<Items<'n, 't>> {
-        Items::open(self.variant(variant)?)
+        Items::open(self.variant(name, variant)?)
     }
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Members<'n, 't>> {
-        Members::open(self)
+        Members::open(self, None)
     }
     #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Members<'n, 't>> {
-        if name == NUMBER_TOKEN { Ok(Members::number(self)) } else { Members::open(self) }
+        let form = self.notes.form(name);
+        if name == NUMBER_TOKEN {
+            Ok(Members::number(self))
+        } else {
+            Members::open(self, Some(form))
+        }
     }
     fn serialize_struct_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
     ) -> Result<Members<'n, 't>> {
-        Members::open(self.variant(variant)?)
+        let form = self.notes.form(variant).with_name(name);
+        Members::open(self.variant(name, variant)?, Some(form))
     }
 }

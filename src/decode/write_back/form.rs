@@ -1,0 +1,60 @@
+//! The names that a type wrote for one value, as a number.
+//!
+//! A thousand order lines have one form, so their names need to be looked up in the outline once.
+
+use std::any::type_name;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::schema::Outline;
+
+const SLOT_BITS: u32 = 12;
+/// The forms whose names were found declared. One that loses its slot is only looked up again.
+static DECLARED: [AtomicU64; 1 << SLOT_BITS] = [const { AtomicU64::new(0) }; 1 << SLOT_BITS];
+
+/// A hash of the type being decoded and of names in its code, never of a response's choosing.
+#[derive(Clone, Copy, Default)]
+pub(in crate::decode) struct Form(u64);
+
+impl Form {
+    /// Where all forms of one type start. An outline never moves.
+    #[inline]
+    pub fn of(outline: &'static Outline) -> Self {
+        Self(0).mix(std::ptr::from_ref(outline).addr())
+    }
+
+    /// A name that stands in the program is known by its address.
+    #[inline(always)]
+    pub fn with_name(self, name: &'static str) -> Self {
+        self.mix(name.as_ptr().addr() ^ name.len().rotate_right(8))
+    }
+
+    pub fn with_text(self, text: &str) -> Self {
+        text.bytes().map(usize::from).fold(self.mix(text.len()), Self::mix)
+    }
+
+    #[inline(always)]
+    fn mix(self, word: usize) -> Self {
+        Self((self.0.rotate_left(23) ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+
+    #[inline(always)]
+    pub fn is_declared(self) -> bool {
+        self.slot().is_some_and(|slot| slot.load(Relaxed) == self.0)
+    }
+
+    pub fn remember_as_declared(self) {
+        self.slot().into_iter().for_each(|slot| slot.store(self.0, Relaxed));
+    }
+
+    #[inline(always)]
+    fn slot(self) -> Option<&'static AtomicU64> {
+        DECLARED.get((self.0 >> (u64::BITS - SLOT_BITS)) as usize)
+    }
+}
+
+/// serde's derive writes a tag, and a key of a flattened struct, as a bare `str`. Data comes as a
+/// `String` or another type of its own.
+#[inline(always)]
+pub(super) fn is_name<T: ?Sized>() -> bool {
+    type_name::<T>() == "str"
+}
