@@ -146,9 +146,9 @@ impl<'o> Matcher<'o> {
             Shape::Text { format: Some(format), .. } => may_have_format(item.name(), format),
             _ => true,
         };
-        if !(has_format && has_names(shape, item) && is_listed(shape, item))
-            || !own.all(|bound| is_unknown(&bound.rule) || bounds::keeps(&bound.rule, shape, item))
-        {
+        let is_kept = |rule| is_unknown(rule) || bounds::keeps(rule, shape, item);
+        let is_declared = has_format && has_names(shape, item) && is_listed(shape, item);
+        if !(is_declared && own.all(|bound| is_kept(&bound.rule))) {
             return Fit::No;
         }
         if !item.is_container() {
