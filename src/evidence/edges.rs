@@ -1,8 +1,20 @@
 //! Where a token starts and ends.
+//!
+//! Letters and digits belong to one token if nothing visible stands between them, or only a mark
+//! or two that identifiers are built with: `RE-41-B`, `john.1985@example.com`, `PO\_7731`.
 
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
+
+use super::fold::{is_hyphen, is_invisible, is_line_break, plain};
+
+/// Characters that are looked at on each side of an edge. A padded line of a PDF has fewer.
+const REACH: usize = 256;
+
+/// Abbreviations whose point ends a token even with no space after it, as in "No.4711". So does
+/// any word that ends in "nr".
+const LABELS: [&str; 10] = ["art", "fax", "n", "no", "nos", "nro", "num", "pos", "ref", "tel"];
 
 pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
     let get = |range| text.get(range).unwrap_or_default();
@@ -14,29 +26,105 @@ pub(super) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{0E00}'..='\u{0EFF}' | '\u{2E80}'..='\u{D7AF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..)
 }
 
-/// Whether the text that leads `outward` from an edge carries the same token on.
-pub(super) fn joins(mut outward: impl Iterator<Item = char>, edge: Option<char>) -> bool {
-    let is_part = |c: char| c.is_alphanumeric() && !is_unspaced(c);
-    edge.is_some_and(is_part)
-        && match (outward.next().filter(|&c| c != '—').map(super::fold::plain), outward.next()) {
-            (Some('-' | '/' | '_' | '@' | '+'), Some(beyond)) => is_part(beyond),
-            // "Nr.4711" is two tokens. "1.4711" and "example.org" are one.
-            (Some('.'), Some(beyond)) => {
-                is_part(beyond) && edge.is_some_and(|e| e.is_numeric() == beyond.is_numeric())
-            }
-            (Some(','), Some(beyond)) => beyond.is_numeric() && edge.is_some_and(char::is_numeric),
-            (next, _) => next.is_some_and(|c| is_part(c) || is_combining_mark(c)),
-        }
+/// Whether a stretch of the text cuts no token.
+pub(crate) fn is_whole(text: &str, part: &Range<usize>) -> bool {
+    !splits_token(text, part.start) && !splits_token(text, part.end)
 }
 
-/// Whether an edge of a text falls inside a token: "RE" and "RE-" are both cut from "RE-42".
-pub(super) fn is_cut(
-    mut inward: impl Iterator<Item = char>,
-    outward: impl Iterator<Item = char>,
-) -> bool {
-    let edge = inward.next();
-    match edge.filter(|&c| !c.is_alphanumeric() && !is_combining_mark(c)) {
-        Some(mark) => joins([mark].into_iter().chain(outward), inward.next()),
-        None => joins(outward, edge),
+/// Whether an offset falls inside a token: "RE" and "RE-" are both cut from "RE-42".
+pub(super) fn splits_token(text: &str, at: usize) -> bool {
+    let (before, _, after) = split(text, at..at);
+    if !before.is_empty() && after.starts_with(is_combining_mark) {
+        return true;
     }
+    match gap_at(text, at) {
+        Some(gap) => {
+            let (left, gap, right) = split(text, gap);
+            joins(left, gap, right)
+        }
+        None => hides_its_end(before.chars().rev()) || hides_its_end(after.chars()),
+    }
+}
+
+/// The spaces and joining marks around an offset, if a letter or digit stands at each end of them.
+pub(super) fn gap_at(text: &str, at: usize) -> Option<Range<usize>> {
+    let (before, _, after) = split(text, at..at);
+    let (start, left) = before.char_indices().rev().take(REACH).find(|(_, c)| !is_filler(*c))?;
+    let (length, right) = after.char_indices().take(REACH).find(|(_, c)| !is_filler(*c))?;
+    (is_part(left) && is_part(right)).then(|| start + left.len_utf8()..at + length)
+}
+
+fn joins(left: &str, gap: &str, right: &str) -> bool {
+    if let Some(space) = gap.find(char::is_whitespace) {
+        let (marks, space) = gap.split_at(space);
+        return marks.ends_with(|c| is_hyphen(c) || matches!(c, '_' | '@'))
+            && space.contains(is_line_break)
+            && space.chars().all(|c| c.is_whitespace() || is_invisible(c))
+            && joins(left, marks, right);
+    }
+    let has_digit = |word: &str| word.contains(char::is_numeric);
+    let mut marks = gap.chars().filter(|&c| !is_unseen(c) && c != '\\').map(plain);
+    match [marks.next(), marks.next(), marks.next()] {
+        [None, ..] => true,
+        // "4711,50" and "10:30" are one token. "4711,paid" and "No:4711" are two.
+        [Some(','), None, _] => {
+            left.ends_with(char::is_numeric) && right.starts_with(char::is_numeric)
+        }
+        [Some(':'), None, _] => has_digit(last_word(left)) && has_digit(first_word(right)),
+        [Some('.'), None, _] => !is_labelled(left, right),
+        // "o'neil" is one token, and "Acme's" states "Acme".
+        [Some('\''), None, _] => first_word(right) != "s" || is_address(right),
+        // Three marks are a dotted line or the like.
+        [first, second, third] => {
+            third.is_none() && ![first, second].iter().any(|mark| matches!(mark, Some(',' | ':')))
+        }
+    }
+}
+
+fn is_labelled(left: &str, right: &str) -> bool {
+    let word = last_word(left).to_lowercase();
+    (LABELS.contains(&word.as_str()) || word.ends_with("nr"))
+        && !right.starts_with(char::is_lowercase)
+        && !is_address(right)
+}
+
+fn is_address(rest: &str) -> bool {
+    rest.chars().take(REACH).take_while(|c| !c.is_whitespace()).any(|c| c == '@')
+}
+
+fn first_word(text: &str) -> &str {
+    split(text, 0..word_length(text.chars())).1
+}
+
+fn last_word(text: &str) -> &str {
+    split(text, text.len() - word_length(text.chars().rev())..text.len()).1
+}
+
+/// The bytes of the letters and digits that come first, with whatever is invisible among them.
+pub(super) fn word_length(chars: impl Iterator<Item = char>) -> usize {
+    chars.take(REACH).take_while(|&c| is_part(c) || is_invisible(c)).map(char::len_utf8).sum()
+}
+
+/// Whether invisible characters push the next letter out of reach, so that the token may go on.
+fn hides_its_end(outward: impl Iterator<Item = char>) -> bool {
+    let filler = outward.take(REACH).take_while(|&c| is_filler(c) && !c.is_whitespace());
+    let (length, is_hidden) = filler.fold((0, false), |(n, any), c| (n + 1, any || is_unseen(c)));
+    length == REACH && is_hidden
+}
+
+/// The `º` of "Nº4711" is a letter to Unicode.
+fn is_part(c: char) -> bool {
+    c.is_alphanumeric() && !is_unspaced(c) && c != 'º'
+}
+
+fn is_unseen(c: char) -> bool {
+    !c.is_ascii() && (is_invisible(c) || is_combining_mark(c))
+}
+
+fn is_filler(c: char) -> bool {
+    let is_mark = matches!(
+        plain(c),
+        '-' | '/' | '\\' | '_' | '@' | '+' | '.' | ',' | ':' | '\'' | '&' | '%' | '?' | '~'
+    );
+    (is_mark && c != '—') || c.is_whitespace() || is_unseen(c)
 }

@@ -1,17 +1,54 @@
-//! Evens out what PDFs and word processors do to text, and remembers where everything was.
+//! Normalises what PDFs, Markdown and word processors do to text, and remembers where everything was.
 
 use std::iter::once;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-/// A text in NFC, with one space for each run of whitespace, and plain quotation marks and dashes.
-#[derive(Clone)]
+pub(super) const SOFT_HYPHEN: char = '\u{AD}';
+
+/// What is normalised.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    /// NFC, plain quotation marks and dashes, ligatures spelt out, no invisible characters and no
+    /// Markdown escapes. Words that are broken over lines are noted.
+    pub typography: bool,
+    pub spaces: Spaces,
+}
+
+/// What becomes of a run of whitespace.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spaces {
+    Kept,
+    Single,
+    Dropped,
+}
+
+impl Form {
+    /// What `--fold-quotes` does to a quote and its source.
+    pub const QUOTE: Self = Self { typography: true, spaces: Spaces::Single };
+
+    /// A text in this form, to be searched for in another.
+    pub fn needle(self, text: &str) -> String {
+        let text = Folded::unmapped(text, self).text;
+        match self.spaces == Spaces::Single && text.trim().len() < text.len() {
+            true => text.trim().into(),
+            false => text,
+        }
+    }
+}
+
+/// A text in some [`Form`], with the way back to the original.
+#[derive(Clone, Default)]
 pub(super) struct Folded {
     pub text: String,
     /// The stretches that changed, in order. Between them, both texts advance alike.
     edits: Vec<Edit>,
+    /// Each hyphen, with the space after it, at which the original breaks a word over two lines.
+    breaks: Vec<Range<usize>>,
+    unhyphenated: OnceLock<Box<Folded>>,
 }
 
 #[derive(Clone)]
@@ -20,77 +57,206 @@ struct Edit {
     original: Range<usize>,
 }
 
-/// The folded text alone.
-pub(super) fn fold(original: &str) -> String {
-    fold_noting(original, |_| {})
-}
-
-fn fold_noting(original: &str, mut note: impl FnMut(Edit)) -> String {
-    let (mut text, mut rest) = (String::with_capacity(original.len()), original);
-    while !rest.is_empty() {
-        let (unchanged, tail) = rest.split_at(plain_prefix(rest.as_bytes()));
-        text.push_str(unchanged);
-        let (unit, tail) = tail.split_at(unit_length(tail));
-        let (from, end) = (text.len(), original.len() - tail.len());
-        match unit.starts_with(char::is_whitespace) {
-            true => text.push(' '),
-            false if is_nfc_quick(unit.chars()) == IsNormalized::Yes => {
-                text.extend(unit.chars().map(plain))
-            }
-            false => text.extend(unit.nfc().map(plain)),
-        }
-        // One byte in place of another moves nothing.
-        if text.get(from..) != Some(unit) && unit.len() > 1 {
-            note(Edit { folded: from..text.len(), original: end - unit.len()..end });
-        }
-        rest = tail;
-    }
-    text
-}
-
 impl Folded {
+    /// A source, ready to be searched for folded quotes.
     pub fn new(original: &str) -> Self {
-        let mut edits = Vec::new();
-        Self { text: fold_noting(original, |edit| edits.push(edit)), edits }
+        Self::in_form(original, Form::QUOTE)
     }
 
-    /// The stretch of the original that a stretch of the folded text stands for.
+    pub fn in_form(original: &str, form: Form) -> Self {
+        Self::build(original, form, true)
+    }
+
+    /// Takes less memory, and does not know the way back.
+    pub fn unmapped(original: &str, form: Form) -> Self {
+        Self::build(original, form, false)
+    }
+
+    fn build(original: &str, form: Form, is_mapped: bool) -> Self {
+        let mut this = Self { text: String::with_capacity(original.len()), ..Self::default() };
+        let mut rest = original;
+        while !rest.is_empty() {
+            let (unchanged, tail) = rest.split_at(plain_prefix(rest.as_bytes(), form));
+            this.text.push_str(unchanged);
+            let (unit, tail) = tail.split_at(unit_length(tail, form));
+            let (from, end) = (this.text.len(), original.len() - tail.len());
+            push_unit(&mut this.text, unit, tail, form);
+            let (folded, stretch) = (from..this.text.len(), end - unit.len()..end);
+            let before = original.get(..stretch.start).unwrap_or_default();
+            if form.typography && breaks_word(before, unit, tail) {
+                this.breaks.push(from.saturating_sub(1)..folded.end);
+            }
+            // One byte in place of another moves nothing.
+            let is_same =
+                this.text.get(from..) == Some(unit) || (unit.len(), folded.len()) == (1, 1);
+            if is_mapped && !is_same {
+                this.edits.push(Edit { folded, original: stretch });
+            }
+            rest = tail;
+        }
+        this
+    }
+
+    /// The same with `0` for each digit.
+    pub fn masked(self) -> Self {
+        Self { text: mask(&self.text), unhyphenated: OnceLock::new(), ..self }
+    }
+
+    /// The stretch of the original that a stretch of the folded text stands for. Whatever was
+    /// dropped at either end is left out.
     pub fn original(&self, folded: Range<usize>) -> Range<usize> {
-        self.offset(folded.start, |edit| edit.start)..self.offset(folded.end, |edit| edit.end)
-    }
-
-    fn offset(&self, at: usize, inside: impl Fn(&Range<usize>) -> usize) -> usize {
-        let before = self.edits.partition_point(|edit| edit.folded.start < at);
-        match before.checked_sub(1).and_then(|last| self.edits.get(last)) {
+        let offset = |at, edit: Option<&Edit>, inside: fn(&Range<usize>) -> usize| match edit {
             None => at,
             Some(edit) if at < edit.folded.end => inside(&edit.original),
             Some(edit) => edit.original.end + (at - edit.folded.end),
+        };
+        offset(folded.start, self.edit_before(folded.start + 1), |edit| edit.start)
+            ..offset(folded.end, self.edit_before(folded.end), |edit| edit.end)
+    }
+
+    /// Whether an offset has no counterpart in the original, as between the letters of `ﬁ`.
+    pub fn splits_character(&self, at: usize) -> bool {
+        self.edit_before(at).is_some_and(|edit| at < edit.folded.end)
+    }
+
+    fn edit_before(&self, at: usize) -> Option<&Edit> {
+        self.edits.get(self.edits.partition_point(|edit| edit.folded.start < at).checked_sub(1)?)
+    }
+
+    /// This text with no hyphen inside any word, if some word is broken over lines. Its way back
+    /// leads to this text.
+    pub fn unhyphenated(&self) -> Option<&Folded> {
+        let build = || Box::new(unhyphenate(&self.text));
+        (!self.breaks.is_empty()).then(|| &**self.unhyphenated.get_or_init(build))
+    }
+
+    /// The broken words within a stretch of the folded text.
+    pub fn breaks_in(&self, range: &Range<usize>) -> &[Range<usize>] {
+        let index = |at| self.breaks.partition_point(|hyphen| hyphen.start < at);
+        self.breaks.get(index(range.start)..index(range.end)).unwrap_or_default()
+    }
+
+    /// Whether a needle spells this stretch, with each broken word mended in its own way:
+    /// "Rech-⏎nung per E-⏎Mail" reads as "Rechnung per E-Mail". Beside a digit the hyphen stays,
+    /// so "8-⏎10" never reads as "810".
+    pub fn reads_as(&self, range: Range<usize>, needle: &str) -> bool {
+        let (mut at, mut rest) = (range.start, needle);
+        for hyphen in self.breaks_in(&range) {
+            let part = self.text.get(at..hyphen.start).unwrap_or_default();
+            let Some(after) = rest.strip_prefix(part) else { return false };
+            rest = match after.strip_prefix("- ").or_else(|| after.strip_prefix('-')) {
+                Some(after) => after,
+                None if part.ends_with(char::is_alphabetic)
+                    && after.starts_with(char::is_alphabetic) =>
+                {
+                    after
+                }
+                None => return false,
+            };
+            at = hyphen.end;
         }
+        self.text.get(at..range.end) == Some(rest)
+    }
+}
+
+pub(super) fn mask(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "0")
+}
+
+/// Drops each hyphen, and a space after it, that stands between letters or digits.
+pub(super) fn unhyphenate(text: &str) -> Folded {
+    let (mut this, mut copied) = (Folded::default(), 0);
+    for (at, _) in text.match_indices('-') {
+        let (before, from_hyphen) = text.split_at(at);
+        let end = at + if from_hyphen.starts_with("- ") { 2 } else { 1 };
+        let after = text.get(end..).unwrap_or_default();
+        if before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric) {
+            this.text.push_str(text.get(copied..at).unwrap_or_default());
+            this.edits.push(Edit { folded: this.text.len()..this.text.len(), original: at..end });
+            copied = end;
+        }
+    }
+    this.text.push_str(text.get(copied..).unwrap_or_default());
+    this
+}
+
+fn breaks_word(before: &str, unit: &str, after: &str) -> bool {
+    let ends_word = |c: char| c.is_alphanumeric() || canonical_combining_class(c) != 0;
+    unit.starts_with(char::is_whitespace)
+        && before.strip_suffix(is_hyphen).is_some_and(|word| word.ends_with(ends_word))
+        && unit.contains(is_line_break)
+        && after.starts_with(char::is_alphanumeric)
+}
+
+fn push_unit(text: &mut String, unit: &str, after: &str, form: Form) {
+    if unit.starts_with(char::is_whitespace) {
+        return match form.spaces {
+            Spaces::Kept => text.push_str(unit),
+            Spaces::Single => text.push(' '),
+            Spaces::Dropped => {}
+        };
+    }
+    if !form.typography {
+        return text.push_str(unit);
+    }
+    if unit.ends_with(SOFT_HYPHEN) && after.starts_with(char::is_whitespace) {
+        return text.push('-');
+    }
+    let push = |c| match c {
+        'ﬀ'..='ﬆ' | 'Ĳ' | 'ĳ' => text.extend(once(c).nfkc()),
+        _ if is_invisible(c) => {}
+        _ => text.push(plain(c)),
+    };
+    let unit = if is_escape(unit) { unit.trim_start_matches('\\') } else { unit };
+    match is_nfc_quick(unit.chars()) {
+        IsNormalized::Yes => unit.chars().for_each(push),
+        _ => unit.nfc().for_each(push),
     }
 }
 
 /// How many bytes are ASCII that folding keeps. The last before anything else is left out, since an
 /// accent or more whitespace may follow it.
-fn plain_prefix(bytes: &[u8]) -> usize {
+fn plain_prefix(bytes: &[u8], form: Form) -> usize {
     let is_kept = |pair: &&[u8]| match **pair {
-        [b' ', next] => next.is_ascii_graphic(),
-        [byte, next] => byte.is_ascii_graphic() && next.is_ascii(),
+        [b' ', next] => next.is_ascii_graphic() && form.spaces != Spaces::Dropped,
+        [byte, next] => byte.is_ascii_graphic() && byte != b'\\' && next.is_ascii(),
         _ => false,
     };
     bytes.windows(2).take_while(is_kept).count()
 }
 
-/// The length of the first run of whitespace, or of the first character with those that attach to it.
-fn unit_length(text: &str) -> usize {
+/// The length of the first run of whitespace, escape, or character with those that attach to it.
+fn unit_length(text: &str, form: Form) -> usize {
+    if is_escape(text) {
+        return 2;
+    }
     let is_space = text.starts_with(char::is_whitespace);
     let continues = |c: char| match is_space {
-        true => c.is_whitespace(),
+        true => c.is_whitespace() || (form.typography && is_invisible(c)),
         false => {
             canonical_combining_class(c) != 0
                 || (!c.is_whitespace() && is_nfc_quick(once(c)) != IsNormalized::Yes)
         }
     };
     text.char_indices().skip(1).find(|&(_, c)| !continues(c)).map_or(text.len(), |(at, _)| at)
+}
+
+/// Whether a text starts as Markdown writes a literal mark, such as `\_`.
+fn is_escape(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'\\', mark, ..] if mark.is_ascii_punctuation() && *mark != b'\\')
+}
+
+/// Soft hyphens, zero-width characters and marks of writing direction.
+pub(super) fn is_invisible(c: char) -> bool {
+    matches!(c, SOFT_HYPHEN | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
+}
+
+pub(super) fn is_hyphen(c: char) -> bool {
+    matches!(c, '-' | SOFT_HYPHEN | '\u{2010}' | '\u{2011}')
+}
+
+pub(super) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 pub(super) fn plain(c: char) -> char {

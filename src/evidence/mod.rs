@@ -6,6 +6,7 @@
 //! An unflagged value is one that its quotes spell out, with no rival beside it. That does not make
 //! it true. "We do not need 8 pages" and "8 branches" both state 8.
 
+mod budget;
 mod citation;
 mod cited;
 mod edges;
@@ -13,11 +14,15 @@ mod flag;
 mod fold;
 mod foreign;
 mod gather;
+mod groups;
 mod locate;
 mod matcher;
+#[allow(dead_code)]
+mod occurrences;
 mod passage;
 mod reading;
 mod references;
+mod search;
 mod sources;
 mod stated;
 mod verbatim;
@@ -25,6 +30,8 @@ mod verbatim;
 pub use crate::text::{Locale, LocaleError};
 pub use citation::{Citation, Evidence, Location};
 pub use cited::Cited;
+#[cfg(feature = "page")]
+pub(crate) use edges::is_whole;
 pub use flag::{Flag, FlagCode};
 pub(crate) use gather::{Tally, gather};
 pub use passage::Passage;

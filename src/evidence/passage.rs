@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::edges::{is_unspaced, joins, split};
+use super::edges::{is_unspaced, split};
 use super::reading::{self, Decimal, Figure};
 use super::{Locale, Mention};
 
@@ -38,12 +38,6 @@ impl<'a> Passage<'a> {
     /// The locale that the contract declares.
     pub fn locale(&self) -> Option<Locale> {
         self.locale
-    }
-
-    pub(crate) fn is_whole(&self) -> bool {
-        let (before, quote, after) = split(self.source, self.quote.clone());
-        !joins(before.chars().rev(), quote.chars().next())
-            && !joins(after.chars(), quote.chars().next_back())
     }
 
     pub(super) fn widened(&self, is_inside: impl Fn(char) -> bool + Copy) -> Range<usize> {

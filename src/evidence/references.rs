@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::budget::Budget;
 use super::gather::Gathered;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
-use super::{Citation, Evidence, Flag, Locale, Location, Passage, Sources, Stated};
+use super::{Citation, Evidence, Flag, Locale, Location, Mention, Passage, Sources, Stated};
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
 
@@ -112,29 +114,22 @@ pub(crate) fn examine(
 
     let count = places.len();
     let (mut flags, mut compared) = (Vec::new(), vec![(false, None); count]);
+    let mut budget = Budget::new(sources.iter().map(|(_, text, _)| text.len()).sum());
     for (path, value, own) in &claims.values {
-        let mut mentions = None::<Vec<_>>;
+        let (mut mentions, label) = (None::<Vec<_>>, value.label());
         for &at in own {
             let (Some(quote), Some(places)) = (claims.quotes.get(at), places.get(at)) else {
                 continue;
             };
             let source = sources.text(quote.source_id).unwrap_or_default();
             let locale = sources.get(quote.source_id).and_then(|source| source.locale).or(locale);
-            let passages =
-                places.ranges.iter().map(|range| Passage::new(source, range.clone(), locale, fold));
-            // "8 pages" also occurs inside "18 pages". Where it stands whole, that is what was quoted.
-            let has_choice = passages.len() > 1 && passages.clone().any(|p| p.is_whole());
-            for passage in passages.filter(|passage| !has_choice || passage.is_whole()) {
-                match (&mut mentions, value.mentions(&passage)) {
-                    (_, None) => break,
-                    (None, first) => mentions = first,
-                    (Some(all), Some(more)) => all.extend(more),
-                }
+            let passage = |range: &Range<usize>| Passage::new(source, range.clone(), locale, fold);
+            if let Some(more) = read(*value, quote.text, source, places, &mut budget, passage) {
+                mentions.get_or_insert_default().extend(more);
             }
-            compared
-                .get_mut(at)
-                .into_iter()
-                .for_each(|slot| *slot = (mentions.is_some(), value.label()));
+            if let Some(slot) = compared.get_mut(at) {
+                *slot = (mentions.is_some(), label.clone());
+            }
         }
         flags.extend(mentions.and_then(|mentions| Flag::judge(path, &mentions)));
     }
@@ -162,7 +157,28 @@ pub(crate) fn examine(
     Ok(Evidence::new(citations, flags))
 }
 
-fn would_pass_folded(quotes: &[Quote], places: &[Places], sources: &Sources) -> bool {
+/// What all places of a quote say of a value, or `None` if its kind is not compared.
+fn read<'a>(
+    value: &dyn Stated,
+    quote: &str,
+    source: &str,
+    places: &Places,
+    budget: &mut Budget,
+    passage: impl Fn(&Range<usize>) -> Passage<'a>,
+) -> Option<Vec<Mention>> {
+    let (ranges, cost) = places.to_read(source);
+    let (first, rest) = ranges.split_first()?;
+    let mut mentions = value.mentions(&passage(first))?;
+    if places.is_partial || !budget.pays(quote, cost) {
+        return Some(vec![Mention::Unclear(
+            "it stands in too many places to read them all".into(),
+        )]);
+    }
+    mentions.extend(rest.iter().map_while(|range| value.mentions(&passage(range))).flatten());
+    Some(mentions)
+}
+
+fn would_pass_folded(quotes: &[Quote], places: &[Rc<Places>], sources: &Sources) -> bool {
     let mut lost = BTreeMap::<_, Vec<_>>::new();
     for (quote, _) in quotes.iter().zip(places).filter(|(_, places)| places.ranges.is_empty()) {
         lost.entry(quote.source_id).or_default().push(quote.text);
@@ -174,11 +190,12 @@ fn would_pass_folded(quotes: &[Quote], places: &[Places], sources: &Sources) -> 
 }
 
 /// Searches each source once, for all the quotes that name it.
-fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Places> {
+fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Rc<Places>> {
     let mut sought: Vec<_> =
         quotes.iter().enumerate().filter(|(_, quote)| !is_blank(quote.text)).collect();
     sought.sort_by_key(|(_, quote)| quote.source_id);
-    let mut all: Vec<Places> = quotes.iter().map(|_| Places::default()).collect();
+    let nowhere = Rc::<Places>::default();
+    let mut all = vec![nowhere; quotes.len()];
     for group in sought.chunk_by(|a, b| a.1.source_id == b.1.source_id) {
         let Some(source) = group.first().and_then(|(_, quote)| sources.get(quote.source_id)) else {
             continue;
@@ -193,7 +210,7 @@ fn locate_all(quotes: &[Quote], sources: &Sources, fold: bool) -> Vec<Places> {
     all
 }
 
-fn faults(claims: &Claims, places: &[Places], sources: &Sources) -> Vec<Finding> {
+fn faults(claims: &Claims, places: &[Rc<Places>], sources: &Sources) -> Vec<Finding> {
     let lost = claims.quotes.iter().zip(places).filter(|(_, places)| places.ranges.is_empty());
     let lost = lost.map(|(quote, _)| {
         let (member, code, message) = match sources.get(quote.source_id) {

@@ -1,34 +1,77 @@
 //! Compares text that must stand in its quote as it is.
 
-use super::edges::{is_cut, split};
-use super::fold::Folded;
+use std::ops::Range;
+
+use super::edges::split;
+use super::fold::{Folded, Form, Spaces, mask};
+use super::groups::{is_one_identifier, stands_whole};
+use super::search::{self, Wanted};
 use super::{Mention, Passage, Stated};
-use crate::types::Verbatim;
+use crate::types::{Identifier, Verbatim, is_blank};
+
+/// Characters by which a value may reach past a quote that cuts it. A source may have no spaces.
+const LONGEST_TOKEN: usize = 120;
+/// How many times as long as its place a value may be, through spaces and decomposed letters. A
+/// longer one is not read, or each of its many short quotes would cost its whole length.
+const MOST_GROWTH: usize = 8;
 
 /// The text must stand in the quote as a whole token. Another token that differs from it only in
 /// its digits is a rival.
 impl<T: AsRef<str>> Stated for Verbatim<T> {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        let around = passage.widened(|c| !c.is_whitespace());
-        let (before, quote, after) = split(
-            passage.source.get(around.clone())?,
-            passage.quote.start - around.start..passage.quote.end - around.start,
-        );
-        let even = |text: &str| if passage.fold { Folded::new(text).text } else { text.to_owned() };
-        let (before, quote, wanted) = (even(before), even(quote), even(self.0.as_ref()));
-        let text = [&*before, &*quote, &*even(after)].concat();
-        let mask = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
-        let (masked, shape) = (mask(&text), mask(&wanted));
-
-        let alike = masked.match_indices(&shape).filter(|_| !crate::types::is_blank(&wanted));
-        let mentions = alike.filter_map(|(start, _)| {
-            let (left, token, right) = split(&text, start..start + shape.len());
-            let in_quote = start < before.len() + quote.len() && before.len() < start + shape.len();
-            let is_cut = is_cut(token.chars(), left.chars().rev())
-                || is_cut(token.chars().rev(), right.chars());
-            (in_quote && !is_cut)
-                .then(|| if token == wanted { Mention::Same } else { Mention::Other(token.into()) })
-        });
-        Some(mentions.collect())
+        let spaces = if passage.fold { Spaces::Single } else { Spaces::Kept };
+        Some(mentions(self.0.as_ref(), passage, spaces))
     }
+}
+
+/// As [`Verbatim`], but the spaces that group it do not count.
+impl<T: AsRef<str>> Stated for Identifier<T> {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        Some(mentions(self.0.as_ref(), passage, Spaces::Dropped))
+    }
+}
+
+fn mentions(value: &str, passage: &Passage, spaces: Spaces) -> Vec<Mention> {
+    let (source, quote) = (passage.source, &passage.quote);
+    let around = widened(source, quote);
+    if value.len() / MOST_GROWTH > around.len() || is_blank(value) {
+        return Vec::new();
+    }
+    let in_source = |range: &Range<usize>| around.start + range.start..around.start + range.end;
+    let counts = |range: &Range<usize>| {
+        let range = in_source(range);
+        range.start < quote.end && quote.start < range.end && stands_whole(source, &range)
+    };
+    let mut is_partial = false;
+    let mut find = |text: &Folded, needle: String| {
+        let all = search::folded(text, &[needle], Wanted::DisjointWhere(&counts));
+        is_partial |= all.iter().any(|matches| matches.is_partial);
+        let ranges = all.iter().flat_map(|matches| &matches.ranges).map(in_source);
+        let is_one = |range: &_| spaces != Spaces::Dropped || is_one_identifier(source, range);
+        ranges.filter(is_one).collect::<Vec<_>>()
+    };
+
+    let form = Form { typography: passage.fold, spaces };
+    let (text, needle) =
+        (Folded::in_form(split(source, around.clone()).1, form), form.needle(value));
+    let shape = needle.contains(|c: char| c.is_ascii_digit()).then(|| mask(&needle));
+    let same = find(&text, needle);
+    let mut rivals = shape.map(|shape| find(&text.masked(), shape)).unwrap_or_default();
+    rivals.retain(|range| same.binary_search_by_key(&range.start, |same| same.start).is_err());
+
+    let rivals = rivals.into_iter().map(|range| Mention::Other(split(source, range).1.into()));
+    let unread =
+        is_partial.then(|| Mention::Unclear("it is too repetitive to read in full".into()));
+    same.first().map(|_| Mention::Same).into_iter().chain(rivals).chain(unread).collect()
+}
+
+/// The quote, with all that touches it up to the next whitespace.
+fn widened(source: &str, quote: &Range<usize>) -> Range<usize> {
+    fn reach(edge: Option<char>, outward: impl Iterator<Item = char>) -> usize {
+        let limit = if edge.is_some_and(char::is_whitespace) { 0 } else { LONGEST_TOKEN };
+        outward.take(limit).take_while(|c| !c.is_whitespace()).map(char::len_utf8).sum()
+    }
+    let (before, text, after) = split(source, quote.clone());
+    quote.start - reach(text.chars().next(), before.chars().rev())
+        ..quote.end + reach(text.chars().next_back(), after.chars())
 }

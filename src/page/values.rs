@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::paths::shortened;
 use super::rows::Row;
 use super::text::{bare_quote, passage, visible};
-use crate::evidence::{Citation, FlagCode, Origin, Passage, Sources};
+use crate::evidence::{Citation, FlagCode, Origin, Sources, is_whole};
 use crate::rejection::Segment;
 
 /// Characters up to which a value is set in large type.
@@ -63,9 +63,7 @@ impl<'a> Values<'a> {
         let show = if self.room_for_rows == 0 { bare_quote } else { passage };
         if self.room_for_rows != 0 {
             // "8,50" also occurs inside "18,50". The place where it stands whole is the one that was judged.
-            places.sort_by_cached_key(|&at| {
-                !Passage::new(source, at.clone(), None, false).is_whole()
-            });
+            places.sort_by_cached_key(|&at| !is_whole(source, at));
         }
         let Some((first, others)) = places.split_first() else { return html! {} };
         let times = html! {

@@ -8,7 +8,8 @@ use proptest::{collection, prop_oneof};
 
 use crate::text::currencies;
 use crate::types::{
-    Currency, Date, Int, List, Matching, Money, Pattern, Text, Time, True, Verbatim, Version,
+    Currency, Date, Identifier, Int, List, Matching, Money, Pattern, Text, Time, True, Verbatim,
+    Version,
 };
 
 /// How far above its minimum a generated length may be, so that a bound like `usize::MAX` is usable.
@@ -33,6 +34,7 @@ arbitrary! {
     [const MIN: usize, const MAX: usize] Text<MIN, MAX> => lists(any::<char>().boxed(), MIN, MAX).prop_map(String::from_iter);
     [T: Arbitrary + 'static, const MIN: usize, const MAX: usize] List<T, MIN, MAX> => lists(any::<T>().boxed(), MIN, MAX);
     [T: Arbitrary + 'static] Verbatim<T> => any::<T>().prop_map(Verbatim);
+    [T: Arbitrary + 'static] Identifier<T> => any::<T>().prop_map(Identifier);
     [P: Pattern + 'static] Matching<P> => matching(P::REGEX).map_or_else(|| any::<String>().boxed(), Strategy::boxed);
     [const N: u32] Version<N> => Just(u64::from(N));
     [] True => Just(true);

@@ -138,6 +138,7 @@ macro_rules! string_like {
 mod constant;
 mod currency;
 mod date;
+mod identifier;
 mod list;
 mod matching;
 mod number;
@@ -149,6 +150,7 @@ pub use constant::{True, Version};
 pub use currency::Currency;
 pub use date::Date;
 pub(crate) use date::date_parts;
+pub use identifier::Identifier;
 pub use list::List;
 pub use matching::{Matching, Pattern};
 pub use number::{Int, Money};

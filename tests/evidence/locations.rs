@@ -84,6 +84,32 @@ fn folding_evens_out_space_typography_and_composition() {
 }
 
 #[test]
+fn a_faithful_quote_is_found_in_text_from_pdfs_and_markdown() {
+    let cases = [
+        ("oﬃce ﬂoor", "office floor"),
+        ("office", "oﬃce"),
+        ("Holz\u{ad}werk", "Holzwerk"),
+        ("Holz\u{ad}\nwerk", "Holzwerk"),
+        ("RE\u{200b}-41 \u{feff} paid", "RE-41 paid"),
+        ("PO\\_7731 \\*", "PO_7731 *"),
+        ("Rech-\r\n  nung", "Rechnung"),
+        ("Rech-\nnung", "Rech- nung"),
+        ("Ba\u{308}-\ncker", "Bäcker"),
+        ("RE-\n41", "RE-41"),
+        ("Rech-\nnung per E-\nMail, Nr. A-1", "Rechnung per E-Mail, Nr. A-1"),
+    ];
+    for (place, quote) in cases {
+        let source = format!("x\u{200b} {place}\u{200b} y-\nz");
+        assert_eq!(
+            (found(&source, quote, false), found(&source, quote, true)),
+            (vec![], vec![place])
+        );
+        assert!(check(&source, &[quote], false).unwrap_err().to_string().contains("fold"));
+    }
+    assert_eq!(found("a b", "\u{ad}", true), [""; 0]);
+}
+
+#[test]
 fn letters_digits_and_word_order_never_fold() {
     for (source, quote) in [
         ("1,250", "1,950"),
@@ -91,9 +117,13 @@ fn letters_digits_and_word_order_never_fold() {
         ("a b", "b a"),
         ("a b", "ab"),
         ("ä", "a"),
-        ("ﬁn", "fin"),
         ("２", "2"),
-        ("a-\nb", "ab"),
+        ("a-b", "ab"),
+        ("a- b c-\nd", "ab cd"),
+        ("8-\n10", "810"),
+        ("a -\nb", "ab"),
+        ("a—\nb", "ab"),
+        ("ab c-\nd", "a-b cd"),
     ] {
         assert_eq!(found(source, quote, true), [""; 0], "for {quote}");
     }
