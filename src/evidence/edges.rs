@@ -57,7 +57,10 @@ pub(super) fn gap_at(text: &str, at: usize) -> Option<Range<usize>> {
 fn joins(left: &str, gap: &str, right: &str) -> bool {
     if let Some(space) = gap.find(char::is_whitespace) {
         let (marks, space) = gap.split_at(space);
-        return marks.ends_with(|c| is_hyphen(c) || matches!(c, '_' | '@'))
+        // A path may end in a slash, and "2027/" is seldom all.
+        let is_open = marks.ends_with(|c| is_hyphen(c) || matches!(c, '_' | '@'))
+            || (marks == "/" && left.ends_with(char::is_numeric));
+        return is_open
             && space.contains(is_line_break)
             && space.chars().all(|c| c.is_whitespace() || is_invisible(c))
             && joins(left, marks, right);
@@ -74,10 +77,10 @@ fn joins(left: &str, gap: &str, right: &str) -> bool {
         [Some('.'), None, _] => !is_labelled(left, right),
         // "o'neil" is one token, and "Acme's" states "Acme".
         [Some('\''), None, _] => first_word(right) != "s" || is_address(right),
-        // Three marks are a dotted line or the like.
-        [first, second, third] => {
-            third.is_none() && ![first, second].iter().any(|mark| matches!(mark, Some(',' | ':')))
-        }
+        _ if gap.contains([',', ':']) => false,
+        [_, _, None] => true,
+        // More marks are a dotted line or the like, except in an address.
+        _ => !gap.contains("..") && is_address(right),
     }
 }
 

@@ -27,12 +27,14 @@ fn assert_stated(source: &str, value: &str, expected: bool) {
 
 #[test]
 fn a_part_of_a_token_is_not_stated() {
-    let cases: [(&str, &[&str]); 17] = [
+    let cases: [(&str, &[&str]); 19] = [
         ("john.1985@example.com", &["1985@example.com", "john", "example.com", "1985"]),
         ("no.1985@example.com", &["1985@example.com"]),
         ("o'neil@example.com", &["neil@example.com"]),
         ("o’neil@example.com", &["neil@example.com"]),
         ("anna@shop24.example.org", &["anna@shop24", "anna@shop24.example"]),
+        ("x_-_anna@example.com", &["anna@example.com"]),
+        ("RE-2027/\n0042", &["RE-2027", "0042"]),
         ("RE-41-B", &["RE-41", "41-B", "RE-41-"]),
         ("RE-41.B", &["RE-41"]),
         ("INV.2027", &["2027", "INV"]),
@@ -112,6 +114,9 @@ fn punctuation_and_columns_around_a_value_are_no_part_of_it() {
         for source in around {
             assert_stated(&source.replace('_', value), value, true);
         }
+    }
+    for source in ["Mail.....a@b.org", "<mailto:a@b.org>", "to=a@b.org;", "a@b.org,c@d.org"] {
+        assert_stated(source, "a@b.org", true);
     }
     assert_stated("_RE-41_", "RE-41", true);
     assert_stated("AT61 1904 3002 3457 3201\n1010 Wien", "AT61 1904 3002 3457 3201", true);
