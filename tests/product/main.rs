@@ -13,4 +13,5 @@ mod kit;
 mod locale;
 mod page;
 mod provider;
+mod scale;
 mod types;
