@@ -166,8 +166,20 @@ impl<C: Contract> Checked<C> {
 
     pub(crate) fn digests(&self) -> Digests {
         let record = &*self.record;
-        let compute = || Digests::of(&self.proposal, &record.json, record.has_floats, record);
-        **self.digests.get_or_init(|| Box::new(compute()))
+        **self.digests.get_or_init(|| {
+            let digests = Digests::of(&self.proposal, &record.json, record.has_floats, record);
+            let proposal = self.with_distinct_floats(digests.proposal).unwrap_or(digests.proposal);
+            Box::new(Digests { proposal, ..digests })
+        })
+    }
+
+    /// Adds each `500.0` that the type may read as something else than `500`. The decoded value need
+    /// not show that, since a `Serialize` of its own may write both alike.
+    fn with_distinct_floats(&self, digest: Digest) -> Option<Digest> {
+        let json = self.record.has_floats.then_some(self.record.json.as_bytes())?;
+        let tree = parse_for::<C>(json, &Limits::WIDEST).ok()?;
+        let nodes = tree.has_distinct_floats().then(|| tree.root())?;
+        Digest::labelled("proposal with floats", &(digest, nodes))
     }
 
     /// Whether another proposal may have the same [`Digests::json`].

@@ -84,6 +84,10 @@ impl Tree<'_> {
         self.text
     }
 
+    pub fn has_distinct_floats(&self) -> bool {
+        !self.distinct_floats.is_empty()
+    }
+
     #[inline]
     pub fn root(&self) -> Item<'_> {
         self.item(0)

@@ -10,11 +10,14 @@ use crate::support::outcome;
 types! {
     #[serde(untagged)]
     enum Amount { Cents(u64), Euros(f64) }
+    #[serde(untagged)]
+    enum Compact { Cents(u64), Euros(#[serde(serialize_with = "without_point")] f64) }
     #[serde(tag = "kind")]
     enum Size { Box { count: u8, weight: f64 } }
     #[serde(rename_all = "snake_case")]
     enum Order {
         Amount(Amount),
+        Compact(Vec<Compact>),
         Any(Value),
         Float(f64),
         Count(u8),
@@ -23,6 +26,10 @@ types! {
     }
 }
 open_action!(Order);
+
+fn without_point<S: serde::Serializer>(euros: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64(*euros as u64)
+}
 
 fn ordering() -> Request<Order> {
     Request::new((), Sources::new()).with_operation("op-1")
@@ -45,6 +52,9 @@ fn a_decision_holds_for_a_respelling_only_if_that_decodes_alike() {
     let cases = [
         ("amount", "500", "500.0", false),
         ("amount", "500.0", "5e2", true),
+        ("compact", "[500]", "[500.0]", false),
+        ("compact", "[5, 5.0]", "[5.0, 5]", false),
+        ("compact", "[500.0]", "[5e2]", true),
         ("any", "500", "500.0", false),
         ("any", "[1, 1.0]", "[1.0, 1]", false),
         ("any", r#"{"a": 1.0, "b": 2}"#, r#"{"b":2,"a":1.00}"#, true),
