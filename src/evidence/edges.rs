@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::fold::{is_hyphen, is_invisible, is_line_break, plain};
+use super::fold::{is_hyphen, is_line_break, plain};
+use crate::text::chars::{is_invisible, is_unspaced};
 
 /// Characters that are looked at on each side of an edge. A padded line of a PDF has fewer.
 const REACH: usize = 256;
@@ -19,11 +20,6 @@ const LABELS: [&str; 10] = ["art", "fax", "n", "no", "nos", "nro", "num", "pos",
 pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
     let get = |range| text.get(range).unwrap_or_default();
     (get(0..part.start), get(part.clone()), get(part.end..text.len()))
-}
-
-/// Scripts that put no spaces between words, so that a neighbouring letter proves nothing.
-pub(super) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{0E00}'..='\u{0EFF}' | '\u{2E80}'..='\u{D7AF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..)
 }
 
 /// Whether a stretch of the text cuts no token.

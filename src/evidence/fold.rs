@@ -4,6 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use crate::text::chars::is_invisible;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
@@ -244,11 +245,6 @@ fn unit_length(text: &str, form: Form) -> usize {
 /// Whether a text starts as Markdown writes a literal mark, such as `\_`.
 fn is_escape(text: &str) -> bool {
     matches!(text.as_bytes(), [b'\\', mark, ..] if mark.is_ascii_punctuation() && *mark != b'\\')
-}
-
-/// Soft hyphens, zero-width characters and marks of writing direction.
-pub(super) fn is_invisible(c: char) -> bool {
-    matches!(c, SOFT_HYPHEN | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
 }
 
 pub(super) fn is_hyphen(c: char) -> bool {

@@ -35,6 +35,6 @@ fn chrono_date(day: impl chrono::Datelike) -> Result<Date, crate::Fault> {
 #[cfg(feature = "rust_decimal")]
 impl Stated for rust_decimal::Decimal {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        passage.numbers(super::reading::Decimal::parse(&self.to_string()), None)
+        passage.compare(super::sought::Sought::Number(super::Decimal::parse(&self.to_string())))
     }
 }

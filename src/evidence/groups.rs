@@ -7,7 +7,8 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::edges::{gap_at, is_whole, split, splits_token, word_length};
-use super::fold::{is_invisible, is_line_break};
+use super::fold::is_line_break;
+use crate::text::chars::is_invisible;
 
 /// The groups of the longest IBAN, and the characters of the shortest, by ISO 13616.
 const MOST_GROUPS: usize = 9;

@@ -4,7 +4,7 @@
 //! state gets a [`Flag`], which neither blocks nor approves: it forces review.
 //!
 //! An unflagged value is one that its quotes spell out, with no rival beside it. That does not make
-//! it true. "We do not need 8 pages" and "8 branches" both state 8.
+//! it true. "8 branches" states 8, and so does "8 pages would be too many".
 
 mod budget;
 mod citation;
@@ -20,14 +20,14 @@ mod matcher;
 #[allow(dead_code)]
 mod occurrences;
 mod passage;
-mod reading;
 mod references;
 mod search;
+mod sought;
 mod sources;
 mod stated;
 mod verbatim;
 
-pub use crate::text::{Locale, LocaleError};
+pub use crate::text::{Decimal, Figure, Locale, LocaleError};
 pub use citation::{Citation, Evidence, Location};
 pub use cited::Cited;
 #[cfg(feature = "page")]

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::edges::{is_unspaced, split};
-use super::reading::{self, Decimal, Figure};
-use super::{Locale, Mention};
+use super::edges::split;
+use super::sought::Sought;
+use super::{Figure, Locale, Mention, Source};
+use crate::text::chars::is_unspaced;
 
 /// One place where a quote stands, within its source.
 pub struct Passage<'a> {
+    whole: &'a Source,
     pub(super) source: &'a str,
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,
@@ -20,12 +22,12 @@ const LONGEST_TOKEN: usize = 120;
 
 impl<'a> Passage<'a> {
     pub(crate) fn new(
-        source: &'a str,
+        source: &'a Source,
         quote: Range<usize>,
         locale: Option<Locale>,
         fold: bool,
     ) -> Self {
-        Self { source, quote, locale, fold }
+        Self { whole: source, source: &source.text, quote, locale: source.locale.or(locale), fold }
     }
 
     /// The source's text at the quote, with any word that the quote cuts through made whole.
@@ -35,7 +37,7 @@ impl<'a> Passage<'a> {
             .unwrap_or_default()
     }
 
-    /// The locale that the contract declares.
+    /// The source's locale, or else the contract's.
     pub fn locale(&self) -> Option<Locale> {
         self.locale
     }
@@ -50,16 +52,30 @@ impl<'a> Passage<'a> {
             ..self.quote.end + reach(quote.chars().next_back(), &mut after.chars())
     }
 
-    pub(super) fn figures(&self) -> Vec<Figure> {
-        reading::read(self.source, self.quote.clone(), self.locale)
+    /// The numbers, dates, times and currencies that the quote touches, each read whole as it
+    /// stands in the source. If the quote shows one end of "8 to 10", both ends are given.
+    ///
+    /// ```
+    /// use anteroom::evidence::{Mention, Passage, Stated};
+    ///
+    /// struct Grams(u32);
+    ///
+    /// impl Stated for Grams {
+    ///     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+    ///         let mention = |number: anteroom::evidence::Decimal| match number.to_integer() {
+    ///             Some(grams) if grams == i128::from(self.0) => Mention::Same,
+    ///             _ => Mention::Other(number.to_string()),
+    ///         };
+    ///         Some(passage.figures().filter_map(|figure| figure.number()).map(mention).collect())
+    ///     }
+    /// }
+    /// ```
+    pub fn figures(&self) -> impl Iterator<Item = &'a Figure> + use<'a> {
+        self.whole.index(self.locale).touching(self.source, self.quote.clone())
     }
 
-    pub(super) fn numbers(
-        &self,
-        value: Option<Decimal>,
-        as_money: Option<u32>,
-    ) -> Option<Vec<Mention>> {
-        Some(reading::numbers(self.figures(), as_money).iter().map(|n| n.mention(value)).collect())
+    pub(super) fn compare(&self, sought: Sought) -> Option<Vec<Mention>> {
+        Some(sought.mentions(self.figures(), self.source))
     }
 }
 

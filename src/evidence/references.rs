@@ -121,10 +121,10 @@ pub(crate) fn examine(
             let (Some(quote), Some(places)) = (claims.quotes.get(at), places.get(at)) else {
                 continue;
             };
-            let source = sources.text(quote.source_id).unwrap_or_default();
-            let locale = sources.get(quote.source_id).and_then(|source| source.locale).or(locale);
+            let Some(source) = sources.get(quote.source_id) else { continue };
             let passage = |range: &Range<usize>| Passage::new(source, range.clone(), locale, fold);
-            if let Some(more) = read(*value, quote.text, source, places, &mut budget, passage) {
+            if let Some(more) = read(*value, quote.text, &source.text, places, &mut budget, passage)
+            {
                 mentions.get_or_insert_default().extend(more);
             }
             if let Some(slot) = compared.get_mut(at) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::fold::Folded;
 use crate::digest::Digest;
-use crate::text::Locale;
+use crate::text::{Index, Locale};
 use crate::types::Date;
 
 /// Where a source came from. The application says so, and a model cannot.
@@ -44,6 +44,14 @@ pub struct Source {
     pub(crate) locale: Option<Locale>,
     pub(crate) written_on: Option<Date>,
     folded: OnceLock<Folded>,
+    indexes: OnceLock<Box<Indexes>>,
+}
+
+/// Contracts with different locales may share a source, so it keeps an index for each.
+#[derive(Clone)]
+struct Indexes {
+    first: Index,
+    rest: OnceLock<Box<Indexes>>,
 }
 
 /// The texts that a response may quote, by id.
@@ -158,7 +166,14 @@ impl Source {
     }
 
     pub(crate) fn new(text: String, origin: Origin) -> Self {
-        Self { text, origin, locale: None, written_on: None, folded: OnceLock::new() }
+        Self {
+            text,
+            origin,
+            locale: None,
+            written_on: None,
+            folded: OnceLock::new(),
+            indexes: OnceLock::new(),
+        }
     }
 
     /// Sets the language, separators and date order of the text, in place of
@@ -201,6 +216,21 @@ impl Source {
     /// The day on which it was written, if that is known.
     pub fn written_on(&self) -> Option<Date> {
         self.written_on
+    }
+
+    /// Its figures, as `locale` reads them.
+    pub(super) fn index(&self, locale: Option<Locale>) -> &Index {
+        let mut slot = &self.indexes;
+        loop {
+            let indexes = slot.get_or_init(|| {
+                let first = Index::new(&self.text, locale, self.written_on.map(Date::get));
+                Box::new(Indexes { first, rest: OnceLock::new() })
+            });
+            if indexes.first.locale() == locale {
+                return &indexes.first;
+            }
+            slot = &indexes.rest;
+        }
     }
 
     pub(super) fn folded(&self) -> &Folded {

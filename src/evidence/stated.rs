@@ -1,12 +1,13 @@
 //! How each kind of value is recognised in a quote.
 
 use super::Passage;
-use super::reading::Decimal;
-use crate::types::{Date, Int, Matching, Money, Text, True};
+use super::sought::Sought;
+use crate::text::Decimal;
+use crate::types::{Currency, Date, Int, Matching, Money, Text, Time, True};
 
 /// A value that can be looked for in its quote.
 ///
-/// Integers, floats, [`Int`], [`Money`], [`Date`] and [`Verbatim`](crate::types::Verbatim) are compared. Other text and
+/// Integers, floats, [`Int`], [`Money`], [`Date`], [`Time`], [`Currency`] and [`Verbatim`](crate::types::Verbatim) are compared. Other text and
 /// booleans only need their quote to exist, which is also what an empty `impl` gives your own type.
 ///
 /// ```
@@ -59,7 +60,7 @@ macro_rules! integers {
     ($($type:ty)*) => {$(
         impl Stated for $type {
             fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-                passage.numbers(i128::try_from(*self).ok().map(|n| Decimal::new(n, 0)), None)
+                passage.compare(Sought::Number(i128::try_from(*self).ok().map(Decimal::integer)))
             }
         }
     )*};
@@ -71,7 +72,7 @@ macro_rules! floats {
     ($($type:ty)*) => {$(
         impl Stated for $type {
             fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-                passage.numbers(Decimal::parse(&self.to_string()), None)
+                passage.compare(Sought::Number(Decimal::parse(&self.to_string())))
             }
         }
     )*};
@@ -87,7 +88,7 @@ impl<const MIN: i64, const MAX: i64> Stated for Int<MIN, MAX> {
 
 impl<const MIN: i64, const MAX: i64, const DECIMALS: u32> Stated for Money<MIN, MAX, DECIMALS> {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        passage.numbers(Some(Decimal::new(self.get().into(), DECIMALS)), Some(DECIMALS))
+        passage.compare(Sought::Amount(Some(Decimal::new(self.get().into(), DECIMALS)), DECIMALS))
     }
 
     fn label(&self) -> Option<String> {
@@ -97,13 +98,19 @@ impl<const MIN: i64, const MAX: i64, const DECIMALS: u32> Stated for Money<MIN, 
 
 impl Stated for Date {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        Some(
-            passage
-                .figures()
-                .iter()
-                .filter_map(|figure| Some(figure.day()?.mention(*self)))
-                .collect(),
-        )
+        passage.compare(Sought::Day(self.get()))
+    }
+}
+
+impl Stated for Time {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        passage.compare(Sought::Time(self.get()))
+    }
+}
+
+impl Stated for Currency {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        passage.compare(Sought::Currency(self.as_str()))
     }
 }
 

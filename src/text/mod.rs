@@ -1,9 +1,39 @@
 //! Figures out of text. Nothing here knows of JSON or contracts.
+//!
+//! The `lexer` cuts text into tokens and looks each word up in the `lexicon`, which holds the data
+//! files of `languages`. `scan` moves a `cursor` over the tokens and tries one grammar for each
+//! kind of figure: `date`, `clock`, `relative`, `number` and `currency`. An `Index` keeps the result.
+//!
+//! The reader fails closed. What can be read in two ways keeps both readings, and a figure beside
+//! something that is not understood carries a `Doubt`.
 
+mod calendar;
+mod cardinal;
+pub(crate) mod chars;
 mod cldr;
+mod clock;
 mod currencies;
+mod currency;
+mod cursor;
+mod date;
+mod decimal;
+mod digits;
+mod figure;
+mod index;
+mod language;
+mod languages;
+mod lexer;
+mod lexicon;
 mod locale;
+mod number;
+mod relative;
+mod scale;
+mod scan;
+mod sign;
 
 pub(crate) use currencies::currencies;
-pub(crate) use locale::Order;
+pub use decimal::Decimal;
+pub use figure::Figure;
+pub(crate) use figure::{Unit, Value};
+pub(crate) use index::Index;
 pub use locale::{Locale, LocaleError};

@@ -7,6 +7,7 @@ pub(super) struct Table(&'static str);
 pub(super) const CURRENCIES: Table = Table(include_str!("currencies.txt"));
 pub(super) const LOCALES: Table = Table(include_str!("locales.txt"));
 pub(super) const REGIONS: Table = Table(include_str!("regions.txt"));
+pub(super) const SCALES: Table = Table(include_str!("scales.txt"));
 pub(super) const SCRIPTS: Table = Table(include_str!("scripts.txt"));
 
 impl Table {

@@ -1,0 +1,147 @@
+//! A value that is compared with figures, and what each figure says of it.
+
+use super::Mention;
+use crate::schema::Outline;
+use crate::text::{Decimal, Figure, Unit, Value};
+
+/// A proposed value. A number is `None` if no text can state it, as none can state `1e300`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sought {
+    Number(Option<Decimal>),
+    /// Money, in its major unit, with the decimals to show.
+    Amount(Option<Decimal>, u32),
+    Day(time::Date),
+    Time(time::Time),
+    Currency(&'static str),
+}
+
+impl Sought {
+    /// What the figures of a quote say. Those that are there for another purpose count only where
+    /// nothing else does.
+    pub fn mentions<'a>(
+        self,
+        figures: impl Iterator<Item = &'a Figure>,
+        source: &str,
+    ) -> Vec<Mention> {
+        let mut figures: Vec<_> = figures.filter(|figure| self.is_kind_of(figure)).collect();
+        // "not 18 pages, 8 pages" has no rival.
+        figures.retain(|figure| !figure.is_negated() || self.may_be(figure));
+        let best = figures.iter().map(|figure| self.rank(figure)).min();
+        figures.retain(|figure| Some(self.rank(figure)) == best);
+        // Beside "USD", a `$` leaves nothing open.
+        if matches!(self, Self::Currency(_)) && figures.iter().any(|figure| self.is(figure)) {
+            figures.retain(|figure| self.is(figure) || !self.may_be(figure));
+        }
+        figures.into_iter().map(|figure| self.mention(figure, source)).collect()
+    }
+
+    pub fn is_kind_of(self, figure: &Figure) -> bool {
+        match (self, &figure.value) {
+            (Self::Amount(..), Value::Number(number)) => {
+                number.unit != Unit::Percent && !(number.is_in_words && figure.is_incidental)
+            }
+            (Self::Currency(_), Value::Number(number)) => !number.currency.is_empty(),
+            (Self::Number(_), Value::Number(_))
+            | (Self::Day(_), Value::Day(_))
+            | (Self::Time(_), Value::Time(_))
+            | (Self::Currency(_), Value::Currency(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Lower for a figure that is more surely of this kind. Beside "12.99", the 3 of "3 x" is no amount.
+    pub fn rank(self, figure: &Figure) -> (bool, bool, bool) {
+        let (is_bare, is_unreadable) = match &figure.value {
+            Value::Number(number) => (!number.is_amount(), number.readings.is_empty()),
+            _ => (false, false),
+        };
+        let is_incidental = figure.is_incidental || is_unreadable && figure.span.len() <= 2;
+        (
+            matches!(self, Self::Amount(..)) && is_bare,
+            is_incidental,
+            is_incidental && (figure.doubt.is_some() || is_unreadable),
+        )
+    }
+
+    /// The figure states this value and nothing else.
+    pub fn is(self, figure: &Figure) -> bool {
+        let is_sure = match self {
+            Self::Number(_) | Self::Amount(..) => figure.number().is_some(),
+            Self::Day(_) => figure.date().is_some(),
+            Self::Time(_) => figure.time().is_some(),
+            Self::Currency(_) => figure.currency().is_some(),
+        };
+        is_sure && self.may_be(figure)
+    }
+
+    /// One of the figure's readings is this value.
+    pub fn may_be(self, figure: &Figure) -> bool {
+        match (self, &figure.value) {
+            (Self::Number(Some(value)) | Self::Amount(Some(value), _), _) => {
+                self.numbers(figure).any(|reading| reading == value)
+            }
+            (Self::Day(date), Value::Day(days)) => days.iter().any(|day| day.admits(date)),
+            // A time without seconds is stated by one with them.
+            (Self::Time(value), Value::Time(times)) => {
+                times.iter().any(|time| *time == value || time.replace_second(0) == Ok(value))
+            }
+            (Self::Currency(code), _) => figure.currencies().contains(&code),
+            _ => false,
+        }
+    }
+
+    pub fn mention(self, figure: &Figure, source: &str) -> Mention {
+        if self.is(figure) {
+            return Mention::Same;
+        }
+        if !self.may_be(figure) {
+            return Mention::Other(self.show(figure, source));
+        }
+        let (written, readings) = (written(figure, source), self.readings(figure));
+        Mention::Unclear(match figure.doubt {
+            Some(doubt) if !matches!(self, Self::Currency(_)) => format!("\"{written}\" {doubt}"),
+            _ if readings.len() > 3 => format!("\"{written}\" stands for several currencies"),
+            _ => format!("\"{written}\" may be {}", Outline::list(readings, "or")),
+        })
+    }
+
+    /// The figure for a reviewer: its value if it has one, and its text otherwise.
+    pub fn show(self, figure: &Figure, source: &str) -> String {
+        let only = <[String; 1]>::try_from(self.readings(figure));
+        only.map_or_else(|_| written(figure, source).into(), |[only]| only)
+    }
+
+    /// A number's readings. For money, "99 cents" is 0.99.
+    pub fn numbers(self, figure: &Figure) -> impl Iterator<Item = Decimal> {
+        let (readings, is_cents) = match &figure.value {
+            Value::Number(number) => {
+                (&*number.readings, number.unit == Unit::Cents && matches!(self, Self::Amount(..)))
+            }
+            _ => (&[][..], false),
+        };
+        readings.iter().map(move |reading| if is_cents { reading.hundredth() } else { *reading })
+    }
+
+    fn readings(self, figure: &Figure) -> Vec<String> {
+        match (self, &figure.value) {
+            (Self::Currency(_), _) => figure.currencies().iter().map(|&code| code.into()).collect(),
+            (Self::Amount(_, places), _) => {
+                self.numbers(figure).map(|n| format!("{n:.0$}", places as usize)).collect()
+            }
+            (_, Value::Day(days)) => days
+                .iter()
+                .map(|day| Some(day.date()?.to_string()))
+                .collect::<Option<_>>()
+                .unwrap_or_default(),
+            (_, Value::Time(times)) => times
+                .iter()
+                .map(|time| format!("{:02}:{:02}", time.hour(), time.minute()))
+                .collect(),
+            _ => self.numbers(figure).map(|n| n.to_string()).collect(),
+        }
+    }
+}
+
+fn written<'a>(figure: &Figure, source: &'a str) -> &'a str {
+    source.get(figure.bytes()).unwrap_or_default()
+}

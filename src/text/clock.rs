@@ -1,0 +1,304 @@
+//! A time of day: `19:30`, "7:30 pm", `14h30`, "half past 7 in the evening", "halb acht".
+
+use time::Time;
+
+use super::cardinal::{self, Form};
+use super::cursor::Cursor;
+use super::figure::{Doubt, Figure, Value};
+use super::language::Role;
+use super::lexer::Gap;
+
+const HALF_DAY: i32 = 12 * 60;
+
+/// How far around `10:30` we look for a word that may put it in the evening.
+const NEARBY: usize = 8;
+
+/// What a clock's face shows, before the half of the day is known.
+struct Face<'a> {
+    hour: u8,
+    /// Minutes to add. "quarter to" gives -15, and "half eight" has two readings.
+    offsets: Vec<i32>,
+    seconds: u8,
+    /// It can be nothing but a time.
+    is_marked: bool,
+    /// It is written as on a 24-hour clock.
+    is_digital: bool,
+    end: Cursor<'a>,
+}
+
+/// Whether the tokens at `start` can be nothing but a time.
+pub(super) fn is_at(start: Cursor) -> bool {
+    read(start).is_some_and(|(_, end)| start.distance_to(end) > 0)
+}
+
+/// Reads the time at `start`. If its tokens may be a number too, the cursor does not move.
+pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
+    let mut face =
+        before_hour(start).or_else(|| minutes_first(start)).or_else(|| hour_first(start))?;
+    let period_after = |at: Cursor<'_>| {
+        at.near()?.value(Role::Period).map(|(first, end)| (first, at.distance_to(end)))
+    };
+    let meridiem = meridiem(face.end).filter(|_| period_after(face.end).is_none());
+    face.end = meridiem.map_or(face.end, |(_, end)| end);
+    let suffix = period_after(face.end);
+    // "2 in the afternoon" is a time. "2 night" may be the start of "2 night stay".
+    face.is_marked |= meridiem.is_some() || suffix.is_some_and(|(_, length)| length > 1);
+    let (lead, has_at) = start.behind(Role::At).map_or((start, false), |(_, at)| (at, true));
+    let prefix = lead
+        .behind(Role::Period)
+        .filter(|_| !lead.follows(Role::Idiom))
+        .map(|(sense, _)| sense.value);
+    let end = (0..suffix.map_or(0, |(_, length)| length)).fold(face.end, |at, _| at.next());
+    let period = suffix.map(|(first, _)| first).or(prefix);
+    if !face.is_marked
+        && (!has_at && period.is_none()
+            || end.is_noun()
+            || end.continues_with(".,/")
+            || end.is_mark("%€$£"))
+    {
+        return None;
+    }
+
+    let hour = i32::from(face.hour);
+    let is_afternoon_near = || {
+        let is_late = |at: Cursor| {
+            at.value(Role::Meridiem)
+                .or_else(|| at.value(Role::Period))
+                .is_some_and(|(first, _)| first > 10)
+        };
+        end.rest_of_line().take(NEARBY).chain(start.line_before().take(NEARBY)).any(is_late)
+    };
+    let mut minutes = Vec::new();
+    for offset in &face.offsets {
+        let on_dial = (hour * 60 + offset).rem_euclid(HALF_DAY);
+        match (meridiem, period.map(|first| i32::from(first) * 60)) {
+            (Some((half, _)), _) if hour <= 12 => {
+                minutes.push((hour % 12 + i32::from(half)) * 60 + offset)
+            }
+            (Some((0, _)), _) => {
+                return Some((Figure::new(start.span_to(end), Value::Time(Vec::new()), None), end));
+            }
+            _ if hour > 12 || hour == 0 => minutes.push(hour * 60 + offset),
+            // "12 in the morning" is said of noon and of midnight.
+            (_, Some(first)) if first != 60 || on_dial >= 60 => {
+                minutes.push(first + (on_dial - first).rem_euclid(HALF_DAY))
+            }
+            (_, None)
+                if face.is_digital && (start.text().starts_with('0') || !is_afternoon_near()) =>
+            {
+                minutes.push(hour * 60 + offset)
+            }
+            _ => minutes.extend([on_dial, on_dial + HALF_DAY]),
+        }
+    }
+    let time = |minutes: i32| {
+        let minutes = minutes.rem_euclid(2 * HALF_DAY);
+        Time::from_hms(
+            (minutes / 60).try_into().ok()?,
+            (minutes % 60).try_into().ok()?,
+            face.seconds,
+        )
+        .ok()
+    };
+    let readings: Vec<_> = minutes.into_iter().filter_map(time).collect();
+    let doubt = match (face.offsets.len(), readings.len()) {
+        (2.., _) => Some(Doubt::Neighbour),
+        (_, 2..) => Some(Doubt::HalfOfDay),
+        _ => None,
+    };
+    let figure = Figure::new(start.span_to(end), Value::Time(readings), doubt)
+        .incidental(!face.is_marked && period.is_none());
+    // "tonight" is a day too.
+    let resume = if face.end.is(Role::DayOffset) { face.end } else { end };
+    Some((figure, if face.is_marked { resume } else { start }))
+}
+
+fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
+    let (half, end) = at.near()?.value(Role::Meridiem)?;
+    // German "8 am Montag" and "8 am 15.01." hold no time.
+    let is_german = at.text() == "am"
+        && !at.touches()
+        && (at.language() == Some("de")
+            || end.only_in(Some("de")).is(Role::Weekday) && end.text().len() > 2
+            || end.is_digits() && end.next().is_mark("."));
+    let is_abbreviated = at.distance_to(end) > 1;
+    let is_spaced = is_abbreviated && !at.next().is_mark(".");
+    (!is_german && !is_spaced).then(|| (half, if is_abbreviated { end.skip(".") } else { end }))
+}
+
+/// A count of hours or minutes, in digits or words.
+fn count(at: Cursor<'_>) -> Option<(u8, Cursor<'_>)> {
+    let in_words = || {
+        cardinal::small(at).filter(|(_, spoken)| {
+            matches!(spoken.form, Form::Cardinal | Form::Article) && !spoken.is_lookalike
+        })
+    };
+    at.small()
+        .map(|count| (count, at.next()))
+        .or_else(|| in_words().map(|(count, spoken)| (count, spoken.end)))
+}
+
+/// The hour after "quarter past" or "ten to".
+fn plain_hour(at: Cursor<'_>, offsets: Vec<i32>, is_marked: bool) -> Option<Face<'_>> {
+    let named =
+        at.near()?.value(Role::NamedHour).map(|(hour, end)| (if hour == 0 { 24 } else { 12 }, end));
+    let (hour, end) = named
+        .or_else(|| count(at).filter(|&(hour, end)| hour <= 12 && !end.continues_with(":.,")))?;
+    let o_clock = end.near().and_then(|end| end.after(Role::OClock));
+    let is_marked = is_marked || named.is_some() || o_clock.is_some();
+    Some(Face {
+        hour,
+        offsets,
+        seconds: 0,
+        is_marked,
+        is_digital: named.is_some(),
+        end: o_clock.unwrap_or(end),
+    })
+}
+
+/// "quarter past 7", "halb acht". "half eight" is 8:30 in English and 7:30 in Dutch.
+fn before_hour(start: Cursor<'_>) -> Option<Face<'_>> {
+    let (best, at) = start.word(Role::BeforeHour)?;
+    let hour_fits = |language| {
+        at.is_digits()
+            || at.only_in(Some(language)).is(Role::Cardinal)
+            || at.only_in(Some(language)).is(Role::Article)
+    };
+    let rivals = start.senses(Role::BeforeHour).filter(|(sense, end)| {
+        at.distance_to(*end) == 0 && end.distance_to(at) == 0 && hour_fits(sense.language)
+    });
+    let mut offsets: Vec<_> = rivals.map(|(sense, _)| i32::from(sense.value)).collect();
+    if offsets.is_empty() || start.is_own(best) {
+        offsets = vec![best.value.into()];
+    }
+    // "half 8" may be part of "half 8 pages".
+    let is_phrase = start.distance_to(at) > 1 || at.is_word();
+    plain_hour(at, offsets, is_phrase).filter(|face| !at.is(Role::Article) || !face.end.is_noun())
+}
+
+/// "ten past 7", "fünf vor halb acht".
+fn minutes_first(start: Cursor<'_>) -> Option<Face<'_>> {
+    let (minutes, after) = count(start)?;
+    let unit = after.near()?.after(Role::Minutes);
+    let joiner = unit.unwrap_or(after).near()?;
+    let (direction, at) = joiner
+        .value(Role::MinutesFirst)
+        .filter(|_| minutes < 60 && (unit.is_some() || minutes % 5 == 0))?;
+    let offset = i32::from(minutes) * i32::from(direction);
+    if let Some(mut face) = before_hour(at) {
+        face.offsets.iter_mut().for_each(|half| *half += offset);
+        return Some(face);
+    }
+    let mut face =
+        plain_hour(at, vec![offset], !joiner.is(Role::To) && start.is_word() && at.is_word())?;
+    // "5 to 7 pm" is more likely a span of two hours.
+    if joiner.is(Role::To) && unit.is_none() && minutes <= 12 {
+        if start.is_digits() {
+            return None;
+        } else if minutes < face.hour {
+            face.offsets.push(0);
+        }
+    }
+    Some(face)
+}
+
+/// `19:30`, `14h30`, "8 Uhr 30", "siete y media", "seven thirty", "noon".
+fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
+    let named =
+        start.value(Role::NamedHour).and_then(|(hour, end)| Some((u8::try_from(hour).ok()?, end)));
+    let (hour, mut end) = named.or_else(|| count(start)).filter(|&(hour, _)| hour <= 24)?;
+    if start.touches()
+        && start.previous().is_mark(".,:")
+        && start.previous().previous().is_digits()
+        && start.previous().touches()
+    {
+        return None;
+    }
+    let sixty = |at: Cursor| at.pair().filter(|&count| count < 60);
+    let (mut minutes, mut seconds, mut is_marked) = (None, 0, named.is_some());
+    if start.is_digits() && end.continues_with(":.") {
+        is_marked = end.is_mark(":");
+        minutes = Some(i32::from(sixty(end.next())?));
+        end = end.next().next();
+        if end.continues_with(":") {
+            seconds = sixty(end.next())?;
+            end = past_zone(end.next().next());
+        } else if start.touches() && start.previous().text() == "T" {
+            end = past_zone(end);
+        }
+    }
+    let mut has_o_clock = false;
+    if let Some((may_be_length, after)) = end.near().and_then(|end| end.value(Role::OClock)) {
+        let bare = |&(count, end): &(u8, Cursor)| {
+            count < 60 && (after.touches() || !end.is_noun() && !end.continues_with(".,:/"))
+        };
+        let more = after.near().and_then(count).filter(bare).filter(|_| {
+            minutes.is_none() && !after.is(Role::Article) && after.small() == after.pair()
+        });
+        // `8h` may be eight hours, and `1h30min` is ninety minutes.
+        let is_length =
+            more.is_some_and(|(_, end)| end.is(Role::Minutes)) && !start.follows(Role::At);
+        is_marked |= may_be_length == 0
+            || start.follows(Role::At)
+            || more.is_some() && !is_length
+            || hour > 12 && end.touches();
+        minutes = minutes.or(more.map(|(count, _)| count.into()));
+        (end, has_o_clock) = (more.map_or(after, |(_, end)| end), true);
+    }
+    if minutes.is_none()
+        && let Some((offset, after)) =
+            end.skip("-").near().and_then(|end| minutes_after(start, end))
+    {
+        (minutes, end) = (Some(offset), after);
+    }
+    let has_digital_form = start.is_digits() && (is_marked || minutes.is_some() && has_o_clock);
+    let is_24_hour = start.setting().locale.is_some()
+        && !start.setting().conventions.twelve_hour
+        && start.language() != Some("en");
+    let is_padded = start.pair().is_some() && minutes.is_some();
+    let is_digital = named.is_some()
+        || has_digital_form
+            && (is_padded
+                || is_24_hour
+                || has_o_clock
+                    && start.language().is_none()
+                    && !start.next().only_in(Some("en")).is(Role::OClock));
+    (hour < 24 || minutes.unwrap_or(0) == 0).then(|| Face {
+        hour,
+        offsets: vec![minutes.unwrap_or(0)],
+        seconds,
+        is_marked,
+        is_digital,
+        end,
+    })
+}
+
+/// "y media", "menos diez", and the "thirty" of "seven thirty".
+fn minutes_after<'a>(hour: Cursor, at: Cursor<'a>) -> Option<(i32, Cursor<'a>)> {
+    if let Some((offset, end)) = at.value(Role::AfterHour) {
+        return Some((offset.into(), end));
+    }
+    let is_oh = hour.is_word() && matches!(at.text(), "oh" | "o");
+    let joiner = at
+        .value(Role::HourFirst)
+        .filter(|_| hour.follows(Role::At) || hour.is(Role::NamedHour) || at.follows(Role::OClock));
+    let (direction, from) = joiner.unwrap_or((1, if is_oh { at.next().skip("-") } else { at }));
+    let (minutes, end) = count(from).filter(|&(minutes, _)| minutes < 60)?;
+    let is_run_on =
+        hour.is_word() == from.is_word() && (minutes >= 10 || is_oh || from.pair().is_some());
+    (joiner.is_some() || is_run_on && !end.continues_with(":.,")).then(|| {
+        (i32::from(minutes) * i32::from(direction), end.after(Role::Minutes).unwrap_or(end))
+    })
+}
+
+/// Goes past the fraction and the offset of `10:00:00.000+02:00`.
+fn past_zone(mut at: Cursor<'_>) -> Cursor<'_> {
+    if at.continues_with(".") {
+        at = at.next().next();
+    }
+    let colon = at.next().next();
+    let is_offset = at.continues_with("+-")
+        && colon.continues_with(":")
+        && !colon.next().next().continues_with(":");
+    if is_offset && at.gap() <= Gap::None { colon.next().next() } else { at }
+}

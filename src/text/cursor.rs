@@ -1,0 +1,259 @@
+//! A place among the tokens. Each grammar rule takes a cursor and returns its value with the
+//! cursor after it, so a rule that fails has changed nothing.
+
+use std::ops::Range;
+
+use super::chars::is_dash;
+use super::language::Role;
+use super::lexer::{Digits, Gap, Kind, Token};
+use super::lexicon::{Sense, Word};
+use super::locale::{Conventions, Locale};
+
+/// The most tokens that a phrase has, with the marks that join its words.
+const LONGEST_PHRASE: usize = 7;
+
+/// What is known about a source, apart from its text.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    pub locale: Option<Locale>,
+    pub conventions: Conventions,
+    pub today: Option<time::Date>,
+}
+
+pub(super) struct Tokens<'a> {
+    pub source: &'a str,
+    pub list: Vec<Token>,
+    pub setting: Setting,
+    /// The locale's language.
+    pub language: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    tokens: &'a Tokens<'a>,
+    /// Before the first token it wraps around, so that nothing is there.
+    at: usize,
+    /// The only language whose words count, while one phrase is read.
+    only: Option<&'static str>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(tokens: &'a Tokens<'a>) -> Self {
+        Self { tokens, at: 0, only: None }
+    }
+
+    pub fn setting(self) -> &'a Setting {
+        &self.tokens.setting
+    }
+
+    /// The language of the source's locale.
+    pub fn language(self) -> Option<&'a str> {
+        self.tokens.language
+    }
+
+    pub fn only_in(self, language: Option<&'static str>) -> Self {
+        Self { only: language, ..self }
+    }
+
+    pub fn next(self) -> Self {
+        Self { at: self.at.wrapping_add(1), ..self }
+    }
+
+    pub fn previous(self) -> Self {
+        Self { at: self.at.wrapping_sub(1), ..self }
+    }
+
+    /// How many tokens on `later` is.
+    pub fn distance_to(self, later: Self) -> usize {
+        later.at.saturating_sub(self.at)
+    }
+
+    /// This token and those after it in its line.
+    pub fn rest_of_line(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |at| Some(at.next()))
+            .take_while(|at| at.gap() != Gap::Break)
+    }
+
+    /// The tokens before this one in its line, from the nearest.
+    pub fn line_before(self) -> impl Iterator<Item = Self> {
+        let earlier = |at: &Self| (at.gap() != Gap::Break).then(|| at.previous());
+        std::iter::successors(earlier(&self), earlier)
+    }
+
+    pub fn kind(self) -> Option<Kind> {
+        self.token().map(|token| token.kind)
+    }
+
+    /// The gap before this token. The text begins and ends with a break.
+    pub fn gap(self) -> Gap {
+        self.token().map_or(Gap::Break, |token| token.gap)
+    }
+
+    /// The widest gap between this token and the last one before `end`.
+    pub fn widest_gap_to(self, end: Self) -> Gap {
+        let inside = self.tokens.list.get(self.at.wrapping_add(1)..end.at).unwrap_or_default();
+        inside.iter().map(|token| token.gap).max().unwrap_or(Gap::None)
+    }
+
+    /// This token follows the one before it with no space.
+    pub fn touches(self) -> bool {
+        self.gap() <= Gap::None
+    }
+
+    /// This place, if its gap is no wider than `widest`.
+    pub fn within(self, widest: Gap) -> Option<Self> {
+        (self.gap() <= widest).then_some(self)
+    }
+
+    pub fn touching(self) -> Option<Self> {
+        self.within(Gap::None)
+    }
+
+    /// This place, if at most one space is before it.
+    pub fn near(self) -> Option<Self> {
+        self.within(Gap::Space)
+    }
+
+    /// The bytes from this token up to `end`.
+    pub fn span_to(self, end: Self) -> Range<usize> {
+        let start = self.token().map_or(0, |token| token.span.start);
+        start..end.previous().token().map_or(start, |token| token.span.end).max(start)
+    }
+
+    pub fn text_to(self, end: Self) -> &'a str {
+        self.token().and_then(|_| self.tokens.source.get(self.span_to(end))).unwrap_or_default()
+    }
+
+    pub fn text(self) -> &'a str {
+        self.text_to(self.next())
+    }
+
+    pub fn is_capitalised(self) -> bool {
+        self.text().starts_with(char::is_uppercase)
+    }
+
+    pub fn digits(self) -> Option<Digits> {
+        if let Kind::Digits(digits) = self.kind()? { Some(digits) } else { None }
+    }
+
+    pub fn is_digits(self) -> bool {
+        self.digits().is_some()
+    }
+
+    /// The value of one or two digits.
+    pub fn small(self) -> Option<u8> {
+        self.digits().filter(|digits| digits.count <= 2)?.value.try_into().ok()
+    }
+
+    /// The value of exactly two digits.
+    pub fn pair(self) -> Option<u8> {
+        self.digits().filter(|digits| digits.count == 2)?.value.try_into().ok()
+    }
+
+    pub fn mark(self) -> Option<char> {
+        if let Kind::Mark(mark) = self.kind()? { Some(mark) } else { None }
+    }
+
+    pub fn is_mark(self, marks: &str) -> bool {
+        self.mark().is_some_and(|mark| marks.contains(mark))
+    }
+
+    pub fn is_dash(self) -> bool {
+        self.mark().is_some_and(is_dash)
+    }
+
+    /// The place after one of `marks`, which must touch the token before it.
+    pub fn past(self, marks: &str) -> Option<Self> {
+        (self.touches() && self.is_mark(marks)).then(|| self.next())
+    }
+
+    /// Goes past one of `marks`, if it is there.
+    pub fn skip(self, marks: &str) -> Self {
+        self.past(marks).unwrap_or(self)
+    }
+
+    /// One of `marks` stands here with digits after it, and no space on either side.
+    pub fn continues_with(self, marks: &str) -> bool {
+        self.past(marks).is_some_and(|after| after.touches() && after.is_digits())
+    }
+
+    pub fn is_word(self) -> bool {
+        matches!(self.kind(), Some(Kind::Word(_)))
+    }
+
+    /// A word follows that a number before it may count: "pages", and not "please".
+    pub fn is_noun(self) -> bool {
+        self.is_word() && self.gap() <= Gap::Space && !self.is(Role::Function)
+    }
+
+    pub fn known_word(self) -> Option<&'static Word> {
+        if let Kind::Word(word) = self.kind()? { word } else { None }
+    }
+
+    /// Each sense with this role that fits here, lookalikes too.
+    pub fn senses(self, role: Role) -> impl Iterator<Item = (&'static Sense, Self)> {
+        let word = self.known_word().filter(|word| word.may_be(role));
+        let senses = word.map_or(&[][..], |word| &word.senses).iter();
+        senses
+            .filter(move |sense| {
+                sense.role == role && self.only.is_none_or(|only| only == sense.language)
+            })
+            .filter_map(move |sense| Some((sense, self.phrase(sense)?)))
+    }
+
+    /// A lookalike is trusted in a source of its language, or among other words of it.
+    pub fn trusts(self, sense: &Sense) -> bool {
+        !sense.is_lookalike || self.only.is_some() || self.is_own(sense)
+    }
+
+    pub fn is_own(self, sense: &Sense) -> bool {
+        self.language() == Some(sense.language)
+    }
+
+    /// The longest word or phrase with this role. Of equal ones, the source's language wins.
+    pub fn word(self, role: Role) -> Option<(&'static Sense, Self)> {
+        self.known_word().filter(|word| word.may_be(role))?;
+        let senses = self.senses(role).filter(|(sense, _)| self.trusts(sense));
+        senses.min_by_key(|(sense, end)| (usize::MAX - end.at, !self.is_own(sense)))
+    }
+
+    pub fn value(self, role: Role) -> Option<(i16, Self)> {
+        self.word(role).map(|(sense, end)| (sense.value, end))
+    }
+
+    /// The place after a word with this role.
+    pub fn after(self, role: Role) -> Option<Self> {
+        self.word(role).map(|(_, end)| end)
+    }
+
+    pub fn is(self, role: Role) -> bool {
+        self.word(role).is_some()
+    }
+
+    /// The longest word or phrase with this role that ends here, in the same line, and its start.
+    pub fn behind(self, role: Role) -> Option<(&'static Sense, Self)> {
+        self.within(Gap::Wide)?.previous().known_word()?;
+        let starts = self.line_before().take(LONGEST_PHRASE);
+        let ending_here = |start: Self| {
+            let mut senses = start.senses(role);
+            let found = senses.find(|(sense, end)| end.at == self.at && start.trusts(sense))?;
+            Some((found.0, start))
+        };
+        starts.filter_map(ending_here).last()
+    }
+
+    pub fn follows(self, role: Role) -> bool {
+        self.behind(role).is_some()
+    }
+
+    fn phrase(self, sense: &Sense) -> Option<Self> {
+        sense.rest.iter().try_fold(self.next(), |at, &id| {
+            let at = at.skip("-'’\".");
+            (at.known_word()?.id == id).then(|| at.next())
+        })
+    }
+
+    fn token(self) -> Option<&'a Token> {
+        self.tokens.list.get(self.at)
+    }
+}

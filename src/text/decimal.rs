@@ -1,0 +1,78 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+/// An exact decimal number, as a text states it. `1.50` and `1.5` are equal.
+///
+/// `Display` writes it with a point and no grouping. A precision is the least number of places
+/// to show, so nothing is ever rounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Decimal {
+    /// The value is `digits` times ten to the minus `places`, without trailing zeros.
+    digits: i128,
+    places: u32,
+}
+
+impl Decimal {
+    /// `digits` with the last `places` of them after the point: `new(1299, 2)` is 12.99.
+    pub fn new(mut digits: i128, mut places: u32) -> Self {
+        if digits == 0 {
+            places = 0;
+        }
+        while places != 0 && digits % 10 == 0 {
+            (digits, places) = (digits / 10, places - 1);
+        }
+        Self { digits, places }
+    }
+
+    /// The number, if it has no fraction.
+    pub fn to_integer(self) -> Option<i128> {
+        (self.places == 0).then_some(self.digits)
+    }
+
+    pub(crate) fn integer(value: impl Into<i128>) -> Self {
+        Self { digits: value.into(), places: 0 }
+    }
+
+    /// Reads digits with an optional sign and decimal point. `None` if there are too many.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let places = u32::try_from(fraction.len()).ok().filter(|&places| places < 38)?;
+        Some(Self::new([whole, fraction].concat().parse().ok()?, places))
+    }
+
+    pub(crate) fn times(self, factor: i128) -> Option<Self> {
+        Some(Self::new(self.digits.checked_mul(factor)?, self.places))
+    }
+
+    pub(crate) fn times_ten_to(self, power: u32) -> Option<Self> {
+        self.times(10_i128.checked_pow(power)?)
+    }
+
+    pub(crate) fn hundredth(self) -> Self {
+        Self::new(self.digits, self.places.saturating_add(2))
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Option<Self> {
+        let places = self.places.max(other.places);
+        let scaled = |n: Self| n.digits.checked_mul(10_i128.checked_pow(places - n.places)?);
+        Some(Self::new(scaled(self)?.checked_add(scaled(other)?)?, places))
+    }
+
+    /// `None` if the two are too far apart in size to subtract.
+    pub(crate) fn compare(self, other: Self) -> Option<Ordering> {
+        Some(self.plus(other.times(-1)?)?.digits.cmp(&0))
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let places = self.places as usize;
+        let digits = self.digits.unsigned_abs().to_string();
+        let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+        let (whole, fraction) = digits.split_at(digits.len() - places);
+        let zeros = "0".repeat(f.precision().unwrap_or(0).saturating_sub(places));
+        let sign = if self.digits < 0 { "-" } else { "" };
+        let point = if fraction.is_empty() && zeros.is_empty() { "" } else { "." };
+        write!(f, "{sign}{whole}{point}{fraction}{zeros}")
+    }
+}

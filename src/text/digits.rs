@@ -1,0 +1,206 @@
+//! A number in digits, with its grouping and its decimal mark: `1.250,00`, `3,40,000`, `1 250`.
+
+use super::currency;
+use super::cursor::Cursor;
+use super::decimal::Decimal;
+use super::figure::Number;
+use super::language::Role;
+use super::lexer::{Digits, Gap, Kind};
+
+/// No readable number has more groups of digits.
+const MOST_GROUPS: usize = 14;
+
+/// Digits, and the separator before them.
+type Group = (char, Digits);
+
+/// Reads the digits at `start`. A number that cannot be read has no readings.
+pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
+    let first = match start.kind()? {
+        Kind::Digits(digits) => digits,
+        Kind::Numeral => return Some((Number::default(), skip_run(start))),
+        _ => return None,
+    };
+    let (groups, end) = groups(start, first);
+    let is_in_list =
+        start.touches() && start.previous().is_mark(",") && !is_bare_mark(start.previous())
+            || end.past(",").is_some_and(|after| after.touches() && after.is_word());
+    let (mut number, mut end) = (evaluate(&groups, start), end);
+    if let Some(comma) = groups.iter().position(|&(mark, _)| mark == ',').filter(|_| is_in_list) {
+        // In `Widget,2,12.50` a comma parts two cells. In `Widget,2,125.00` it may.
+        let cell = groups.get(..comma)?;
+        if number.readings.is_empty() {
+            let length =
+                cell.iter().filter(|(mark, _)| !matches!(mark, ' ' | '\0')).count() + cell.len();
+            return Some((evaluate(cell, start), (0..length).fold(start, |at, _| at.next())));
+        }
+        for cell in [cell, groups.get(comma..)?] {
+            evaluate(cell, start).readings.into_iter().for_each(|n| number.add_reading(n));
+        }
+    } else if groups.len() > MOST_GROUPS {
+        return Some((Number::default(), skip_run(end)));
+    } else if let [(_, left), (' ', right), ref rest @ ..] = *groups
+        && rest.iter().all(|&(mark, _)| mark != ' ')
+        && start.next().gap() == Gap::Space
+        && right.value >= 100
+    {
+        let left = Decimal::integer(left.value);
+        match one_space(start, end, rest) {
+            Space::Groups => {}
+            Space::Parts => return Some((Number::of(left), start.next())),
+            Space::Unclear => {
+                let right = evaluate(groups.get(1..)?, start).readings;
+                [left].into_iter().chain(right).for_each(|n| number.add_reading(n));
+            }
+        }
+    } else if groups.len() == 1 && start.touches() && is_bare_mark(start.previous()) {
+        // `.75`. A comma may also be a slip of the typist's.
+        let fraction = Decimal::new(first.value.into(), first.count.into());
+        number.readings.retain(|_| start.previous().is_mark(","));
+        number.readings.insert(0, fraction);
+        number.last_digits = first.count;
+    }
+    let is_numeral = |at: Cursor| matches!(at.kind(), Some(Kind::Numeral));
+    if is_numeral(end) && end.gap() <= Gap::Space
+        || end.past(".,").is_some_and(|at| at.touches() && is_numeral(at))
+    {
+        (number, end) = (Number::default(), skip_run(end.skip(".,")));
+    }
+    Some((number, end))
+}
+
+/// A point or comma that can only begin a number, since no word or number ends before it.
+fn is_bare_mark(at: Cursor) -> bool {
+    let before = at.previous();
+    at.is_mark(".,")
+        && (!at.touches()
+            || before.is_dash()
+            || before.is_mark("([=:+~") && at.is_mark(".")
+            || before.is_mark("|>*") && at.is_mark(".")
+            || before.mark().is_some()
+                && currency::at(before).is_some()
+                && !before.previous().is_digits())
+}
+
+fn groups(start: Cursor<'_>, first: Digits) -> (Vec<Group>, Cursor<'_>) {
+    let (mut groups, mut end) = (vec![('\0', first)], start.next());
+    let may_group = first.count <= 3 && is_unpadded(first);
+    while groups.len() <= MOST_GROUPS {
+        let is_spaced = matches!(end.gap(), Gap::Space | Gap::FixedSpace);
+        if end.continues_with(",.'’")
+            && let (Some(mark), Some(digits)) = (end.mark(), end.next().digits())
+        {
+            groups.push((mark, digits));
+            end = end.next().next();
+        } else if let Some(digits) = end.digits().filter(|digits| digits.count == 3)
+            && is_spaced
+            && may_group
+            && groups.iter().skip(1).all(|&(mark, _)| mark == ' ')
+            && !start.follows(Role::Heading)
+        {
+            groups.push((' ', digits));
+            end = end.next();
+        } else {
+            break;
+        }
+    }
+    (groups, end)
+}
+
+fn is_unpadded(digits: Digits) -> bool {
+    digits.value.checked_ilog10().map(|log| log + 1) == Some(digits.count.into())
+}
+
+/// The end of digits and numerals that run on without a word between them.
+fn skip_run(mut at: Cursor<'_>) -> Cursor<'_> {
+    let is_numeric = |at: Cursor| matches!(at.kind(), Some(Kind::Digits(_) | Kind::Numeral));
+    at = at.next();
+    loop {
+        let next = at.skip(",.'’");
+        let is_group =
+            at.gap() <= Gap::Space && at.digits().is_some_and(|digits| digits.count == 3);
+        if !(is_numeric(next) && next.touches() || is_group) {
+            return at;
+        }
+        at = next.next();
+    }
+}
+
+/// What the space in `2 125.00` does.
+enum Space {
+    Groups,
+    Parts,
+    Unclear,
+}
+
+fn one_space(start: Cursor, end: Cursor, rest: &[Group]) -> Space {
+    let setting = start.setting();
+    let is_usual = match setting.locale {
+        Some(_) => setting.conventions.groups_by_space,
+        None => rest.iter().all(|&(mark, _)| mark != '.'),
+    };
+    let after_currency = currency::at(end).map_or(end, |(_, after)| after);
+    let has_column = after_currency.gap() == Gap::Space && after_currency.is_digits();
+    let has_currency = currency::before(start)
+        .is_some_and(|(_, sign)| !(sign.gap() <= Gap::Space && sign.previous().is_digits()));
+    match (is_usual, has_column) {
+        _ if has_currency => Space::Groups,
+        (true, false) => Space::Groups,
+        (false, true) if !rest.is_empty() => Space::Parts,
+        _ => Space::Unclear,
+    }
+}
+
+/// The readings with either decimal mark. Where both are possible, the locale may decide.
+fn evaluate(groups: &[Group], at: Cursor) -> Number {
+    let last = groups.last().filter(|(mark, _)| groups.len() > 1 && matches!(mark, '.' | ','));
+    let mut number =
+        Number { last_digits: last.map_or(0, |(_, digits)| digits.count), ..Number::default() };
+    let (point, comma) = (with_mark(groups, '.'), with_mark(groups, ','));
+    let settled = match (point, comma, last) {
+        (Some(_), Some(_), Some(&(mark, _))) => decimal_mark(at, mark),
+        _ => None,
+    };
+    let readings = match settled {
+        Some('.') => [point, None],
+        Some(_) => [comma, None],
+        None if last.is_some_and(|&(mark, _)| mark == '.') => [comma, point],
+        None => [point, comma],
+    };
+    readings.into_iter().flatten().for_each(|reading| number.add_reading(reading));
+    number
+}
+
+/// The locale's decimal mark, if that settles what `written` means in `1.250` or `1,250`.
+fn decimal_mark(at: Cursor, written: char) -> Option<char> {
+    let (locale, conventions) = (at.setting().locale?, at.setting().conventions);
+    let decimal = conventions.decimal?;
+    // Where spaces or apostrophes group digits, the other mark is foreign and may be either.
+    let groups_otherwise =
+        conventions.groups_by_space || matches!(locale.region(), Some("CH" | "LI"));
+    let is_foreign = written != decimal && groups_otherwise;
+    // English is written both ways where the region has a decimal comma.
+    let is_mixed = locale.language() == "en" && decimal == ',';
+    (!is_foreign && !is_mixed).then_some(decimal)
+}
+
+fn with_mark(groups: &[Group], decimal: char) -> Option<Decimal> {
+    let (whole, places) = match groups {
+        [whole @ .., (mark, fraction)] if *mark == decimal && !whole.is_empty() => {
+            (whole, fraction.count)
+        }
+        _ => (groups, 0),
+    };
+    if let [(_, first), ref middle @ .., (separator, last)] = *whole {
+        let all_have =
+            |count| middle.iter().all(|&(mark, group)| mark == separator && group.count == count);
+        let is_indian = separator == ',' && first.count <= 2 && all_have(2);
+        let is_grouped = first.count <= 3 && is_unpadded(first) && last.count == 3;
+        if separator == decimal || !is_grouped || !(all_have(3) || is_indian) {
+            return None;
+        }
+    }
+    let digits = groups.iter().try_fold(0_i128, |all, (_, group)| {
+        all.checked_mul(10_i128.checked_pow(group.count.into())?)?.checked_add(group.value.into())
+    });
+    Some(Decimal::new(digits?, places.into()))
+}

@@ -1,0 +1,75 @@
+//! A source's figures, read block by block when first asked for.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::cursor::{Cursor, Setting, Tokens};
+use super::figure::{Doubt, Figure};
+use super::locale::Locale;
+use super::{lexer, scan};
+
+/// Small enough that one quote in a book costs little, and large enough that margins do.
+const BLOCK: usize = 4096;
+
+/// What is read on each side of a block, for the figures and words at its edges.
+const MARGIN: usize = 320;
+
+/// The figures of one text, as one locale reads it.
+#[derive(Clone)]
+pub(crate) struct Index {
+    setting: Setting,
+    /// The figures that begin in each block.
+    blocks: Box<[OnceLock<Vec<Figure>>]>,
+}
+
+impl Index {
+    pub fn new(text: &str, locale: Option<Locale>, today: Option<time::Date>) -> Self {
+        let conventions = locale.map(Locale::conventions).unwrap_or_default();
+        let blocks = (0..text.len().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
+        Self { setting: Setting { locale, conventions, today }, blocks }
+    }
+
+    pub fn locale(&self) -> Option<Locale> {
+        self.setting.locale
+    }
+
+    /// The figures that `range` touches, in order, with the other end of any range among them.
+    /// `text` is the one that the index was made for.
+    pub fn touching<'a>(
+        &'a self,
+        text: &'a str,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = &'a Figure> {
+        let (from, to) = (range.start.saturating_sub(MARGIN), range.end.saturating_add(MARGIN));
+        let near = (from / BLOCK..=to / BLOCK).flat_map(move |block| {
+            let figures = self.block(text, block);
+            let first = figures.partition_point(|figure| figure.span.start < from);
+            figures.iter().skip(first).take_while(move |figure| figure.span.start < to)
+        });
+        near.filter(move |figure| figure.reach.start < range.end && range.start < figure.reach.end)
+    }
+
+    fn block(&self, text: &str, block: usize) -> &[Figure] {
+        self.blocks.get(block).map_or(&[], |slot| {
+            slot.get_or_init(|| self.read(text, block * BLOCK..(block + 1) * BLOCK))
+        })
+    }
+
+    fn read(&self, source: &str, block: Range<usize>) -> Vec<Figure> {
+        let boundary = |at: usize| {
+            (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0)
+        };
+        let window = boundary(block.start.saturating_sub(MARGIN))..boundary(block.end + MARGIN);
+        let language = self.setting.locale.as_ref().map(Locale::language);
+        let list = lexer::tokens(source, window.clone());
+        let mut figures =
+            scan::figures(Cursor::new(&Tokens { source, list, setting: self.setting, language }));
+        figures.retain(|figure| block.contains(&figure.span.start));
+        figures.sort_by_key(|figure| figure.span.start);
+        // What follows so long a figure may lie outside the window.
+        for figure in figures.iter_mut().filter(|figure| figure.span.len() > MARGIN - 64) {
+            figure.doubt = Some(Doubt::Neighbour);
+        }
+        figures
+    }
+}

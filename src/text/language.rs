@@ -1,0 +1,192 @@
+//! The form of a language's data file.
+//!
+//! A [`Line`] gives some words a [`Role`]. In its text:
+//!
+//! | Written | Means |
+//! |---|---|
+//! | `one two` | Two entries. In a counting line, each has the next value |
+//! | `zero\|nought` | Two spellings of one entry |
+//! | `half_a` | A phrase. In a text, its words may be joined by spaces or by one of `- ' " .` |
+//! | `due?` | An ordinary word in another language, so it is trusted only in a source of this one |
+//! | `dollar=$` | A currency's name, and the sign or code that it stands for |
+//!
+//! Words are in lower case. Each is also known without its accents, and with `ae` for `ä`.
+
+pub(super) struct Language {
+    /// The language's part of a locale tag.
+    pub tag: &'static str,
+    /// "achtundzwanzig", and not "twenty-eight".
+    pub units_first: bool,
+    /// "vingt et un", "treinta y dos".
+    pub and_after_tens: bool,
+    /// "soixante-douze".
+    pub teens_after_tens: bool,
+    /// Number words run together: "zweihundertdrei".
+    pub compounds: bool,
+    /// "March 9" is a day.
+    pub month_first: bool,
+    pub lines: &'static [Line],
+}
+
+impl Language {
+    pub const PLAIN: Self = Self {
+        tag: "",
+        units_first: false,
+        and_after_tens: false,
+        teens_after_tens: false,
+        compounds: false,
+        month_first: false,
+        lines: &[],
+    };
+}
+
+pub(super) struct Line {
+    pub role: Role,
+    pub first: i16,
+    pub step: i16,
+    pub words: &'static str,
+    /// Each word may also take one of these.
+    pub endings: &'static str,
+}
+
+pub(super) const fn words(role: Role, words: &'static str) -> Line {
+    valued(role, 0, words)
+}
+
+pub(super) const fn valued(role: Role, value: i16, words: &'static str) -> Line {
+    counting(role, value, 0, words)
+}
+
+pub(super) const fn counting(role: Role, first: i16, step: i16, words: &'static str) -> Line {
+    Line { role, first, step, words, endings: "" }
+}
+
+impl Line {
+    pub const fn with_endings(self, endings: &'static str) -> Self {
+        Self { endings, ..self }
+    }
+}
+
+/// What a word does. Where the comment says "value", a line gives one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Its value: "eight", "doscientos".
+    Cardinal,
+    /// Its value: "eighth".
+    Ordinal,
+    /// 1, or just an article: "eine".
+    Article,
+    /// Surely 1, and yet no rival of another number: "a single".
+    Single,
+    /// Makes an article before it a count: "eine *Seite*".
+    Counted,
+    /// Makes "one" after it a pronoun: "*no* one".
+    BeforePronoun,
+    /// Makes "one" before it a pronoun: "one *of*".
+    AfterPronoun,
+    /// Stands before a scale, and its value is in halves: 2 for "*a* million", 1 for "*half a* million".
+    Halves,
+    /// "eight *and a half*".
+    AndAHalf,
+    /// "a hundred *and* five".
+    And,
+    /// A spoken decimal point. Its value is the fewest digits that must follow.
+    Point,
+    /// "*minus* eight".
+    Minus,
+    /// Multiplies by ten to its value: "million".
+    Scale,
+    /// A scale in the form that follows 1 only: German "Billion".
+    SingularScale,
+    /// A scale beside a currency, and perhaps one elsewhere: the M of "2M".
+    ShortScale,
+    /// A scale beside a currency only: the MM of "$5MM".
+    MoneyScale,
+    /// A scale of a language that has no data file, from CLDR.
+    ForeignScale,
+    /// Multiplies by 12.
+    Dozen,
+    /// Divides the number before it: "two *thirds*". With the value 1, it does so only after 1.
+    Fraction,
+    /// Makes the scale after it inexact: "*a few* hundred".
+    Vague,
+    /// Makes the number before it inexact: "twenty-*odd*".
+    Roughly,
+    /// Ends a compound and leaves its number alone: "acht*seitig*".
+    Suffix,
+    /// Follows digits: "2*nd*".
+    OrdinalSuffix,
+    /// Makes an ordinal of digits with a dot: "*die* 8. Seite".
+    BeforeOrdinal,
+    /// Its number is a name: "*Option* 2". With the value 1, that is all that it can be: "*KW* 12".
+    Heading,
+    /// Four digits after it are probably a year: "*since* 1999".
+    BeforeYear,
+    Percent,
+    /// Hundredths of a currency. With the value 1, it must touch its number: "85*p*".
+    Cents,
+    /// The name of a currency.
+    Currency,
+    /// Says on which side of a ledger an amount stands: "CR".
+    Ledger,
+    /// Joins the ends of a range.
+    To,
+    /// Joins alternatives.
+    Or,
+    /// Makes the next "and" join the ends of a range.
+    Between,
+    /// May follow a `To` or an `Or`: "8 or *maybe* 9".
+    Hedge,
+    /// Denies the next figure.
+    Negation,
+    /// Ends a negation: "not *later than*", "not eight *but*".
+    EndOfNegation,
+    /// A phrase that holds no figure, though it seems to: "guten Morgen".
+    Idiom,
+    /// A preposition, conjunction or the like, which no number counts: "on the 12th *please*".
+    Function,
+    /// Its value is from 1 to 12.
+    Month,
+    /// A month that is also a verb, and so needs its capital: "may".
+    Verb,
+    /// Its value is from 0 for Monday.
+    Weekday,
+    /// May stand between the parts of a date: "15th *of* January".
+    InDate,
+    /// An ordinal after it is a day: "*the* 11th". With the value 1, so are plain digits: "*le* 11".
+    BeforeDay,
+    /// A month after it has no day: "*in* March 8 pages".
+    BeforeMonth,
+    /// Its value is the days from today: "tomorrow".
+    DayOffset,
+    /// Its value is the weeks from this one: "next week".
+    WeekOffset,
+    /// Its value is the months from this one: "of next month".
+    MonthOffset,
+    /// Stands beside a weekday, with the value -1, 0 or 1: "last", "this", "next".
+    Which,
+    /// Stands before or after a span of days, with the value 1 or -1: "*in* 3 days", "3 days *ago*".
+    Distance,
+    /// Its value is its length in days: "week".
+    Days,
+    /// "*at* 7".
+    At,
+    /// "7 *o'clock*". With the value 1, it may also be a length of time: "7 *h*".
+    OClock,
+    /// Its value is 0 for "am" and 12 for "pm".
+    Meridiem,
+    /// A part of the day. Its value is the first of the twelve hours that it may mean.
+    Period,
+    /// Its value is the hour: "noon".
+    NamedHour,
+    /// Its value is in minutes, to be added to the hour after it: 15 for "quarter past", -30 for "halb".
+    BeforeHour,
+    /// Its value is in minutes, to be added to the hour before it: 30 for "y media".
+    AfterHour,
+    /// Joins minutes to the hour after them, with the value 1 or -1: "ten *past* 7", "ten *to* 7".
+    MinutesFirst,
+    /// Joins an hour to the minutes after it, with the value 1 or -1: "las 7 *menos* diez".
+    HourFirst,
+    /// "ten *minutes* past 7".
+    Minutes,
+}

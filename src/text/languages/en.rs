@@ -1,0 +1,100 @@
+use crate::text::language::Role::*;
+use crate::text::language::{Language, counting, valued, words};
+
+#[rustfmt::skip]
+pub(super) const ENGLISH: Language = Language {
+    tag: "en",
+    month_first: true,
+    lines: &[
+        counting(Cardinal, 0, 1, "zero|nought one two three four five six seven eight nine ten eleven twelve \
+            thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),
+        counting(Cardinal, 20, 10, "twenty thirty forty fifty sixty seventy eighty ninety"),
+        counting(Ordinal, 1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh \
+            twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"),
+        counting(Ordinal, 20, 10, "twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth \
+            ninetieth"),
+        words(Single, "a_single onepager"),
+        words(BeforePronoun, "no the this that any every which each another some other new good last next \
+            first second same"),
+        words(AfterPronoun, "of off another for that which who can should would might"),
+        words(Counted, "page pages"),
+        valued(Halves, 1, "half_a a_half half one_half"),
+        valued(Halves, 2, "a"),
+        words(AndAHalf, "and_a_half"),
+        words(And, "and"),
+        valued(Point, 1, "point"),
+        words(Minus, "minus negative"),
+        counting(Scale, 2, 1, "hundred thousand"),
+        valued(Scale, 5, "lakh lakhs lac? lacs?"),
+        valued(Scale, 7, "crore crores"),
+        counting(Scale, 6, 3, "million|mn|mln billion|bn|bln trillion|tn?|trn quadrillion"),
+        counting(ShortScale, 3, 3, "k|grand m|mil|mill b|bil|bill?"),
+        counting(MoneyScale, 5, 1, "l mm"),
+        valued(MoneyScale, 12, "t"),
+        words(Dozen, "dozen dozens doz dz"),
+        words(Fraction, "halves thirds quarters fourths fifths sixths sevenths eighths ninths tenths \
+            hundredths thousandths millionths hundredth thousandth millionth billionth hundreds thousands \
+            billions"),
+        valued(Fraction, 1, "half third quarter fourth fifth sixth seventh eighth ninth tenth"),
+        words(Vague, "few several couple couple_of many some quarter quarter_of quarters_of third_of \
+            thirds_of tenth_of half_of"),
+        words(Roughly, "odd something ish s"),
+        words(OrdinalSuffix, "st nd rd th"),
+        words(Heading, "option phase step stage version variant tier plan item position pos chapter section \
+            figure"),
+        valued(Heading, 1, "cw calendar_week"),
+        words(BeforeYear, "in by until since from year early mid late spring summer autumn fall winter"),
+        words(Percent, "percent per_cent pct"),
+        words(Cents, "cent cents ct pence penny paise"),
+        valued(Cents, 1, "p c"),
+        words(Currency, "euro|euros|eur=EUR dollar|dollars|buck|bucks=$ usd=USD pound|pounds=£ \
+            sterling|pounds_sterling|quid|gbp=GBP yen|jpy=JPY rupee|rupees=Rs franc|francs|chf=CHF cad=CAD \
+            aud=AUD pln=PLN inr=INR ringgit=MYR yuan|rmb=CNY"),
+        words(Ledger, "cr dr"),
+        words(To, "to till through thru"),
+        words(Or, "or"),
+        words(Between, "between"),
+        words(Hedge, "maybe perhaps about around approx approximately even max possibly at_most"),
+        words(Negation, "not never cannot neither nor no_longer no_need_for instead_of rather_than \
+            other_than except anything_but don_t doesn_t didn_t isn_t aren_t wasn_t weren_t won_t can_t \
+            wouldn_t shouldn_t couldn_t dont doesnt isnt"),
+        words(EndOfNegation, "but than exceed exceeding exceeds before after until till only just over under \
+            above below including included because so and then please yet now"),
+        words(Idiom, "good_morning good_afternoon good_evening good_night per_cent hundreds_of thousands_of \
+            one_way plus_minus plus_or_minus"),
+        words(Function, "and or but at for from to till until through in on with by so if as then please \
+            instead thanks i we you it is was will would works sounds should that which when too also though \
+            because around about after before near this next sharp okay ok"),
+        counting(Month, 1, 1, "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug \
+            september|sep|sept october|oct november|nov december|dec"),
+        words(Verb, "may"),
+        counting(Weekday, 0, 1, "monday|mon? tuesday|tue?|tues wednesday|wed? thursday|thu?|thur|thurs \
+            friday|fri? saturday|sat? sunday|sun?"),
+        words(InDate, "of the day_of in of_the_year"),
+        words(BeforeDay, "the on by until till from due before after"),
+        words(BeforeMonth, "in during"),
+        counting(DayOffset, -2, 1, "day_before_yesterday yesterday|last_night \
+            today|tonight|this_morning|this_afternoon|this_evening tomorrow day_after_tomorrow"),
+        counting(WeekOffset, -1, 1, "last_week|of_last_week this_week|of_this_week next_week|of_next_week"),
+        counting(MonthOffset, -1, 1, "last_month|of_last_month this_month|of_this_month \
+            next_month|of_next_month"),
+        counting(Which, -1, 1, "last this|this_coming|coming next"),
+        valued(Distance, 1, "in from_now from_today"),
+        valued(Distance, -1, "ago"),
+        counting(Days, 1, 6, "day|days week|weeks"),
+        words(At, "at around by until till from"),
+        words(OClock, "o_clock oclock"),
+        valued(OClock, 1, "h hrs"),
+        counting(Meridiem, 0, 12, "am|a_m pm|p_m"),
+        valued(Period, 1, "morning in_the_morning this_morning"),
+        valued(Period, 11, "afternoon in_the_afternoon this_afternoon noon midday"),
+        valued(Period, 13, "evening in_the_evening this_evening"),
+        valued(Period, 18, "night at_night in_the_night tonight midnight"),
+        counting(NamedHour, 0, 12, "midnight noon|midday"),
+        counting(BeforeHour, -15, 30, "quarter_to|quarter_of|quarter_till quarter_past|quarter_after"),
+        valued(BeforeHour, 30, "half_past half"),
+        counting(MinutesFirst, -1, 2, "to|before past|after"),
+        words(Minutes, "minutes minute mins min"),
+    ],
+    ..Language::PLAIN
+};

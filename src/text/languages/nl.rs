@@ -1,0 +1,72 @@
+use crate::text::language::Role::*;
+use crate::text::language::{Language, counting, valued, words};
+
+#[rustfmt::skip]
+pub(super) const DUTCH: Language = Language {
+    tag: "nl",
+    units_first: true,
+    compounds: true,
+    lines: &[
+        counting(Cardinal, 0, 1, "nul één twee? drie vier vijf zes zeven acht negen tien? elf twaalf dertien \
+            veertien vijftien zestien zeventien achttien negentien"),
+        counting(Cardinal, 20, 10, "twintig dertig veertig vijftig zestig zeventig tachtig negentig"),
+        counting(Ordinal, 1, 1, "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende \
+            elfde twaalfde dertiende veertiende vijftiende zestiende zeventiende achttiende negentiende"),
+        counting(Ordinal, 20, 10, "twintigste dertigste veertigste vijftigste zestigste zeventigste \
+            tachtigste negentigste"),
+        words(Article, "een"),
+        words(Single, "een_enkele slechts_een"),
+        words(Counted, "pagina"),
+        valued(Halves, 1, "een_half een_halve half"),
+        valued(Halves, 3, "anderhalf anderhalve"),
+        words(AndAHalf, "en_een_half en_een_halve eneenhalf ëneenhalf enhalf ënhalf"),
+        words(And, "en ën"),
+        valued(Point, 1, "komma"),
+        words(Minus, "minus"),
+        counting(Scale, 2, 1, "honderd duizend"),
+        counting(Scale, 6, 3, "miljoen|mln miljard|mld biljoen"),
+        valued(ShortScale, 3, "mille"),
+        valued(MoneyScale, 5, "ton"),
+        words(Dozen, "dozijn"),
+        words(Fraction, "derden vijfden tienden honderdste duizendste kwart"),
+        words(Vague, "paar enkele kwart"),
+        words(OrdinalSuffix, "e de ste"),
+        words(Heading, "optie fase stap"),
+        words(BeforeYear, "in sinds jaar eind begin"),
+        words(Percent, "procent"),
+        words(Cents, "cent eurocent"),
+        words(Currency, "euro=EUR dollar=$ pond=£"),
+        words(To, "tot à"),
+        words(Or, "of?"),
+        words(Between, "tussen"),
+        words(Hedge, "ongeveer misschien"),
+        words(Negation, "niet geen nooit in_plaats_van behalve"),
+        words(EndOfNegation, "maar dan voor na alleen en"),
+        words(Idiom, "goede_morgen"),
+        words(Function, "en of maar om tot voor met graag"),
+        counting(Month, 1, 1, "januari|jan februari|feb maart|mrt april|apr mei juni|jun juli|jul \
+            augustus|aug september|sep|sept oktober|okt november|nov december|dec"),
+        counting(Weekday, 0, 1, "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"),
+        words(InDate, "in van"),
+        words(BeforeDay, "de? op"),
+        counting(DayOffset, -2, 1, "eergisteren gisteren vandaag|vanavond|vanmiddag|vanochtend morgen \
+            overmorgen"),
+        counting(WeekOffset, -1, 1, "vorige_week deze_week volgende_week"),
+        counting(MonthOffset, -1, 1, "van_vorige_maand van_deze_maand van_volgende_maand"),
+        counting(Which, -1, 1, "afgelopen|vorige deze|aanstaande|komende volgende"),
+        counting(Distance, -1, 2, "geleden over?"),
+        counting(Days, 1, 6, "dag|dagen week|weken"),
+        words(At, "om rond vanaf"),
+        valued(OClock, 1, "uur u"),
+        valued(Period, 1, "s_ochtends s_morgens in_de_ochtend vanochtend"),
+        valued(Period, 11, "s_middags in_de_middag vanmiddag"),
+        valued(Period, 13, "s_avonds in_de_avond vanavond"),
+        valued(Period, 18, "s_nachts"),
+        valued(NamedHour, 0, "middernacht"),
+        counting(BeforeHour, -30, 15, "half kwart_voor"),
+        valued(BeforeHour, 15, "kwart_over"),
+        counting(MinutesFirst, -1, 2, "voor over"),
+        words(Minutes, "minuten"),
+    ],
+    ..Language::PLAIN
+};

@@ -1,0 +1,208 @@
+//! One pass over the tokens, which finds every figure and how each relates to its neighbours.
+
+use std::cmp::Ordering;
+
+use super::cursor::Cursor;
+use super::figure::{Doubt, Figure, Number, Unit, Value};
+use super::language::Role;
+use super::lexer::{Gap, Kind};
+use super::{clock, currency, date, number, relative};
+
+/// The words that may stand between a negation and its figure: "not *want to book* 8".
+const NEGATION_REACH: u8 = 3;
+
+/// The figures from `at` on, in the order of their tokens.
+pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
+    let (mut figures, mut found) = (Vec::new(), Vec::new());
+    // The words that a negation may still pass over.
+    let mut negation = None::<u8>;
+    // The last number or date, with its first token and its end.
+    let mut last = None::<(usize, Cursor, Cursor)>;
+    while let Some(kind) = at.kind() {
+        let is_new_sentence = at.gap() >= Gap::Tab
+            && negation != Some(NEGATION_REACH)
+            && !at.text().starts_with(char::is_lowercase);
+        if negation.is_some()
+            && (is_new_sentence
+                || at.is_mark(",.;:!?|()")
+                || at.is_dash() && !at.touches()
+                || at.is(Role::EndOfNegation))
+        {
+            negation = None;
+        }
+        if let Some(end) = at.after(Role::Idiom).or_else(|| round_the_clock(at)) {
+            at = end;
+            continue;
+        } else if let Some(end) = at.after(Role::Negation) {
+            (at, negation) = (end, Some(NEGATION_REACH));
+            continue;
+        }
+        let is_plain = matches!(kind, Kind::Word(None) | Kind::Mark(_));
+        let end = if is_plain { None } else { read(at, &mut found) }
+            .or_else(|| read_currency(at, &mut found));
+        // A currency before a number is now a part of it.
+        figures.pop_if(|last: &mut Figure| {
+            matches!(last.value, Value::Currency(_))
+                && found.iter().any(|new| new.span.start <= last.span.start)
+        });
+        let count = figures.len();
+        figures.append(&mut found);
+        let new = figures.get_mut(count..).unwrap_or_default();
+        let is_figure = |figure: &Figure| !matches!(figure.value, Value::Currency(_));
+        let is_stated = new.iter().any(|figure| is_figure(figure) && !figure.is_incidental);
+        if negation.is_some() {
+            new.iter_mut().for_each(|figure| figure.doubt = Some(Doubt::Negated));
+        }
+        negation = negation
+            .filter(|_| !is_stated)
+            .and_then(|words| words.checked_sub(at.is_word().into()));
+        if let Some((offset, end)) = new.iter().rposition(is_figure).zip(end) {
+            if let Some((earlier, start, after)) = last
+                && let Ok([low, high]) = figures.get_disjoint_mut([earlier, count + offset])
+            {
+                link([low, high], [start, after, at, end]);
+            }
+            last = Some((count + offset, at, end));
+        }
+        at = end.filter(|&end| at.distance_to(end) > 0).unwrap_or(at.next());
+    }
+    figures
+}
+
+/// Tries each kind of figure. A rule that is unsure of its tokens leaves them to the next.
+fn read<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
+    if let Some(end) = date::read(at, figures) {
+        return Some(end);
+    }
+    let may_be_date = figures.last().is_some_and(|date| !date.is_incidental);
+    for rule in [clock::read, relative::read] {
+        if let Some((figure, end)) = rule(at) {
+            figures.push(figure);
+            if at.distance_to(end) > 0 {
+                return Some(end);
+            }
+        }
+    }
+    let (figure, end) = number::read(at)?;
+    if let Some(mut figure) = figure {
+        if let Value::Number(number) = &figure.value {
+            figure.is_incidental |= may_be_date && number.unit == Unit::None;
+        }
+        figures.push(figure);
+    }
+    Some(end)
+}
+
+/// A currency that no number before it has taken. Capitals such as `ALL` and `TOP` are codes
+/// only beside a number, so alone they are incidental.
+fn read_currency<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
+    let (codes, end) = currency::at(at)?;
+    let figure = Figure::new(at.span_to(end), Value::Currency(codes), None);
+    figures.push(figure.incidental(at.is_word() && !at.is(Role::Currency)));
+    Some(end)
+}
+
+/// `24/7` counts nothing.
+fn round_the_clock(at: Cursor<'_>) -> Option<Cursor<'_>> {
+    at.small().filter(|&hours| hours == 24)?;
+    let end = at.next().next().next();
+    (at.text_to(end) == "24/7" && !end.continues_with("/")).then_some(end)
+}
+
+/// Ties the two ends of "8 to 10" or "8 or 9" together, so that a quote cannot show one alone.
+/// `places` are the start and the end of each.
+fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
+    let [_, after, next, _] = places;
+    if after.distance_to(next) > 7
+        || after.previous().widest_gap_to(next.next()) > Gap::Wide
+            && !after.is(Role::To)
+            && !after.is(Role::Or)
+    {
+        return;
+    }
+    match (&mut low.value, &mut high.value) {
+        (Value::Number(first), Value::Number(second)) => {
+            // An article is one end of "ein bis zwei", and not of "8 oder eine App".
+            if high.is_incidental && high.doubt.is_some()
+                || low.is_incidental && !first.is_in_words && low.doubt.is_none() && after.is_dash()
+                || !joins_numbers(first, second, places)
+            {
+                return;
+            }
+            if first.unit == Unit::None {
+                (first.unit, first.currency) = (second.unit, second.currency);
+            } else if second.unit == Unit::None {
+                (second.unit, second.currency) = (first.unit, first.currency);
+            }
+        }
+        (Value::Day(_), Value::Day(_)) | (Value::Time(_), Value::Time(_)) => {
+            let is_filler = |at: Cursor| {
+                at.is_mark(",")
+                    || [Role::BeforeDay, Role::At, Role::Hedge, Role::Weekday]
+                        .iter()
+                        .any(|&role| at.is(role))
+            };
+            let Some(from) = after.after(Role::Or) else { return };
+            if !from.rest_of_line().take(from.distance_to(next)).all(is_filler) {
+                return;
+            }
+        }
+        _ => return,
+    }
+    (low.is_incidental, high.is_incidental) = (false, false);
+    low.reach.end = high.span.end;
+    high.reach.start = low.span.start;
+}
+
+fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor; 4]) -> bool {
+    let order =
+        low.readings.first().zip(high.readings.first()).and_then(|(low, high)| low.compare(*high));
+    let rises = order != Some(Ordering::Greater);
+    // The second number's own currency, or a word such as "maybe", may stand before it.
+    let reaches = |mut at: Cursor| {
+        for _ in 0..3 {
+            at = at
+                .after(Role::Hedge)
+                .map(|end| end.skip("."))
+                .or_else(|| currency::at(at).map(|(_, end)| end))
+                .filter(|end| at.distance_to(*end) <= at.distance_to(next))
+                .unwrap_or(at);
+        }
+        at.distance_to(next) == 0
+    };
+    let word = after.skip("-");
+    let between = start.follows(Role::Between)
+        || currency::before(start).is_some_and(|(_, at)| at.follows(Role::Between));
+    let and = word.after(Role::And).filter(|_| between);
+    // "3 à 12,50 €" is a count and a price.
+    let is_price = word.text() == "à" && !low.is_amount() && high.last_digits == 2;
+    if let Some(at) =
+        word.after(Role::To).filter(|_| !is_price).or_else(|| word.after(Role::Or)).or(and)
+    {
+        return reaches(at);
+    }
+    if after.is_dash() || after.is_mark("/~") {
+        let is_tight = after.touches() && after.next().touches();
+        let is_spaced = after.is_dash() && !after.touches() && !after.next().touches() && rises;
+        return (is_tight || is_spaced) && reaches(after.next());
+    }
+    let (low_value, high_value) = (low.integer(), high.integer());
+    // "2 million 500 thousand", "3 hundred and 21".
+    if after.previous().is(Role::Scale) && !low.is_in_words {
+        let rest = after.after(Role::And).unwrap_or(after);
+        let scale = after
+            .previous()
+            .value(Role::Scale)
+            .and_then(|(power, _)| 10_i128.checked_pow(power.try_into().ok()?));
+        return rest.distance_to(next) == 0
+            && high_value.zip(scale).is_some_and(|(rest, scale)| rest < scale);
+    }
+    // "acht, neun Seiten", and "nineteen ninety-nine", which is one number to its speaker.
+    let is_next =
+        low_value.zip(high_value).is_some_and(|(low, high)| high.checked_sub(low) == Some(1));
+    let is_run_on = after.distance_to(next) == 0 && low.is_in_words && !start.is(Role::Article);
+    let is_afterthought =
+        after.is_word() && after.next().after(Role::Or).is_some_and(reaches) && !end.is_noun();
+    is_afterthought
+        || high.is_in_words && (is_run_on || is_next && after.skip(",").distance_to(next) == 0)
+}
