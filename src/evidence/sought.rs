@@ -2,7 +2,7 @@
 
 use super::Mention;
 use crate::schema::Outline;
-use crate::text::{Decimal, Figure, Unit, Value};
+use crate::text::{Decimal, Doubt, Figure, Unit, Value};
 
 /// A proposed value. A number is `None` if no text can state it, as none can state `1e300`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,8 +24,10 @@ impl Sought {
         source: &str,
     ) -> Vec<Mention> {
         let mut figures: Vec<_> = figures.filter(|figure| self.is_kind_of(figure)).collect();
-        // "not 18 pages, 8 pages" has no rival.
-        figures.retain(|figure| !figure.is_negated() || self.may_be(figure));
+        // "not 18 pages, 8 pages" has no rival, nor has "8 pages are due".
+        figures.retain(|figure| {
+            !matches!(figure.doubt, Some(Doubt::Negated | Doubt::Lookalike)) || self.may_be(figure)
+        });
         let best = figures.iter().map(|figure| self.rank(figure)).min();
         figures.retain(|figure| Some(self.rank(figure)) == best);
         // Beside "USD", a `$` leaves nothing open.
@@ -107,8 +109,10 @@ impl Sought {
 
     /// The figure for a reviewer: its value if it has one, and its text otherwise.
     pub fn show(self, figure: &Figure, source: &str) -> String {
-        let only = <[String; 1]>::try_from(self.readings(figure));
-        only.map_or_else(|_| written(figure, source).into(), |[only]| only)
+        match <[String; 1]>::try_from(self.readings(figure)) {
+            Ok([only]) if figure.doubt != Some(Doubt::Inexact) || figure.is_incidental => only,
+            _ => written(figure, source).into(),
+        }
     }
 
     /// A number's readings. For money, "99 cents" is 0.99.

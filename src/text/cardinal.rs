@@ -63,7 +63,8 @@ pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
 /// A whole number below 256 in words, such as a day or an hour.
 pub(super) fn small(start: Cursor<'_>) -> Option<(u8, Spoken<'_>)> {
     let spoken = read(start).filter(|spoken| start.widest_gap_to(spoken.end) <= Gap::Wide)?;
-    Some((spoken.value.to_integer()?.try_into().ok()?, spoken))
+    let is_scaled = spoken.end.is(Role::Dozen) || spoken.end.is(Role::Scale);
+    Some((spoken.value.to_integer().filter(|_| !is_scaled)?.try_into().ok()?, spoken))
 }
 
 fn in_language<'a>(start: Cursor<'a>, language: &'static Language) -> Option<Spoken<'a>> {

@@ -30,6 +30,10 @@ const FURTHER_SIGNS: [(&str, &str); 13] = [
     ("Rm", "MYR"),
 ];
 
+/// Currencies whose prices have no decimals.
+pub(super) const WITHOUT_CENTS: [&str; 9] =
+    ["CLP", "HUF", "IDR", "IRR", "ISK", "JPY", "KRW", "PYG", "VND"];
+
 static SIGNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let mut signs = HashMap::<_, Vec<_>>::default();
     let listed = currencies()

@@ -40,11 +40,7 @@ pub(super) fn read<'a>(start: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<C
 }
 
 fn written(start: Cursor<'_>) -> Option<Written<'_>> {
-    let is_inside = start.touches()
-        && start.previous().is_mark(".,")
-        && start.previous().touches()
-        && start.previous().previous().is_digits()
-        && start.previous().is_mark(".");
+    let is_inside = start.previous().continues_with(".") && start.previous().previous().is_digits();
     if is_inside {
         return None;
     }
@@ -92,7 +88,13 @@ fn may_have_year(start: Cursor, end: Cursor) -> bool {
 
 /// Whether a weekday before the date, if there is one, agrees with it.
 pub(super) fn fits_weekday(start: Cursor, day: Day) -> bool {
-    let named = start.line_before().take(3).find_map(|at| at.value(Role::Weekday));
+    let is_filler =
+        |at: &Cursor| at.is_mark(",.") || at.is(Role::BeforeOrdinal) || at.is(Role::InDate);
+    let named = start
+        .line_before()
+        .take(3)
+        .find(|at| !is_filler(at))
+        .and_then(|at| at.value(Role::Weekday));
     named
         .zip(day.date())
         .is_none_or(|((weekday, _), date)| calendar::to_weekday(date, weekday) == 0)
@@ -329,11 +331,8 @@ fn day_first(start: Cursor<'_>) -> Option<Written<'_>> {
     {
         return None;
     }
-    let is_counting = start.is_word()
-        && !is_marked
-        && month.may_lead
-        && name.distance_to(after) == 0
-        && after.distance_to(name) == 0;
+    let is_counting =
+        start.is_word() && !is_marked && month.may_lead && after.distance_to(name) == 0;
     let is_plain = (!month.is_doubtful || is_marked && name.is(Role::Verb)) && !is_counting;
     with_year(start, day, month, is_plain, month.end)
 }
@@ -401,9 +400,13 @@ fn joined_day(at: Cursor<'_>) -> Option<(u8, bool, Cursor<'_>)> {
 
 /// The "15" of "15-17 January 2027".
 fn first_of_range(start: Cursor<'_>) -> Option<Written<'_>> {
-    let (first, _, end) = day(start).filter(|_| !start.follows(Role::Heading))?;
+    let (first, is_marked, end) = day(start).filter(|_| !start.follows(Role::Heading))?;
     let last_start = joiner(end).filter(|at| at.is_digits() || day(*at).is_some())?;
     let mut last = written(last_start).filter(|last| !last.is_weak)?;
+    // "8 bis 21.03.2027" is a count and a deadline.
+    if !is_marked && end.is_word() && numeric(last_start).is_some() {
+        return None;
+    }
     let (own, ..) = last_start.small().map(|day| (day, false, end)).or_else(|| day(last_start))?;
     last.readings.retain(|reading| reading.day == Some(own) && first < own);
     last.readings.iter_mut().for_each(|reading| reading.day = Some(first));

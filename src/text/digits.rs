@@ -25,10 +25,17 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
         start.touches() && start.previous().is_mark(",") && !is_bare_mark(start.previous())
             || end.past(",").is_some_and(|after| after.touches() && after.is_word());
     let (mut number, mut end) = (evaluate(&groups, start), end);
-    if let Some(comma) = groups.iter().position(|&(mark, _)| mark == ',').filter(|_| is_in_list) {
+    // "22,24,26" can be nothing but a list.
+    let is_series = groups.len() > 2
+        && groups.iter().all(|&(mark, digits)| matches!(mark, ',' | '\0') && digits.count != 3);
+    if let Some(comma) =
+        groups.iter().position(|&(mark, _)| mark == ',').filter(|_| is_in_list || is_series)
+    {
         // In `Widget,2,12.50` a comma parts two cells. In `Widget,2,125.00` it may.
         let cell = groups.get(..comma)?;
-        if number.readings.is_empty() {
+        if number.readings.is_empty()
+            || start.previous().continues_with(",") && start.previous().previous().is_digits()
+        {
             let length =
                 cell.iter().filter(|(mark, _)| !matches!(mark, ' ' | '\0')).count() + cell.len();
             return Some((evaluate(cell, start), (0..length).fold(start, |at, _| at.next())));

@@ -74,7 +74,7 @@ pub(super) enum Role {
     Cardinal,
     /// Its value: "eighth".
     Ordinal,
-    /// 1, or just an article: "eine".
+    /// 1, or just an article: "eine". With the value 1, it is the language's own word for 1: "un".
     Article,
     /// Surely 1, and yet no rival of another number: "a single".
     Single,

@@ -59,6 +59,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Option<Figure>, Cursor<'_>)> {
         draft.set_currency(codes);
     }
     draft.read_unit(prefix.is_some());
+    draft.read_torn_cents(prefix.is_some() || start.gap() == Gap::Break);
 
     let first = prefix.map_or(digits, |(_, first)| first);
     let extent = Extent { first, digits, after_digits, end: draft.end };
@@ -89,7 +90,10 @@ fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Curso
         && currency::before(start).is_none()
         && (is_letters(before) || is_joined && is_letters(before.previous()));
     let has_letters = end.touches() && is_letters(end);
-    let is_ordinal = has_letters && end.is(Role::OrdinalSuffix) && number.last_digits == 0;
+    // "250St." counts pieces.
+    let is_title = end.is_capitalised() && end.text().ends_with(char::is_lowercase);
+    let is_ordinal =
+        has_letters && end.is(Role::OrdinalSuffix) && !is_title && number.last_digits == 0;
     let goes_on =
         has_letters && end.next().touches() && end.next().is_digits() && !end.is(Role::ShortScale);
     let is_exponent = start.touches() && before.is_word() && number.readings.is_empty();
@@ -119,7 +123,11 @@ fn in_digits<'a>(start: Cursor<'a>, mut draft: Draft<'a>) -> Draft<'a> {
     let is_ordinal = end.past(".").is_some() && start.follows(Role::BeforeOrdinal);
     let is_label =
         end.touches() && end.text().len() == 1 && end.is_capitalised() && end.text() != "X";
-    let heading = start.near().and_then(|start| start.behind(Role::Heading));
+    let heading = start.near().and_then(|start| {
+        let dot = start.previous();
+        let is_abbreviated = dot.is_mark(".") && dot.previous().text().len() <= 3;
+        if is_abbreviated { dot } else { start }.behind(Role::Heading)
+    });
     let is_after_quarter =
         start.previous().is_digits() && matches!(start.previous().previous().text(), "Q" | "H");
     let is_year = (1900..2100).contains(&value)
@@ -154,7 +162,12 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
             || own(end.skip("-")).is(Role::AfterPronoun)
             || is_hyphened);
     let is_scale = |at: Cursor| at.is(Role::Scale);
-    if (spoken.form == Form::Article || is_pronoun) && !is_counting {
+    let is_numeral =
+        start.word(Role::Article).is_some_and(|(sense, _)| sense.value == 1 && start.is_own(sense));
+    if (spoken.form == Form::Article && !is_numeral || is_pronoun)
+        && !is_counting
+        && !spoken.is_lookalike
+    {
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Inexact));
     } else if spoken.is_lookalike {
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Lookalike));
@@ -218,11 +231,9 @@ impl<'a> Draft<'a> {
         {
             self.end = dash.next().skip("-–—");
             self.number.unit = Unit::Money;
-            if let [_, _] = *self.number.readings {
-                self.number.readings.truncate(1);
-            }
+            self.number.readings.truncate(1);
         }
-        let Some(at) = self.end.within(Gap::Wide) else { return };
+        let at = self.end;
         if let Some(end) = at
             .near()
             .and_then(|at| at.is_mark("%").then(|| at.next()).or_else(|| at.after(Role::Percent)))
@@ -230,8 +241,10 @@ impl<'a> Draft<'a> {
             (self.number.unit, self.end, self.is_incidental) = (Unit::Percent, end, false);
         } else if let Some(end) = cents(at).filter(|_| !has_prefix) {
             (self.number.unit, self.end) = (Unit::Cents, end);
-        } else if let Some((codes, end)) =
-            currency::at(at).filter(|&(_, end)| self.owns(at, end, has_prefix))
+        } else if let Some((codes, end)) = at
+            .within(Gap::Wide)
+            .and_then(currency::at)
+            .filter(|&(_, end)| self.owns(at, end, has_prefix))
         {
             // In `$45 CAD` the code says which dollar.
             let is_sharper = !has_prefix || self.number.currency.len() > 1 || codes.len() == 1;
@@ -239,7 +252,13 @@ impl<'a> Draft<'a> {
             self.end = end;
             self.read_cents(at);
         }
-        self.read_torn_cents();
+        // A currency with no minor unit leaves `880,000 ₫` one reading.
+        if let ([_, _], [code]) = (&*self.number.readings, self.number.currency)
+            && self.number.last_digits == 3
+            && currency::WITHOUT_CENTS.contains(code)
+        {
+            self.number.readings.truncate(1);
+        }
     }
 
     /// Whether the currency from `at` to `end` is this number's, and not the next one's.
@@ -292,25 +311,37 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// `$119. 95`, as a page's markup leaves it, or `$119` at the end of a sentence.
-    fn read_torn_cents(&mut self) {
-        let at = self.end.skip(".,");
-        let has_currency =
-            self.number.unit == Unit::Money || at.next().near().and_then(currency::at).is_some();
-        if let Some(count) =
+    /// `$119. 95`, as a page's markup leaves it. In a sentence, it may be two numbers.
+    fn read_torn_cents(&mut self, opens_price: bool) {
+        let (at, has_mark) = (self.end.skip(".,"), self.end.is_mark(".,"));
+        let Some(count) =
             at.pair().filter(|_| at.gap() == Gap::Space && self.end.previous().is_digits())
-            && has_currency
-            && self.number.last_digits != 2
-            && (self.end.is_mark(".,")
-                || self.number.unit == Unit::Money
-                    && !at.next().is_noun()
-                    && !at.next().is_mark("%"))
-            && !at.next().continues_with(".,:/-")
+        else {
+            return;
+        };
+        let end = at.next();
+        let suffix = end.near().and_then(currency::at);
+        let has_currency = self.number.unit == Unit::Money || suffix.is_some();
+        let is_torn = match has_mark {
+            true => has_currency || count < 10 && self.end.is_mark("."),
+            false => self.number.unit == Unit::Money && !end.is_noun() && !end.is_mark("%"),
+        };
+        if !is_torn
+            || self.number.last_digits == 2
+            || end.continues_with(".,:/-")
+            || self.number.readings.iter().all(|n| n.to_integer().is_none())
         {
-            self.number.or_changed(|n| n.plus(Decimal::new(count.into(), 2)));
-            self.number.add_reading(Decimal::integer(count));
-            self.end = at.next();
+            return;
         }
+        let add = |n: Decimal| n.plus(Decimal::new(count.into(), 2));
+        if has_mark && opens_price && suffix.map_or(end, |(_, end)| end).gap() > Gap::Space {
+            self.number.readings.truncate(1);
+            self.number.change(add);
+        } else {
+            self.number.or_changed(add);
+            self.number.add_reading(Decimal::integer(count));
+        }
+        (self.end, self.number.last_digits) = (end, 2);
     }
 }
 

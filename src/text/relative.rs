@@ -128,15 +128,20 @@ fn day_of_month(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let is_alone = !after.is_noun()
         && !(after.is_digits() && after.gap() <= Gap::Space)
         && !after.is_mark("%-")
-        && !after.is(Role::InDate);
+        && (!after.is(Role::InDate) || after.is(Role::Function));
     if months.is_none() && !(lead.is_some() && is_alone) {
         return None;
     }
     let end = months.map_or(after, |(_, end)| end);
-    let names_month = end.rest_of_line().take(8).chain(start.line_before().take(8)).any(|at| {
-        at.is(Role::Month) && (at.is_capitalised() || !at.is(Role::Verb))
-            || at.is(Role::MonthOffset)
-    });
+    // In "from 8 April to the 10th" the month is April, whatever today's is.
+    let is_other_month = |at: Cursor| {
+        let named = at.value(Role::Month).filter(|_| at.is_capitalised() || !at.is(Role::Verb));
+        let today = start.setting().today.map(|today| i16::from(u8::from(today.month())));
+        named.is_some_and(|(month, _)| Some(month) != today)
+            || at.value(Role::MonthOffset).is_some_and(|(months, _)| months != 0)
+    };
+    let names_month =
+        end.rest_of_line().take(20).chain(start.line_before().take(20)).any(is_other_month);
     let readings = match (start.setting().today, months) {
         (Some(today), Some((months, _))) => vec![in_month(today, months, day)],
         (Some(today), None)

@@ -156,7 +156,12 @@ fn abbreviation(number: &Number, word: Cursor, senses: &[&Sense], has_currency: 
         (false, true) if needs_money && may_be_tax_code => Certainty::No,
         (_, true) if needs_money && is_letter => Certainty::Perhaps,
         (true, true) => Certainty::Sure,
-        (true, false) if word.text() == "k" => Certainty::Sure,
+        (true, false) if word.text() == "k" || word.text() == "M" && number.last_digits != 2 => {
+            Certainty::Sure
+        }
+        (false, false) if word.text() == "k" && !next.near().is_some_and(Cursor::is_word) => {
+            Certainty::Sure
+        }
         (true, false) => Certainty::Perhaps,
         (false, true)
             if currency_follows

@@ -62,7 +62,7 @@ fn leading(number: &Number, at: Cursor, end: Cursor) -> Sign {
     if number.is_in_words {
         // The dash of "twenty-one" or of a list.
         Sign::Positive
-    } else if is_number_before && dash.touches() == at.touches() {
+    } else if is_number_before && dash.touches() && at.touches() {
         // A range.
         Sign::Positive
     } else if dash.is_mark("−") {

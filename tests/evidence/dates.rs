@@ -57,7 +57,7 @@ fn dates_are_read_in_the_usual_spellings() {
         ("30 February 2027", "30 February 2027"),
         ("32 January", ""),
         ("January", ""),
-        ("eight January 2027", "January 2027"),
+        ("eight January 2027", "2027-01-08"),
         ("15-17 January 2027", "2027-01-15 and 2027-01-17"),
         ("January 15 to 17, 2027", "2027-01-15 and 2027-01-17"),
         ("vom 15. bis zum 17. Januar 2027", "2027-01-15 and 2027-01-17"),

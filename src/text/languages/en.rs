@@ -27,7 +27,7 @@ pub(super) const ENGLISH: Language = Language {
         counting(Scale, 2, 1, "hundred thousand"),
         valued(Scale, 5, "lakh lakhs lac? lacs?"),
         valued(Scale, 7, "crore crores"),
-        counting(Scale, 6, 3, "million|mn|mln billion|bn|bln trillion|tn?|trn quadrillion"),
+        counting(Scale, 6, 3, "million|mn|mln billion|bn|bln trillion|tn?|trn|tln quadrillion"),
         counting(ShortScale, 3, 3, "k|grand m|mil|mill b|bil|bill?"),
         counting(MoneyScale, 5, 1, "l mm"),
         valued(MoneyScale, 12, "t"),
@@ -76,7 +76,7 @@ pub(super) const ENGLISH: Language = Language {
         counting(DayOffset, -2, 1, "day_before_yesterday yesterday|last_night \
             today|tonight|this_morning|this_afternoon|this_evening tomorrow day_after_tomorrow"),
         counting(WeekOffset, -1, 1, "last_week|of_last_week this_week|of_this_week next_week|of_next_week"),
-        counting(MonthOffset, -1, 1, "last_month|of_last_month this_month|of_this_month \
+        counting(MonthOffset, -1, 1, "last_month|of_last_month this_month|of_this_month|of_the_month \
             next_month|of_next_month"),
         counting(Which, -1, 1, "last this|this_coming|coming next"),
         valued(Distance, 1, "in from_now from_today"),

@@ -17,7 +17,7 @@ pub(super) const SPANISH: Language = Language {
         counting(Ordinal, 1, 1, "primero|primera|primer? segundo|segunda tercero|tercera|tercer \
             cuarto|cuarta quinto|quinta sexto|sexta séptimo|séptima octavo|octava noveno|novena \
             décimo|décima"),
-        words(Article, "un una"),
+        valued(Article, 1, "un una"),
         words(Single, "un_solo una_sola"),
         words(Counted, "página"),
         valued(Halves, 1, "medio media"),

@@ -15,7 +15,7 @@ pub(super) const FRENCH: Language = Language {
         counting(Ordinal, 1, 1, "premier?|première|unième deuxième troisième quatrième cinquième sixième \
             septième huitième neuvième dixième onzième douzième treizième quatorzième quinzième seizième"),
         counting(Ordinal, 20, 10, "vingtième trentième quarantième cinquantième soixantième"),
-        words(Article, "un une"),
+        valued(Article, 1, "un une"),
         words(Single, "un_seul une_seule"),
         words(Counted, "page"),
         valued(Halves, 1, "un_demi une_demi demi"),

@@ -17,7 +17,7 @@ pub(super) const ITALIAN: Language = Language {
         counting(Cardinal, 108, 72, "centotto centottanta"),
         counting(Ordinal, 1, 1, "primo|prima secondo|seconda terzo|terza quarto|quarta quinto|quinta \
             sesto|sesta settimo|settima ottavo|ottava nono|nona decimo|decima"),
-        words(Article, "un una"),
+        valued(Article, 1, "un una"),
         words(Single, "un_solo una_sola"),
         words(Counted, "pagina"),
         valued(Halves, 1, "mezzo mezza"),

@@ -16,7 +16,7 @@ pub(super) const PORTUGUESE: Language = Language {
             novecentos|novecentas"),
         counting(Ordinal, 1, 1, "primeiro|primeira segundo|segunda terceiro|terceira quarto|quarta \
             quinto|quinta sexto|sexta sétimo|sétima oitavo|oitava nono|nona décimo|décima"),
-        words(Article, "um? uma"),
+        valued(Article, 1, "um? uma"),
         words(Single, "um_único uma_única apenas_um apenas_uma"),
         words(Counted, "página"),
         valued(Halves, 1, "meio meia"),
