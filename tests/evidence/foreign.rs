@@ -76,11 +76,33 @@ fn each_crates_date_is_compared_as_ours_is() {
     }
 }
 
+const TIMES: &[(&str, &str, &str)] = &[
+    ("at 19:30", "19:30:00.0", "ok"),
+    ("at 19:30", "19:03:00.0", "differs"),
+    ("at 19:30", "19:30:15.0", "differs"),
+    ("at 19:30", "19:30:00.5", "not_stated"),
+    ("at 19:30", "7:30 pm", REFUSED),
+];
+
+#[test]
+fn each_crates_time_is_compared_as_ours_is() {
+    citing!(Chrono, chrono::NaiveTime);
+    citing!(Jiff, jiff::civil::Time, "Cited<SchemaOf<jiff::civil::Time>>");
+    citing!(Time, time::Time, "Cited<SchemaOf<time::Time>>");
+    judges::<Chrono>(TIMES);
+    judges::<Jiff>(TIMES);
+    judges::<Time>(TIMES);
+    judges::<Chrono>(&[("at 19:30", "19:30", "ok"), ("at 23:59:59", "23:59:60", "not_stated")]);
+    judges::<Jiff>(&[("at 19:30", "19:30", "ok")]);
+}
+
 #[cfg(feature = "jiff02")]
 #[test]
 fn jiff_0_2_needs_no_attribute() {
     citing!(Day, jiff02::civil::Date);
+    citing!(Clock, jiff02::civil::Time);
     judges::<Day>(DATES);
+    judges::<Clock>(TIMES);
 }
 
 #[test]
