@@ -59,6 +59,9 @@ pub struct Audit {
     pub repaired: Vec<String>,
     /// Whether a reviewer wrote this proposal, in place of the model's.
     pub edited: bool,
+    /// The paths of the values that a reviewer entered, which no source need state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entered: Vec<String>,
     /// False if the response came already parsed, so that a repeated key left no trace.
     pub duplicate_keys_checked: bool,
     /// Whether the operation had been carried out before, and its first receipt was returned.

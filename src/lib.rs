@@ -60,7 +60,7 @@ pub mod types;
 
 #[doc(no_inline)]
 pub use action::Action;
-pub use contract::{Checked, Contract, Findings, Request, Response, Task};
+pub use contract::{Checked, Contract, Findings, NewFinding, NewFlag, Request, Response, Task};
 pub use decode::{Decoded, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]

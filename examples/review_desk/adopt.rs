@@ -132,6 +132,19 @@ impl Typed {
     }
 }
 
+/// The paths of the values that the reviewer left without a quote, and so entered on their own word.
+pub fn unquoted(edited: &Value) -> Vec<String> {
+    let has_value = |field| edited.get(field).is_some_and(|value| !value.is_null());
+    let is_entered =
+        |field: &&'static str| has_value(*field) && references(edited, field).next().is_none();
+    FIELDS
+        .iter()
+        .map(|&(field, _)| field)
+        .filter(is_entered)
+        .map(|field| format!("/{field}"))
+        .collect()
+}
+
 fn references<'a>(proposal: &'a Value, field: &'a str) -> impl Iterator<Item = &'a Value> {
     let all = proposal.get("source_refs").and_then(Value::as_array).into_iter().flatten();
     all.filter(move |reference| reference.get("field").is_some_and(|own| own == field))

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction, query, query_as};
 
-use crate::adopt::{Adopt, Facts, Typed};
+use crate::adopt::{Adopt, Facts, Typed, unquoted};
 
 const REVIEWER: &str = "local";
 const APPROVAL_LASTS: Duration = Duration::from_secs(600);
@@ -201,9 +201,10 @@ impl Desk {
     pub async fn edit(&self, id: &str, form: &Typed) -> Result {
         let (mut transaction, enquiry) = self.lock(id).await?;
         let pending = enquiry.seen_in(form)?;
-        let checked = enquiry
-            .request()?
-            .edit(pending, &form.applied_to(&serde_json::from_str(pending.proposal_json())?))?;
+        let edited = form.applied_to(&serde_json::from_str(pending.proposal_json())?);
+        let entered = unquoted(&serde_json::from_str(&edited)?);
+        let entered: Vec<_> = entered.iter().map(String::as_str).collect();
+        let checked = enquiry.request()?.enter(pending, &edited, &entered)?;
         let edited = serde_json::to_string(
             &checked.verify(enquiry.facts())?.authorize(&())?.pending_review(),
         )?;

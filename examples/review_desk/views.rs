@@ -172,7 +172,7 @@ fn fields(typed: &Typed) -> Markup {
                 (area(&quote, &format!("Quote for {}", field.replace('_', " ")), typed.get(&quote)))
             }
         }
-        p { "Leave pages or deadline empty if the enquiry does not give it." }
+        p { "Leave pages or deadline empty if the enquiry does not give it. A value with no quote is recorded as yours." }
     }
 }
 

@@ -11,13 +11,16 @@ use crate::digest::Digest;
 use crate::evidence::Sources;
 use crate::rejection::{Rejection, Stage};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Binding {
     pub subject: Subject,
     /// Of the sources' texts, origins, locales and dates.
     pub sources_digest: Digest,
     pub facts_digest: Digest,
+    /// The paths of the values that a reviewer entered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entered: Vec<String>,
 }
 
 /// One caller's proposal under one operation id. A receipt answers to this alone.
@@ -44,6 +47,17 @@ pub(super) struct Owner {
 impl Owner {
     pub fn of<A: Action>(request: &Request<A>, principal: &A::Principal) -> Self {
         Self { caller: principal.caller_id(), scope: A::scope(request.context()) }
+    }
+}
+
+/// An entered path may hold a key that the model chose.
+impl fmt::Debug for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Binding")
+            .field("subject", &self.subject)
+            .field("sources_digest", &self.sources_digest)
+            .field("facts_digest", &self.facts_digest)
+            .finish_non_exhaustive()
     }
 }
 
@@ -110,7 +124,10 @@ impl Binding {
                 && !reviewed.is_some_and(|reviewed| reviewed.is_format_1_text)
                 && checked.depends_on_spelling()
         };
-        if !self.subject.is_about(&now.subject, checked) || is_in_doubt() {
+        if !self.subject.is_about(&now.subject, checked)
+            || self.entered != now.entered
+            || is_in_doubt()
+        {
             return Err(mismatch());
         }
         require_sources(self.sources_digest, now.sources_digest)?;

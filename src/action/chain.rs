@@ -7,7 +7,7 @@ use super::binding::{self, Binding, Owner, Subject};
 use super::{Action, Decision, PendingReview};
 use crate::audit::Audit;
 use crate::contract::{Checked, Findings};
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Pointer, Rejection, Stage};
 
 /// What every proof in the chain holds.
 pub(super) struct Case<A: Action> {
@@ -102,28 +102,31 @@ impl<A: Action> Checked<A> {
     ///
     /// The findings of [`Action::verify`]; `stale` if the proposal is back from review and the facts
     /// are no longer those that it was sent with; `no_operation_id` if the request has none.
-    pub fn verify(self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
+    pub fn verify(mut self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
         let bind = || {
             let (subject, facts_digest) =
                 (Subject::of(&self, None)?, binding::facts_digest(&facts)?);
             let request = self.request();
-            Findings::of::<A>(Stage::Reference, |findings| {
+            let flags = Findings::of::<A>(Stage::Reference, |findings| {
                 self.proposal().verify(request.context(), &facts, findings)
             })?;
             if let Some(reviewed) = &self.record().trail.reviewed {
                 binding::require_facts(reviewed.facts_digest, facts_digest)?;
             }
-            Ok(Box::new(Binding {
+            let binding = Binding {
                 subject,
                 sources_digest: binding::sources_digest(request.sources()),
                 facts_digest,
-            }))
+                entered: self.entered().map(Pointer::exact).collect(),
+            };
+            Ok((Box::new(binding), flags))
         };
-        let binding = bind().map_err(|rejection: Rejection| {
+        let (binding, flags) = bind().map_err(|rejection: Rejection| {
             let mut audit = self.audit();
             audit.facts_digest = binding::facts_digest(&facts).ok();
             rejection.after(audit)
         })?;
+        self.add_flags(flags);
         Ok(Verified { case: Case { checked: self, facts, binding, decision: None } })
     }
 }
@@ -183,7 +186,7 @@ impl<A: Action> Authorized<A> {
         decision: &Decision,
         now: SystemTime,
     ) -> Result<Approved<A>, Rejection> {
-        let flags = self.checked().flags().iter().map(|flag| (flag.path(), flag.code()));
+        let flags = self.checked().flags();
         match decision
             .binding()
             .require(&self.case.binding, self.checked())

@@ -1,4 +1,4 @@
-//! Which marks of a repair outlive a reviewer's edit.
+//! Which marks of repaired and entered values outlive a reviewer's edit.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,6 +14,14 @@ pub(super) fn surviving(marks: &[Pointer], was: &Value, now: &Value) -> Vec<Poin
     let mut kept = Vec::new();
     let marks: Vec<_> = marks.iter().map(|mark| mark.0.as_slice()).collect();
     follow(&marks, was, now, &mut Pointer::default(), &mut kept);
+    kept
+}
+
+/// As [`surviving`], but a mark never passes to the list or object around its value.
+pub(super) fn unchanged(marks: &[Pointer], was: &Value, now: &Value) -> Vec<Pointer> {
+    let marked: HashSet<_> = marks.iter().filter_map(|mark| was.pointer(&mark.exact())).collect();
+    let mut kept = surviving(marks, was, now);
+    kept.retain(|path| now.pointer(&path.exact()).is_some_and(|value| marked.contains(value)));
     kept
 }
 

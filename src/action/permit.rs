@@ -102,7 +102,7 @@ impl<A: Action> Approved<A> {
             return replayed.map(Begin::Replay).map_err(refused);
         }
         let still_holds = || {
-            decision.iter().try_for_each(|decision| decision.require_approval([], now))?;
+            decision.iter().try_for_each(|decision| decision.require_approval(&[], now))?;
             binding::require_facts(bound.facts_digest, binding::facts_digest(&facts)?)
         };
         still_holds().map_err(refused)?;
@@ -122,6 +122,6 @@ impl<A: Action> Permit<A> {
     /// Uses the permit up. `result` is whatever a retry should be answered with.
     pub fn finish(self, result: impl Into<Value>) -> Receipt {
         let reviewer = self.case.decision.map(|decision| decision.reviewer().into());
-        Receipt::executed(self.case.binding.subject, reviewer, self.issued_at, result.into())
+        Receipt::executed(*self.case.binding, reviewer, self.issued_at, result.into())
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::binding::Subject;
+use super::binding::{Binding, Subject};
 use super::format::{self, Stored};
 
 /// The record that an operation was carried out, or that a reviewer declined it. Store it as JSON,
@@ -27,6 +27,8 @@ struct Record {
     result: Value,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     declined: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    entered: Vec<String>,
 }
 
 impl Stored for Record {
@@ -60,6 +62,11 @@ impl Receipt {
         self.0.reviewer.as_deref()
     }
 
+    /// The paths of the executed values that a reviewer [entered](crate::Request::enter).
+    pub fn entered(&self) -> &[String] {
+        &self.0.entered
+    }
+
     /// Whether a reviewer declined the proposal, so that nothing was carried out.
     pub fn is_declined(&self) -> bool {
         self.0.declined
@@ -71,13 +78,21 @@ impl Receipt {
     }
 
     pub(super) fn executed(
-        subject: Subject,
+        Binding { subject, entered, .. }: Binding,
         reviewer: Option<String>,
         issued_at: u64,
         result: Value,
     ) -> Self {
         let (format, issued_at) = (subject.format(), Some(issued_at));
-        Self(Box::new(Record { format, subject, reviewer, issued_at, result, declined: false }))
+        Self(Box::new(Record {
+            format,
+            subject,
+            reviewer,
+            issued_at,
+            result,
+            declined: false,
+            entered,
+        }))
     }
 
     pub(super) fn declined(subject: Subject, reviewer: String) -> Self {
@@ -89,6 +104,7 @@ impl Receipt {
             issued_at: None,
             result,
             declined: true,
+            entered: Vec::new(),
         }))
     }
 

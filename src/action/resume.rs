@@ -21,15 +21,20 @@ impl<A: Action> Request<A> {
     /// operation or scope, or any rejection of [`check`](Self::check).
     pub fn resume(&self, pending: &PendingReview) -> Result<Checked<A>, Rejection> {
         let Pending { binding, proposal, flags, repaired, audit, .. } = &*pending.0;
-        let mut checked = self.reopen(pending)?.run(proposal.into(), audit.attempt)?;
+        let entered = pointers(&binding.entered);
+        let mut checked =
+            self.reopen(pending)?.run_with_entered(proposal.into(), audit.attempt, &entered)?;
         if !binding.subject.has_digest_of(&checked) {
             return Err(binding::mismatch().after(checked.audit()));
         }
         let restored = |flag: &PendingFlag| {
             let path = declared::<A>(Pointer::parse(&flag.path));
-            Flag::restored(path, flag.code, flag.message.clone())
+            let mut restored = Flag::restored(path, flag.code, flag.message.clone());
+            restored.rule = flag.rule.clone().map(Into::into);
+            restored.detail.clone_from(&flag.detail);
+            restored
         };
-        checked.add_flags(lacking(flags, &checked).into_iter().map(restored).collect());
+        checked.restore_flags(lacking(flags, &checked).into_iter().map(restored).collect());
 
         let trail = checked.trail_mut();
         trail.reviewed = Some(reviewed(pending, binding.subject.format() == 1));
@@ -45,7 +50,7 @@ impl<A: Action> Request<A> {
     /// Checks a reviewer's version in place of a pending proposal. It is a new proposal: it has to be
     /// verified, authorized for the same caller, and decided on its own
     /// [`pending_review`](super::Authorized::pending_review). Values that the reviewer left alone stay
-    /// marked as [`repaired`](Checked::repaired).
+    /// marked as [`repaired`](Checked::repaired) or [`entered`](Checked::entered).
     ///
     /// # Errors
     ///
@@ -55,15 +60,54 @@ impl<A: Action> Request<A> {
         pending: &PendingReview,
         edited: impl Into<Response<'a>>,
     ) -> Result<Checked<A>, Rejection> {
+        let edited = edited.into();
+        self.revise(pending, edited, &self.still_entered(pending, edited).unwrap_or_default())
+    }
+
+    /// As [`edit`](Self::edit), where the values at the paths `entered` rest on the reviewer's word,
+    /// as one does that they read from a scan. Those need no quote and are compared with no source.
+    /// The rules still run on them.
+    ///
+    /// Each path names one value, or the [`Cited`](crate::Cited) that holds it, whose `source_id` and
+    /// `quote` may then be empty. The list replaces [`PendingReview::entered`]. Take it from the
+    /// reviewer, never from a model.
+    ///
+    /// # Errors
+    ///
+    /// As for [`resume`](Self::resume), or `no_such_value` for a path that names no single value.
+    pub fn enter<'a>(
+        &self,
+        pending: &PendingReview,
+        edited: impl Into<Response<'a>>,
+        entered: &[&str],
+    ) -> Result<Checked<A>, Rejection> {
+        self.revise(pending, edited.into(), &pointers(entered))
+    }
+
+    /// The paths in `edited` of the entered values that it leaves alone.
+    fn still_entered(&self, pending: &PendingReview, edited: Response) -> Option<Vec<Pointer>> {
+        pending.entered().first()?;
+        let was = self.readable(pending.proposal_json().as_bytes())?;
+        let now = self.readable(&self.payload(edited).ok()?)?;
+        Some(marks::unchanged(&pointers(pending.entered()), &was, &now))
+    }
+
+    fn revise(
+        &self,
+        pending: &PendingReview,
+        edited: Response,
+        entered: &[Pointer],
+    ) -> Result<Checked<A>, Rejection> {
         let Pending { proposal, repaired, audit, .. } = &*pending.0;
-        let checked =
-            self.reopen(pending).and_then(|request| request.run(edited.into(), audit.attempt));
+        let checked = self
+            .reopen(pending)
+            .and_then(|request| request.run_with_entered(edited, audit.attempt, entered));
         let mut checked = checked.map_err(|rejection| {
             let mut audit = rejection.audit();
             audit.edited = true;
             rejection.after(audit)
         })?;
-        let mut repaired: Vec<_> = repaired.iter().map(|path| Pointer::parse(path)).collect();
+        let mut repaired = pointers(repaired);
         if let Some(was) =
             (!repaired.is_empty()).then(|| self.readable(proposal.as_bytes())).flatten()
         {
@@ -108,6 +152,10 @@ impl<A: Action> Request<A> {
     }
 }
 
+fn pointers(paths: &[impl AsRef<str>]) -> Vec<Pointer> {
+    paths.iter().map(|path| Pointer::parse(path.as_ref())).collect()
+}
+
 fn reviewed(pending: &PendingReview, is_format_1_text: bool) -> Reviewed {
     let (facts_digest, caller) = (pending.0.binding.facts_digest, pending.caller());
     Reviewed { facts_digest, caller: caller.map(String::from), is_format_1_text }
@@ -115,9 +163,8 @@ fn reviewed(pending: &PendingReview, is_format_1_text: bool) -> Reviewed {
 
 /// The stored flags that a new check did not raise.
 fn lacking<'a, A: Action>(stored: &'a [PendingFlag], checked: &Checked<A>) -> Vec<&'a PendingFlag> {
-    let raised: HashSet<_> =
-        checked.flags().iter().map(|f| (f.path().capped(), f.code())).collect();
-    stored.iter().filter(|flag| !raised.contains(&(flag.path.clone(), flag.code))).collect()
+    let raised: HashSet<_> = checked.flags().iter().map(Flag::key).collect();
+    stored.iter().filter(|flag| !raised.contains(&flag.key())).collect()
 }
 
 /// The path with the keys that the contract declares marked as safe to log.

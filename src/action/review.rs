@@ -61,6 +61,19 @@ pub struct PendingFlag {
     pub code: FlagCode,
     /// The doubt in plain words. Keep it out of logs.
     pub message: String,
+    /// The application's own code, if one of its rules raised the flag.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// What that rule added for the reviewer. Keep it out of logs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl PendingFlag {
+    /// As [`Flag::key`].
+    pub(super) fn key(&self) -> (String, String) {
+        (self.path.clone(), self.code.qualified(self.rule.as_deref()))
+    }
 }
 
 /// A person's answer to one [`PendingReview`]. Store it as JSON.
@@ -94,7 +107,7 @@ impl Stored for Decided {
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 enum Outcome {
-    Approved { acknowledged: Vec<(String, FlagCode)>, expires_at: u64 },
+    Approved { acknowledged: Vec<(String, String)>, expires_at: u64 },
     Declined,
 }
 
@@ -104,6 +117,8 @@ impl PendingReview {
             path: flag.path().capped(),
             code: flag.code(),
             message: flag.message().into(),
+            rule: flag.rule().map(String::from),
+            detail: flag.detail().map(String::from),
         };
         Self(Box::new(Pending {
             format: binding.subject.format(),
@@ -148,6 +163,11 @@ impl PendingReview {
         &self.0.flags
     }
 
+    /// The paths of the values that a reviewer [entered](crate::Request::enter).
+    pub fn entered(&self) -> &[String] {
+        &self.0.binding.entered
+    }
+
     /// The record of how it got here. It holds no content.
     pub fn audit(&self) -> Audit {
         self.0.audit.clone()
@@ -169,7 +189,7 @@ impl PendingReview {
         let unseen = self.flags().iter().filter(|flag| !seen.contains(&flag.path.as_str()));
         refuse_unacknowledged(unseen.map(|flag| Pointer::parse(&flag.path)))
             .map_err(|r| r.after(self.audit()))?;
-        let acknowledged = self.flags().iter().map(|flag| (flag.path.clone(), flag.code)).collect();
+        let acknowledged = self.flags().iter().map(PendingFlag::key).collect();
         Ok(self.decide(
             reviewer.into(),
             Outcome::Approved { acknowledged, expires_at: unix_seconds(expires_at) },
@@ -207,9 +227,9 @@ impl Decision {
         &self.0.binding
     }
 
-    pub(super) fn require_approval<'a>(
+    pub(super) fn require_approval(
         &self,
-        flags: impl IntoIterator<Item = (&'a Pointer, FlagCode)>,
+        flags: &[Flag],
         now: SystemTime,
     ) -> Result<(), Rejection> {
         let Outcome::Approved { acknowledged, expires_at } = &self.0.outcome else {
@@ -219,9 +239,8 @@ impl Decision {
             return Err(Rejection::whole(Stage::Review, "expired", "the approval has expired"));
         }
         let seen: HashSet<_> = acknowledged.iter().collect();
-        let unseen =
-            flags.into_iter().filter(|(path, code)| !seen.contains(&(path.capped(), *code)));
-        refuse_unacknowledged(unseen.map(|(path, _)| path.clone()))
+        let unseen = flags.iter().filter(|flag| !seen.contains(&flag.key()));
+        refuse_unacknowledged(unseen.map(|flag| flag.path().clone()))
     }
 }
 

@@ -147,6 +147,7 @@ fn blocked(text: &mut String, rejection: &Rejection) -> std::fmt::Result {
             finding.code(),
             printable(finding.message(), usize::MAX)
         )?;
+        finding.detail().iter().try_for_each(|detail| writeln!(text, "    {detail}"))?;
     }
     if rejection.has_more() {
         writeln!(text, "\n  There are more findings than are listed.")?;
@@ -187,9 +188,10 @@ fn passed<C: Contract>(text: &mut String, checked: &Checked<C>) -> std::fmt::Res
                 printable(id, CAP)
             )?;
         }
-        flags
-            .iter()
-            .try_for_each(|flag| writeln!(text, "    {}: {}", flag.code(), flag.message()))?;
+        for flag in flags {
+            writeln!(text, "    {}: {}", flag.name(), flag.message())?;
+            flag.detail().iter().try_for_each(|detail| writeln!(text, "    {detail}"))?;
+        }
     }
     if unlisted != 0 {
         writeln!(

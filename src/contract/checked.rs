@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -9,7 +10,7 @@ use super::{Contract, Request};
 use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
-use crate::evidence::{Evidence, Flag};
+use crate::evidence::{Entered, Evidence, Flag};
 use crate::rejection::{Pointer, Stage};
 
 /// A proposal that has its shape, keeps its rules, and whose quotes exist. It has no authority.
@@ -46,6 +47,10 @@ pub(crate) struct Trail {
     pub normalized: Vec<Normalization>,
     pub repaired: Vec<Pointer>,
     pub edited: bool,
+    /// In the order of their paths.
+    pub entered: Vec<Entered>,
+    /// How many of the last flags come from a stored review, and were not raised again.
+    pub restored_flags: usize,
     pub reviewed: Option<Reviewed>,
 }
 
@@ -78,6 +83,7 @@ impl Trail {
         audit.normalized.clone_from(&self.normalized);
         audit.repaired = self.repaired.iter().map(Pointer::redacted).collect();
         audit.edited = self.edited;
+        audit.entered = self.entered.iter().map(|value| value.path.redacted()).collect();
         audit.duplicate_keys_checked = self.duplicate_keys_checked;
         audit.response_sha256 = self.response_sha256;
         audit.source_sha256 = Some(request.sources().sha256());
@@ -124,7 +130,7 @@ impl<C: Contract> Checked<C> {
         &self.request
     }
 
-    /// The values that their own quotes do not plainly state.
+    /// The values that their sources do not plainly state, and those that a rule has flagged.
     pub fn flags(&self) -> &[Flag] {
         self.record.evidence.flags()
     }
@@ -146,6 +152,11 @@ impl<C: Contract> Checked<C> {
         &self.record.trail.repaired
     }
 
+    /// The paths of the values that a reviewer [entered](Request::enter), which no source need state.
+    pub fn entered(&self) -> impl ExactSizeIterator<Item = &Pointer> {
+        self.record.trail.entered.iter().map(|value| &value.path)
+    }
+
     /// False if the response came as a parsed `Value`, in which a repeated key leaves no trace.
     pub fn duplicate_keys_checked(&self) -> bool {
         self.record.trail.duplicate_keys_checked
@@ -159,7 +170,7 @@ impl<C: Contract> Checked<C> {
     pub(crate) fn audit_through(&self, last: Stage) -> Audit {
         let mut audit = self.record.trail.audit(&self.request, |stage| stage <= last);
         audit.flags =
-            self.flags().iter().map(|flag| Entry::new(flag.path(), flag.code())).collect();
+            self.flags().iter().map(|flag| Entry::new(flag.path(), flag.name())).collect();
         audit.proposal_digest = Some(self.digests().proposal);
         audit
     }
@@ -193,9 +204,20 @@ impl<C: Contract> Checked<C> {
         &self.record
     }
 
-    /// Call it before the evidence is handed out, since that remembers its answers.
-    pub(crate) fn add_flags(&mut self, flags: Vec<Flag>) {
-        self.record.evidence.flags.extend(flags);
+    pub(crate) fn restore_flags(&mut self, flags: Vec<Flag>) {
+        self.record.trail.restored_flags = flags.len();
+        self.record.evidence.flags_mut().extend(flags);
+    }
+
+    /// Adds the flags of `verify`. Each takes the place of its copy from a stored review.
+    pub(crate) fn add_flags(&mut self, raised: Vec<Flag>) {
+        let Record { evidence, trail, .. } = &mut *self.record;
+        let flags = evidence.flags_mut();
+        let mut restored = flags.split_off(flags.len().saturating_sub(trail.restored_flags));
+        let keys: HashSet<_> = raised.iter().map(Flag::key).collect();
+        restored.retain(|flag| !keys.contains(&flag.key()));
+        trail.restored_flags = restored.len();
+        flags.extend(raised.into_iter().chain(restored));
     }
 
     pub(crate) fn trail_mut(&mut self) -> &mut Trail {

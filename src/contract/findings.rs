@@ -1,24 +1,65 @@
 use std::fmt::Display;
 
 use super::Contract;
-use crate::rejection::{Finding, Pointer, Rejection, Stage};
+use crate::evidence::Flag;
+use crate::printable::printable;
+use crate::rejection::{Detail, Finding, Pointer, Rejection, Stage};
 use crate::schema::Outline;
 
-/// Where a contract's rules and an action's `verify` report what is wrong. Any finding blocks.
+/// Characters that are kept of a detail, which may repeat a value of any length.
+const DETAIL_CAP: usize = 1_000;
+
+/// Where a contract's rules and an action's `verify` report what is wrong. A finding blocks the
+/// proposal, and a flag sends it to a person.
 ///
 /// Codes and messages are `'static`, so that no value, context or fact gets into a log or a prompt.
+/// Values go into a detail, which is for the reviewer.
+///
+/// ```
+/// use anteroom::{Contract, Findings, Request, Sources};
+///
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Bill { lines: Vec<u32>, total: u64 }
+///
+/// impl Contract for Bill {
+///     const NAME: &str = "bill";
+///     const VERSION: u32 = 1;
+///     type Context = ();
+///
+///     fn rules(&self, _: &(), findings: &mut Findings) {
+///         let sum: u64 = self.lines.iter().copied().map(u64::from).sum();
+///         if sum != self.total {
+///             findings
+///                 .flag("/total", "wrong_sum", "expected the sum of the lines")
+///                 .detail(format_args!("the lines add up to {sum}"));
+///         }
+///     }
+/// }
+///
+/// let checked = Request::<Bill>::new((), Sources::new()).check(r#"{"lines": [3, 4], "total": 8}"#)?;
+/// assert_eq!(checked.flags()[0].to_string(), "wrong_sum at /total");
+/// assert_eq!(checked.flags()[0].detail(), Some("the lines add up to 7"));
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
 #[derive(Debug)]
 pub struct Findings {
     list: Vec<Finding>,
     keep: usize,
+    flags: Vec<Flag>,
 }
+
+/// The flag that [`Findings::flag`] has just raised.
+#[derive(Debug)]
+pub struct NewFlag<'a>(Option<&'a mut Flag>);
+
+/// The finding that [`Findings::block`] has just reported.
+#[derive(Debug)]
+pub struct NewFinding<'a>(Option<&'a mut Finding>);
 
 impl Findings {
     /// Reports a fault at a JSON Pointer, such as `"/total"` or `format_args!("/lines/{index}")`.
     pub fn add(&mut self, path: impl Display, code: &'static str, message: &'static str) {
-        if self.list.len() <= self.keep {
-            self.list.push(Finding::new(Pointer::parse(&path.to_string()), code, message));
-        }
+        self.block(path, code, message);
     }
 
     /// Reports a fault unless the condition holds.
@@ -34,17 +75,80 @@ impl Findings {
         }
     }
 
-    /// Runs one of a contract's own stages.
+    /// As [`add`](Self::add), for a fault that is to have a detail.
+    pub fn block(
+        &mut self,
+        path: impl Display,
+        code: &'static str,
+        message: &'static str,
+    ) -> NewFinding<'_> {
+        if self.list.len() > self.keep {
+            return NewFinding(None);
+        }
+        self.list.push(Finding::new(Pointer::parse(&path.to_string()), code, message));
+        NewFinding(self.list.last_mut())
+    }
+
+    /// Lets the proposal pass with a [`Flag`] at `path`, which forces review.
+    pub fn flag(
+        &mut self,
+        path: impl Display,
+        code: &'static str,
+        message: &'static str,
+    ) -> NewFlag<'_> {
+        self.flags.push(Flag::of_rule(Pointer::parse(&path.to_string()), code, message));
+        NewFlag(self.flags.last_mut())
+    }
+
+    /// Runs one of a contract's own stages, and gives its flags.
     pub(crate) fn of<C: Contract>(
         stage: Stage,
         run: impl FnOnce(&mut Self),
-    ) -> Result<(), Rejection> {
-        let mut findings = Self { list: Vec::new(), keep: C::LIMITS.max_findings() };
+    ) -> Result<Vec<Flag>, Rejection> {
+        let mut findings =
+            Self { list: Vec::new(), keep: C::LIMITS.max_findings(), flags: Vec::new() };
         run(&mut findings);
-        if findings.list.is_empty() { Ok(()) } else { Err(Self::reject::<C>(stage, findings.list)) }
+        let Self { list, mut flags, .. } = findings;
+        if !list.is_empty() {
+            return Err(Self::reject::<C>(stage, list));
+        }
+        flags.iter_mut().for_each(|flag| Outline::of::<C>().vouch(&mut flag.path));
+        Ok(flags)
     }
 
     pub(crate) fn reject<C: Contract>(stage: Stage, findings: Vec<Finding>) -> Rejection {
         Outline::of::<C>().vouch_for(Rejection::new(stage, findings, C::LIMITS.max_findings()))
     }
+}
+
+impl NewFlag<'_> {
+    /// Adds words for the reviewer, which may hold values. They are cut after 1,000 characters.
+    pub fn detail(self, text: impl Display) {
+        if let Some(flag) = self.0 {
+            flag.detail = Some(harmless(text));
+        }
+    }
+}
+
+impl NewFinding<'_> {
+    /// Adds words for the reviewer, which may hold values. They are cut after 1,000 characters.
+    /// Only [`Finding::detail`] gives them out.
+    pub fn detail(self, text: impl Display) {
+        self.attach(text, false);
+    }
+
+    /// As [`detail`](Self::detail), but a model may read it too: it is part of the serialized finding.
+    pub fn shared_detail(self, text: impl Display) {
+        self.attach(text, true);
+    }
+
+    fn attach(self, text: impl Display, is_shared: bool) {
+        if let Some(finding) = self.0 {
+            finding.detail = Some(Box::new(Detail { text: harmless(text), is_shared }));
+        }
+    }
+}
+
+fn harmless(text: impl Display) -> String {
+    printable(&text.to_string(), DETAIL_CAP).to_string()
 }

@@ -18,7 +18,7 @@ pub use self::checked::Checked;
 pub(crate) use self::checked::Reviewed;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::context_file::read_context;
-pub use self::findings::Findings;
+pub use self::findings::{Findings, NewFinding, NewFlag};
 pub use self::request::Request;
 pub use self::response::Response;
 pub use self::task::Task;

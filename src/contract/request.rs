@@ -10,7 +10,7 @@ use crate::audit::Normalization;
 use crate::decode::{self, Reading};
 use crate::digest::Digest;
 use crate::evidence::{self, Claims, References, Sources, Tally};
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Pointer, Rejection, Stage};
 use crate::schema::Outline;
 
 /// The trusted side of an exchange with a model: the context and the sources, from the application.
@@ -86,19 +86,34 @@ impl<C: Contract> Request<C> {
     }
 
     pub(crate) fn run(&self, response: Response, attempt: u32) -> Result<Checked<C>, Rejection> {
+        self.run_with_entered(response, attempt, &[])
+    }
+
+    /// `entered` are the values that rest on a reviewer's word. They never come from a response.
+    pub(crate) fn run_with_entered(
+        &self,
+        response: Response,
+        attempt: u32,
+        entered: &[Pointer],
+    ) -> Result<Checked<C>, Rejection> {
         let mut trail = Trail {
             attempt,
             from_provider: matches!(response.0, Form::Body(..) | Form::Call(_)),
             duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
             ..Trail::default()
         };
-        self.stages(response, &mut trail).map_err(|rejection| {
+        self.stages(response, entered, &mut trail).map_err(|rejection| {
             let audit = trail.audit(self, |stage| stage < rejection.stage());
             rejection.after(audit)
         })
     }
 
-    fn stages(&self, response: Response, trail: &mut Trail) -> Result<Checked<C>, Rejection> {
+    fn stages(
+        &self,
+        response: Response,
+        entered: &[Pointer],
+        trail: &mut Trail,
+    ) -> Result<Checked<C>, Rejection> {
         let payload = self.payload(response)?;
         C::LIMITS.admit(&payload)?;
         trail.response_sha256 = Some(Digest::of_bytes(&payload));
@@ -112,11 +127,18 @@ impl<C: Contract> Request<C> {
             let message = "expected the contract to read or write each cited value as a `Cited`";
             Rejection::whole(Stage::Source, "uncited", message)
         });
-        Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
+        let rule_flags =
+            Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
 
-        let gathered = gathered?;
+        let mut gathered = gathered?;
         let mut listed = References::default();
         proposal.references(&mut listed);
+        if !entered.is_empty() {
+            let json = tree.root().to_value();
+            trail.entered = evidence::exempt(entered, &json, &mut gathered, &mut listed)
+                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+            trail.entered.iter_mut().for_each(|value| Outline::of::<C>().vouch(&mut value.path));
+        }
         let claims = Claims::new(listed, &gathered);
         let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
             .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
@@ -128,6 +150,7 @@ impl<C: Contract> Request<C> {
             let outline = Outline::of::<C>();
             evidence.flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
         }
+        evidence.flags_mut().extend(rule_flags);
         let record = Record {
             json: tree.text().into(),
             respelled: tree.text_as_decoded(),

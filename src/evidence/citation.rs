@@ -96,6 +96,12 @@ impl Evidence {
         Self { citations, flags, from_user: OnceLock::new() }
     }
 
+    /// The flags, to change them. Answers that rested on them are forgotten.
+    pub(crate) fn flags_mut(&mut self) -> &mut Vec<Flag> {
+        self.from_user.take();
+        &mut self.flags
+    }
+
     /// Each quote, in the order of the response.
     pub fn citations(&self) -> &[Citation] {
         &self.citations
@@ -116,8 +122,10 @@ impl Evidence {
             let mut by_path: HashMap<_, _> =
                 self.flags.iter().map(|flag| (flag.path().clone(), false)).collect();
             for citation in &self.citations {
+                // A rule may flag a value by the path of its `Cited`.
+                let is_flagged = citation.is_alone && by_path.get(&citation.holder) == Some(&false);
                 let is_stated = by_path.entry(citation.path.clone()).or_insert(true);
-                *is_stated &= citation.compared && citation.origin == Origin::User;
+                *is_stated &= !is_flagged && citation.compared && citation.origin == Origin::User;
                 let is_stated = *is_stated;
                 by_path.extend(citation.is_alone.then(|| (citation.holder.clone(), is_stated)));
             }

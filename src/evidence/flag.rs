@@ -1,6 +1,8 @@
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Mention;
 use crate::printable::printable;
@@ -24,6 +26,15 @@ pub enum FlagCode {
     OneOfSeveral,
     /// The quote can be read as this value, and also in another way.
     Ambiguous,
+    /// One of the application's rules asks for review. [`Flag::rule`] has its code.
+    Rule,
+}
+
+impl FlagCode {
+    /// `differs`, or `rule:wrong_sum`, so that no rule's code is taken for the library's.
+    pub(crate) fn qualified(self, rule: Option<&str>) -> String {
+        rule.map_or_else(|| self.to_string(), |rule| format!("{self}:{rule}"))
+    }
 }
 
 impl fmt::Display for FlagCode {
@@ -33,19 +44,23 @@ impl fmt::Display for FlagCode {
             Self::NotStated => "not_stated",
             Self::OneOfSeveral => "one_of_several",
             Self::Ambiguous => "ambiguous",
+            Self::Rule => "rule",
         })
     }
 }
 
-/// A passing value that its own quotes do not plainly state. A reviewer must look at it.
+/// A passing value that its sources do not plainly state, or that a rule doubts. A reviewer must
+/// look at it.
 ///
 /// `Display` and `Debug` hold no content. [`message`](Self::message) and `Serialize` say what the
 /// source states.
-#[derive(Clone, PartialEq, Eq, Serialize)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Flag {
     pub(crate) path: Pointer,
     code: FlagCode,
     message: String,
+    pub(crate) rule: Option<Cow<'static, str>>,
+    pub(crate) detail: Option<String>,
 }
 
 impl Flag {
@@ -75,12 +90,48 @@ impl Flag {
                 format!("the quote also states {}", Outline::list(rivals, "and")),
             ),
         };
-        Some(Self { path: path.clone(), code, message })
+        Some(Self::restored(path.clone(), code, message))
     }
 
     /// A flag that a stored review holds.
     pub(crate) fn restored(path: Pointer, code: FlagCode, message: String) -> Self {
-        Self { path, code, message }
+        Self { path, code, message, rule: None, detail: None }
+    }
+
+    pub(crate) fn of_rule(path: Pointer, code: &'static str, message: &'static str) -> Self {
+        Self { rule: Some(code.into()), ..Self::restored(path, FlagCode::Rule, message.into()) }
+    }
+
+    /// The flag for a free text with figures that its sources lack, if it has any.
+    pub(super) fn of_missing_figures<'a>(
+        path: &Pointer,
+        figures: impl Iterator<Item = &'a str>,
+    ) -> Option<Self> {
+        let mut listed = Vec::new();
+        figures.for_each(|figure| note(&mut listed, &format!("\"{figure}\"")));
+        listed.first()?;
+        let message = format!("the source does not state {}", Outline::list(listed, "or"));
+        Some(Self::restored(path.clone(), FlagCode::NotStated, message))
+    }
+
+    /// The application's own code, if one of its rules raised the flag.
+    pub fn rule(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
+    /// What the rule added for the reviewer, such as "the lines add up to 7". Keep it out of logs.
+    pub fn detail(&self) -> Option<&str> {
+        self.detail.as_deref()
+    }
+
+    /// The code as logs and verdicts have it: a rule's own, or else the library's.
+    pub(crate) fn name(&self) -> String {
+        self.rule().map_or_else(|| self.code.to_string(), String::from)
+    }
+
+    /// What tells it from other flags when it is restored or acknowledged.
+    pub(crate) fn key(&self) -> (String, String) {
+        (self.path.capped(), self.code.qualified(self.rule()))
     }
 
     /// The flagged value.
@@ -107,9 +158,20 @@ fn note(list: &mut Vec<String>, text: &str) {
     }
 }
 
+impl Serialize for Flag {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(3 + usize::from(self.detail.is_some())))?;
+        map.serialize_entry("path", &self.path)?;
+        map.serialize_entry("code", &self.name())?;
+        map.serialize_entry("message", &self.message)?;
+        self.detail.iter().try_for_each(|detail| map.serialize_entry("detail", detail))?;
+        map.end()
+    }
+}
+
 impl fmt::Display for Flag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.code, self.path.redacted())
+        write!(f, "{} at {}", self.name(), self.path.redacted())
     }
 }
 
@@ -118,6 +180,7 @@ impl fmt::Debug for Flag {
         f.debug_struct("Flag")
             .field("path", &self.path)
             .field("code", &self.code)
+            .field("rule", &self.rule)
             .finish_non_exhaustive()
     }
 }

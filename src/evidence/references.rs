@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::budget::Budget;
+use super::free_text::FreeText;
 use super::gather::Gathered;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
 use super::{Citation, Evidence, Flag, Locale, Location, Mention, Passage, Sources, Stated};
@@ -17,18 +18,18 @@ use crate::types::is_blank;
 /// See [`Contract::references`](crate::Contract::references). [`Cited`](crate::Cited) needs none of this.
 #[derive(Default)]
 pub struct References<'a> {
-    needs: Vec<(Pointer, &'a dyn Stated)>,
-    quotes: Vec<Quote<'a>>,
+    pub(super) needs: Vec<(Pointer, &'a dyn Stated)>,
+    pub(super) quotes: Vec<Quote<'a>>,
 }
 
-struct Quote<'a> {
-    value: Pointer,
+pub(super) struct Quote<'a> {
+    pub value: Pointer,
     /// The object that holds `source_id` and `quote`.
     holder: Pointer,
     /// That object is a `Cited` and nothing more, so its path stands for the value's.
     is_alone: bool,
     source_id: &'a str,
-    text: &'a str,
+    pub text: &'a str,
 }
 
 impl<'a> References<'a> {
@@ -115,6 +116,7 @@ pub(crate) fn examine(
     let count = places.len();
     let (mut flags, mut compared) = (Vec::new(), vec![(false, None); count]);
     let mut budget = Budget::new(sources.iter().map(|(_, text, _)| text.len()).sum());
+    let mut free_text = FreeText::new(sources, locale);
     for (path, value, own) in &claims.values {
         let (mut mentions, label) = (None::<Vec<_>>, value.label());
         for &at in own {
@@ -132,6 +134,8 @@ pub(crate) fn examine(
             }
         }
         flags.extend(mentions.and_then(|mentions| Flag::judge(path, &mentions)));
+        let cited = own.iter().filter_map(|&at| Some(claims.quotes.get(at)?.source_id));
+        flags.extend(value.free_text().and_then(|text| free_text.judge(path, text, cited)));
     }
 
     let cited = claims.quotes.into_iter().zip(places).zip(compared).filter_map(

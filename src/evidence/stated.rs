@@ -7,8 +7,8 @@ use crate::types::{Currency, Date, Int, Matching, Money, Text, Time, True};
 
 /// A value that can be looked for in its quote.
 ///
-/// Integers, floats, [`Int`], [`Money`], [`Date`], [`Time`], [`Currency`] and [`Verbatim`](crate::types::Verbatim) are compared. Other text and
-/// booleans only need their quote to exist, which is also what an empty `impl` gives your own type.
+/// Integers, floats, [`Int`], [`Money`], [`Date`], [`Time`], [`Currency`] and [`Verbatim`](crate::types::Verbatim) are compared. Other text may hold no
+/// figure that its source lacks. Booleans only need their quote to exist, which is also what an empty `impl` gives your own type.
 ///
 /// ```
 /// use anteroom::evidence::{Mention, Passage, Stated};
@@ -40,6 +40,12 @@ pub trait Stated {
 
     /// How a reviewer should see the value, if not as its JSON. Money shows 1299 as 12.99.
     fn label(&self) -> Option<String> {
+        None
+    }
+
+    /// The value's words, if it is free text such as a summary. It is flagged if they hold a figure
+    /// that its sources lack.
+    fn free_text(&self) -> Option<&str> {
         None
     }
 }
@@ -123,10 +129,24 @@ impl<T: Stated> Stated for Option<T> {
     fn label(&self) -> Option<String> {
         self.as_ref()?.label()
     }
+
+    fn free_text(&self) -> Option<&str> {
+        self.as_ref()?.free_text()
+    }
 }
 
-impl Stated for String {}
+impl Stated for String {
+    fn free_text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
 impl Stated for bool {}
 impl Stated for True {}
 impl<P> Stated for Matching<P> {}
-impl<const MIN: usize, const MAX: usize> Stated for Text<MIN, MAX> {}
+
+impl<const MIN: usize, const MAX: usize> Stated for Text<MIN, MAX> {
+    fn free_text(&self) -> Option<&str> {
+        Some(self.as_str())
+    }
+}

@@ -112,7 +112,10 @@ impl Page {
                             }
                             p.note { code { (finding.code()) } }
                         }
-                        p.sentence { (visible(finding.message())) "." }
+                        div {
+                            p.sentence { (visible(finding.message())) "." }
+                            @if let Some(detail) = finding.detail() { p.sentence { bdi { (visible(detail)) } } }
+                        }
                     }
                 }
             }

@@ -24,10 +24,14 @@ impl<'a> PathNumbers<'a> {
     pub const ROOT: usize = 0;
 
     pub fn insert(&mut self, path: &'a Pointer) -> usize {
-        let shared = self.latest.iter().zip(&path.0).take_while(|((a, _), b)| a == b).count();
+        self.insert_segments(&path.0)
+    }
+
+    pub fn insert_segments(&mut self, path: &'a [Segment]) -> usize {
+        let shared = self.latest.iter().zip(path).take_while(|((a, _), b)| a == b).count();
         self.latest.truncate(shared);
         let mut number = self.latest.last().map_or(Self::ROOT, |&(_, number)| number);
-        for segment in path.0.iter().skip(shared) {
+        for segment in path.iter().skip(shared) {
             let next = self.children.len() + 1;
             number = *self.children.entry((number, segment.text())).or_insert(next);
             self.latest.push((segment, number));

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::json;
 use super::paths::PathNumbers;
 use crate::contract::{Checked, Contract};
-use crate::evidence::{Citation, Flag};
+use crate::evidence::{Citation, Entered, Flag};
 use crate::rejection::{Pointer, Segment};
 
 /// Rows for values without a quote, and as many again for repaired ones. Such a value may take two
@@ -33,6 +33,7 @@ pub(crate) struct Row<'a> {
     /// The row is the `value` of a `Cited`.
     pub is_wrapped: bool,
     pub is_repaired: bool,
+    pub entered: Option<&'a Entered>,
 }
 
 /// `json` is the proposal as it was sent, which paths point into. `shown` has the same members in the
@@ -50,8 +51,23 @@ pub(crate) fn rows<'a, C: Contract>(
             citation.path.0.split_last().is_some_and(|(_, parent)| *parent == citation.holder.0);
         row.citations.push(citation);
     }
+    for entered in &checked.record().trail.entered {
+        if let Some((_, holder)) = entered.path.0.split_last().filter(|_| entered.is_cited) {
+            lister.holders.insert(lister.numbers.insert_segments(holder), &entered.path);
+        }
+        let row = lister.cited_row(&entered.path);
+        row.is_wrapped |= entered.is_cited;
+        row.entered = Some(entered);
+    }
     for flag in checked.flags() {
-        lister.cited_row(flag.path()).flags.push(flag);
+        // A rule may flag a value by the path of its `Cited`.
+        let held = lister.holders.get(&lister.numbers.insert(flag.path())).copied();
+        let is_wrapped = |value: &&Pointer| {
+            value.starts_with(flag.path())
+                && json.pointer(&flag.path().exact()).and_then(Value::as_object).map(Map::len)
+                    == Some(3)
+        };
+        lister.cited_row(held.filter(is_wrapped).unwrap_or(flag.path())).flags.push(flag);
     }
     lister.repaired = checked.repaired().iter().map(|path| lister.numbers.insert(path)).collect();
     lister.visit(json, shown, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
@@ -139,12 +155,21 @@ impl<'a> Lister<'a> {
 impl<'a> Row<'a> {
     fn at(path: Cow<'a, Pointer>) -> Self {
         let (citations, flags) = (Vec::new(), Vec::new());
-        Self { path, value: None, citations, flags, is_wrapped: false, is_repaired: false }
+        Self {
+            path,
+            value: None,
+            citations,
+            flags,
+            is_wrapped: false,
+            is_repaired: false,
+            entered: None,
+        }
     }
 
     /// The value in a few words, or `Err` with words for a value that has none of its own.
     pub fn shown(&self) -> Result<String, &'static str> {
         let label = self.citations.iter().find_map(|citation| citation.label.clone());
+        let label = label.or_else(|| self.entered?.label.clone());
         match self.value {
             None => Err("left out"),
             Some(Value::Null) => Err("unknown"),

@@ -49,9 +49,11 @@ impl<'a> Values<'a> {
                 div {
                     @for flag in &row.flags {
                         p.reason { strong { span aria-hidden="true" { "⚑ " } (headline(flag.code())) ": " } (visible(flag.message())) "." }
+                        @if let Some(detail) = flag.detail() { p.sentence { bdi { (visible(detail)) } } }
                     }
                     @for citation in &row.citations { (self.quote(citation)) }
-                    @if row.citations.is_empty() { p.note { "No quote given." } }
+                    @if row.entered.is_some() { p.note { strong { "Entered by the reviewer." } " It was compared with no source." } }
+                    @else if row.citations.is_empty() { p.note { "No quote given." } }
                 }
             }
         }
@@ -118,6 +120,7 @@ fn headline(code: FlagCode) -> &'static str {
         FlagCode::NotStated => "Not stated",
         FlagCode::OneOfSeveral => "One of several",
         FlagCode::Ambiguous => "Ambiguous",
+        FlagCode::Rule => "A rule asks for review",
     }
 }
 

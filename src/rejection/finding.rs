@@ -14,10 +14,32 @@ pub struct Finding {
     pub(crate) path: Pointer,
     code: &'static str,
     message: Cow<'static, str>,
+    #[serde(skip_serializing_if = "is_private")]
+    pub(crate) detail: Option<Box<Detail>>,
     #[serde(flatten)]
     pub(crate) position: Option<Position>,
     #[serde(skip)]
     pub(crate) slip: Option<Slip>,
+}
+
+/// A rule's words about a finding, which may hold values.
+#[derive(Clone, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Detail {
+    pub text: String,
+    /// A model may read it. Serialized findings are what a model is sent.
+    #[serde(skip)]
+    pub is_shared: bool,
+}
+
+fn is_private(detail: &Option<Box<Detail>>) -> bool {
+    !detail.as_ref().is_some_and(|detail| detail.is_shared)
+}
+
+impl fmt::Debug for Detail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Detail").finish_non_exhaustive()
+    }
 }
 
 /// A place in the response's text.
@@ -49,7 +71,7 @@ impl Finding {
         code: &'static str,
         message: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { path, code, message: message.into(), position: None, slip: None }
+        Self { path, code, message: message.into(), detail: None, position: None, slip: None }
     }
 
     pub(crate) fn append(&mut self, advice: &str) {
@@ -69,6 +91,11 @@ impl Finding {
     /// What was expected. It never repeats the input, and its wording may change.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// What a rule added for the reviewer, such as "the lines add up to 7". Keep it out of logs.
+    pub fn detail(&self) -> Option<&str> {
+        self.detail.as_ref().map(|detail| detail.text.as_str())
     }
 
     /// Where the text stops being JSON, for a syntax fault.

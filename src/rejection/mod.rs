@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 pub use fault::Fault;
-pub(crate) use finding::Slip;
+pub(crate) use finding::{Detail, Slip};
 pub use finding::{Finding, Position};
 pub use pointer::Pointer;
 pub(crate) use pointer::Segment;

@@ -83,6 +83,11 @@ impl Pointer {
         text
     }
 
+    /// The pointer as [`parse`](Self::parse) reads it.
+    pub(crate) fn exact(&self) -> String {
+        self.0.iter().map(|segment| format!("/{}", escape(&segment.text()))).collect()
+    }
+
     /// The exact pointer, except that an enormous key is cut.
     pub(crate) fn capped(&self) -> String {
         let mut text = String::with_capacity(32);

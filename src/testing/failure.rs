@@ -43,7 +43,7 @@ pub(super) fn describe<C: Contract>(outcome: &Result<Checked<C>, Rejection>) -> 
         Ok(checked) if checked.flags().is_empty() => "passed, with no flag".into(),
         Ok(checked) => {
             let flags =
-                checked.flags().iter().map(|flag| format!("{} at {}", flag.code(), flag.path()));
+                checked.flags().iter().map(|flag| format!("{} at {}", flag.name(), flag.path()));
             format!("passed, flagged {}", flags.collect::<Vec<_>>().join(", "))
         }
         Err(rejection) => {

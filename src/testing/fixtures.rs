@@ -130,7 +130,7 @@ fn run<C: Contract<Context: DeserializeOwned>>(
     let has_flags = |expected: &Vec<Expected>| {
         let flags = passed.map_or(&[][..], |checked| checked.flags());
         flags.len() == expected.len()
-            && expected.iter().all(|e| flags.iter().any(|f| e.matches(f.code(), f.path())))
+            && expected.iter().all(|e| flags.iter().any(|f| e.matches(f.name(), f.path())))
     };
     let checks = [
         ("finding", case.finding.map(|e| findings.iter().any(|f| e.matches(f.code(), f.path())))),

@@ -34,6 +34,6 @@ mod sign;
 pub(crate) use currencies::currencies;
 pub use decimal::Decimal;
 pub use figure::Figure;
-pub(crate) use figure::{Doubt, Unit, Value};
+pub(crate) use figure::{Day, Doubt, Number, Unit, Value, Year};
 pub(crate) use index::Index;
 pub use locale::{Locale, LocaleError};

@@ -1,0 +1,71 @@
+//! Values that a reviewer entered, which no text need state.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::gather::Gathered;
+use super::{References, Stated};
+use crate::rejection::{Finding, Pointer, Segment};
+use crate::types::is_blank;
+
+/// One value that rests on a reviewer's word.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Entered {
+    pub path: Pointer,
+    /// It is the `value` of a `Cited`.
+    pub is_cited: bool,
+    pub label: Option<String>,
+}
+
+/// Takes the place of an entered value, so that it is compared with nothing.
+struct Uncompared;
+
+impl Stated for Uncompared {}
+
+/// Frees the values at `paths` from needing a source. A quote that is not blank must still occur, so
+/// no proposal ever passes with a made-up one.
+pub(crate) fn exempt(
+    paths: &[Pointer],
+    json: &Value,
+    gathered: &mut Vec<Gathered>,
+    listed: &mut References,
+) -> Result<Vec<Entered>, Vec<Finding>> {
+    let mut known: HashMap<_, Option<Entered>> = paths.iter().map(|path| (path, None)).collect();
+    let mut note = |named: &Pointer, path: &Pointer, is_cited, value: &dyn Stated| {
+        let entered = || Entered { path: path.clone(), is_cited, label: value.label() };
+        known.get_mut(named).map(|slot| *slot = Some(entered())).is_some()
+    };
+    gathered.retain_mut(|Gathered { claim, holder, is_alone }| {
+        let path = holder.join(Segment::key("value"));
+        let by_holder = *is_alone && note(holder, &path, true, &*claim.value);
+        if !(note(&path, &path, true, &*claim.value) || by_holder) {
+            return true;
+        }
+        claim.value = Box::new(Uncompared);
+        !is_blank(&claim.quote)
+    });
+    listed.needs.retain(|(path, value)| !note(path, path, false, *value));
+    listed.quotes.retain(|quote| !(is_blank(quote.text) && known.contains_key(&quote.value)));
+
+    let (mut all, mut findings) = (Vec::new(), Vec::new());
+    for path in paths {
+        let plain = || Entered { path: path.clone(), is_cited: false, label: None };
+        match known.remove(path) {
+            Some(Some(entered)) => all.push(entered),
+            Some(None) if is_one_value(json, path) => all.push(plain()),
+            Some(None) => {
+                let message = "expected the path of one value that the reviewer entered";
+                findings.push(Finding::new(path.clone(), "no_such_value", message));
+            }
+            None => {}
+        }
+    }
+    all.sort_by_cached_key(|entered| entered.path.exact());
+    all.dedup();
+    if findings.is_empty() { Ok(all) } else { Err(findings) }
+}
+
+fn is_one_value(json: &Value, path: &Pointer) -> bool {
+    json.pointer(&path.exact()).is_some_and(|value| !value.is_array() && !value.is_object())
+}

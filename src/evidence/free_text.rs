@@ -1,0 +1,172 @@
+//! Figures in free text: a summary may say "nine pages" only if a source that it cites has a nine.
+//!
+//! A summary need not share its source's language or spelling. So it is read with no locale, and a
+//! figure passes if any of its readings is any reading of a figure in those sources.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::{Flag, Locale, Sources};
+use crate::rejection::Pointer;
+use crate::text::{Day, Decimal, Doubt, Figure, Index, Number, Unit, Value, Year};
+
+/// Judges the free texts of one response. A source is read once, and only if a text has a figure.
+pub(super) struct FreeText<'a> {
+    sources: &'a Sources,
+    locale: Option<Locale>,
+    inventories: HashMap<&'a str, Inventory>,
+}
+
+/// All that one source may state.
+#[derive(Default)]
+struct Inventory {
+    numbers: HashSet<Decimal>,
+    /// Year, month and day. Each date is here once for every choice of parts to leave out.
+    days: HashSet<[Part; 3]>,
+    times: HashSet<(u8, u8)>,
+    currencies: HashSet<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Is(u8),
+    /// The source does not give it, as "15 January" gives no year.
+    Open,
+    /// The summary does not give it.
+    LeftOut,
+}
+
+impl<'a> FreeText<'a> {
+    pub fn new(sources: &'a Sources, locale: Option<Locale>) -> Self {
+        Self { sources, locale, inventories: HashMap::new() }
+    }
+
+    /// The flag that is due if `text` has figures that none of the `cited` sources has.
+    pub fn judge(
+        &mut self,
+        path: &Pointer,
+        text: &str,
+        cited: impl Iterator<Item = &'a str>,
+    ) -> Option<Flag> {
+        let index = Index::new(text, None, None);
+        let figures: Vec<_> = index.touching(text, 0..text.len()).collect();
+        figures.iter().find(|figure| is_asserted(figure))?;
+
+        let cited: BTreeSet<_> = cited.collect();
+        for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
+            let read = || Inventory::of(&source.text, source.index(source.locale.or(self.locale)));
+            self.inventories.entry(id).or_insert_with(read);
+        }
+        let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
+        let is_stated = |figure: &&Figure| inventories.iter().any(|source| source.has(figure));
+
+        // "at 7" is read as a time and as a number. It is enough that the source has one of them.
+        let alternatives = figures.chunk_by(|first, next| next.span.start < first.span.end);
+        let missing = alternatives
+            .filter(|figures| !figures.iter().any(is_stated))
+            .filter_map(|figures| figures.iter().find(|figure| is_asserted(figure)))
+            .filter_map(|figure| text.get(figure.bytes()));
+        Flag::of_missing_figures(path, missing)
+    }
+}
+
+/// Whether the text surely means a figure. An article, "one of", "a few hundred" and "soon" do not.
+fn is_asserted(figure: &Figure) -> bool {
+    let is_vague = matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike));
+    !is_vague
+        && match &figure.value {
+            Value::Number(number) => {
+                !(number.readings.is_empty() || figure.is_incidental && number.is_in_words)
+            }
+            Value::Day(days) => !figure.is_incidental && days.iter().any(|&d| d != Day::UNKNOWN),
+            Value::Time(times) => !figure.is_incidental && !times.is_empty(),
+            Value::Currency(_) => false,
+        }
+}
+
+impl Inventory {
+    fn of(text: &str, index: &Index) -> Self {
+        let (mut all, mut read_to) = (Self::default(), 0);
+        for figure in index.touching(text, 0..text.len()) {
+            all.add_digits(text.get(read_to..figure.span.start).unwrap_or_default());
+            read_to = read_to.max(figure.span.end);
+            all.currencies.extend(figure.currencies());
+            match &figure.value {
+                Value::Number(number) if number.readings.is_empty() => {
+                    all.add_digits(text.get(figure.bytes()).unwrap_or_default());
+                }
+                Value::Number(number) => all.numbers.extend(magnitudes(number)),
+                Value::Day(days) => days.iter().for_each(|&day| all.add_day(day)),
+                Value::Time(times) => all.times.extend(times.iter().map(hour_and_minute)),
+                Value::Currency(_) => {}
+            }
+        }
+        all.add_digits(text.get(read_to..).unwrap_or_default());
+        all
+    }
+
+    /// Digits that are no figure here, as in `RE-41`, may be one in a summary: "invoice 41".
+    fn add_digits(&mut self, text: &str) {
+        let runs = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        self.numbers.extend(runs.filter_map(Decimal::parse));
+    }
+
+    fn add_day(&mut self, day: Day) {
+        if let Year::Full(year) = day.year {
+            self.numbers.insert(Decimal::integer(year));
+        }
+        let [years, months, days] =
+            parts(day).map(|part| [part.map_or(Part::Open, Part::Is), Part::LeftOut]);
+        for year in years {
+            self.days.extend(months.iter().flat_map(|&month| days.map(|day| [year, month, day])));
+        }
+    }
+
+    fn has(&self, figure: &Figure) -> bool {
+        match &figure.value {
+            Value::Number(number) => {
+                let currency_fits = number.currency.is_empty()
+                    || self.currencies.is_empty()
+                    || number.currency.iter().any(|code| self.currencies.contains(code));
+                currency_fits && magnitudes(number).any(|value| self.numbers.contains(&value))
+            }
+            Value::Day(days) => days.iter().any(|&day| self.has_day(day)),
+            Value::Time(times) => times.iter().any(|t| self.times.contains(&hour_and_minute(t))),
+            Value::Currency(_) => false,
+        }
+    }
+
+    /// The source must give the date's finest part, and contradict no other. So "15 January" states
+    /// "15 January 2027", and "January" does not.
+    fn has_day(&self, day: Day) -> bool {
+        let parts = parts(day);
+        let Some(finest) = parts.iter().rposition(Option::is_some) else { return false };
+        let [years, months, days] = [0, 1, 2].map(|at| match parts.get(at).copied().flatten() {
+            Some(value) if at == finest => [Part::Is(value); 2],
+            Some(value) => [Part::Is(value), Part::Open],
+            None => [Part::LeftOut; 2],
+        });
+        let has = |year, month| days.iter().any(|&day| self.days.contains(&[year, month, day]));
+        years.iter().any(|&year| months.iter().any(|&month| has(year, month)))
+    }
+}
+
+/// The readings with either sign, since "a refund of 50" restates "-50". "99 cents" is also 0.99.
+fn magnitudes(number: &Number) -> impl Iterator<Item = Decimal> {
+    let in_major_units = |value: Decimal| (number.unit == Unit::Cents).then(|| value.hundredth());
+    let values = number.readings.iter().flat_map(move |&n| [Some(n), in_major_units(n)]);
+    values.flatten().flat_map(|value| [Some(value), value.times(-1)]).flatten()
+}
+
+/// The year within its century, the month and the day.
+fn parts(day: Day) -> [Option<u8>; 3] {
+    let year = match day.year {
+        Year::Unknown => None,
+        Year::LastTwo(year) => Some(year),
+        Year::Full(year) => year.rem_euclid(100).try_into().ok(),
+    };
+    [year, day.month, day.day]
+}
+
+fn hour_and_minute(time: &time::Time) -> (u8, u8) {
+    (time.hour(), time.minute())
+}
