@@ -175,3 +175,14 @@ fn a_declined_proposal_cannot_be_approved() {
             && desk.get("/enquiries/DEMO-045").contains("quote_not_found")
     );
 }
+
+#[test]
+fn a_value_without_a_quote_is_adopted_as_the_reviewers() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let typed = [("requested_pages", "12"), ("requested_pages_quote", "")];
+    assert_eq!(desk.post("edit", &desk.review(), &typed).0, 303);
+    assert!(desk.get(NINE).contains("Entered by the reviewer"));
+    assert_eq!(desk.post("approve", &desk.review(), &[]).0, 303);
+    assert_eq!(desk.adopted_pages(), ["12"]);
+}

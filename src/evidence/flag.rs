@@ -177,10 +177,11 @@ impl fmt::Display for Flag {
 
 impl fmt::Debug for Flag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Flag")
-            .field("path", &self.path)
-            .field("code", &self.code)
-            .field("rule", &self.rule)
-            .finish_non_exhaustive()
+        let mut debug = f.debug_struct("Flag");
+        debug.field("path", &self.path).field("code", &self.code);
+        if let Some(rule) = &self.rule {
+            debug.field("rule", rule);
+        }
+        debug.finish_non_exhaustive()
     }
 }

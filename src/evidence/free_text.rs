@@ -49,7 +49,7 @@ impl<'a> FreeText<'a> {
     ) -> Option<Flag> {
         let index = Index::new(text, None, None);
         let figures: Vec<_> = index.touching(text, 0..text.len()).collect();
-        figures.iter().find(|figure| is_asserted(figure))?;
+        figures.iter().find(|figure| is_asserted(figure, text))?;
 
         let cited: BTreeSet<_> = cited.collect();
         for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
@@ -59,20 +59,36 @@ impl<'a> FreeText<'a> {
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
         let is_stated = |figure: &&Figure| inventories.iter().any(|source| source.has(figure));
 
-        // "at 7" is read as a time and as a number. It is enough that the source has one of them.
-        let alternatives = figures.chunk_by(|first, next| next.span.start < first.span.end);
-        let missing = alternatives
-            .filter(|figures| !figures.iter().any(is_stated))
-            .filter_map(|figures| figures.iter().find(|figure| is_asserted(figure)))
+        // Some words have a second reading: "at 7" is a time and a number, and "2 tys." is 2000 in
+        // a Polish source's own language. It is enough that a source has one of them.
+        let mut locales = Vec::new();
+        for source in cited.iter().filter_map(|id| self.sources.get(id)) {
+            let new = source.locale.or(self.locale).filter(|locale| !locales.contains(locale));
+            locales.extend(new);
+        }
+        let local: Vec<_> =
+            locales.into_iter().map(|own| Index::new(text, Some(own), None)).collect();
+        let readings = local.iter().flat_map(|index| index.touching(text, 0..text.len()));
+        let mut is_covered = vec![false; text.len()];
+        for figure in readings.chain(figures.iter().copied()).filter(is_stated) {
+            is_covered.get_mut(figure.bytes()).unwrap_or_default().fill(true);
+        }
+        let missing = figures
+            .iter()
+            .filter(|figure| is_asserted(figure, text))
+            .filter(|figure| !is_covered.get(figure.bytes()).unwrap_or_default().contains(&true))
             .filter_map(|figure| text.get(figure.bytes()));
         Flag::of_missing_figures(path, missing)
     }
 }
 
-/// Whether the text surely means a figure. An article, "one of", "a few hundred" and "soon" do not.
-fn is_asserted(figure: &Figure) -> bool {
+/// Whether the text surely means a figure. An article, "one of", "a few hundred" and "3D" do not.
+fn is_asserted(figure: &Figure, text: &str) -> bool {
     let is_vague = matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike));
+    let is_in_name = figure.doubt == Some(Doubt::Neighbour)
+        && text.get(figure.span.end..).is_some_and(|rest| rest.starts_with(char::is_uppercase));
     !is_vague
+        && !is_in_name
         && match &figure.value {
             Value::Number(number) => {
                 !(number.readings.is_empty() || figure.is_incidental && number.is_in_words)

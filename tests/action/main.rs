@@ -24,10 +24,12 @@ macro_rules! open_action {
 mod callers;
 mod chain;
 mod digests;
+mod entered;
 mod facts;
 mod repair;
 mod resume;
 mod review;
+mod rule_flags;
 mod stored;
 
 use std::time::{Duration, SystemTime};

@@ -89,7 +89,7 @@ fn a_flag_says_which_doubt_there_is() {
         (flag::<f32, NONE>("0.1 kg", 0.2), "differs: the quote states 0.1"),
         (flag::<Option<u8>, NONE>("8", 9), "differs: the quote states 8"),
         (flag::<Option<u8>, NONE>("8", Value::Null), "ok"),
-        (flag::<Text<1, 9>, NONE>("8", "nine"), "ok"),
+        (flag::<Text<1, 9>, NONE>("8", "many"), "ok"),
     ];
     for (actual, expected) in cases {
         assert_eq!(actual, expected);

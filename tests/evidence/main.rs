@@ -13,6 +13,7 @@ mod dates;
 mod edges;
 mod flags;
 mod foreign;
+mod free_text;
 mod identifiers;
 mod locations;
 mod places;

@@ -1,0 +1,89 @@
+//! Values that a reviewer enters.
+
+use anteroom::types::Money;
+
+use super::*;
+use crate::support::{changed, outcome};
+
+types! {
+    struct Prices { all: Vec<Cited<Money<0, 100_000>>> }
+}
+open_action!(Prices);
+
+fn bare(value: u32) -> Value {
+    json!({"value": value, "source_id": "", "quote": ""})
+}
+
+fn five() -> Value {
+    json!({"order": "secret-7", "items": bare(5)})
+}
+
+fn paths<C: anteroom::Contract>(checked: &Checked<C>) -> Vec<String> {
+    checked.entered().map(ToString::to_string).collect()
+}
+
+#[test]
+fn an_entered_value_is_the_reviewers_in_the_review_the_audit_and_the_receipt() {
+    for path in ["/items", "/items/value"] {
+        let first = authorize(checked(3), SMALL).unwrap().pending_review();
+        let entered = request().enter(&first, &five(), &[path]).unwrap();
+        assert!(entered.flags().is_empty() && !entered.evidence().is_from_user(path));
+        let Route::Review(review) = authorize(entered, SMALL).unwrap().route() else { panic!() };
+        let review = restored(&review);
+        assert_eq!(review.entered(), ["/items/value"]);
+
+        let decision = restored(&review.approve("reviewer-1", &[], at(60)).unwrap());
+        let resumed = authorize(request().resume(&review).unwrap(), SMALL).unwrap();
+        let permit = permit(resumed.approve(&decision, at(0)).unwrap(), SMALL);
+        assert_eq!(permit.proposal().items.value.get(), 5);
+        assert_eq!(restored(&permit.audit()).entered, ["/items/value"]);
+        assert_eq!(restored(&permit.finish("done")).entered(), ["/items/value"]);
+    }
+}
+
+#[test]
+fn only_a_named_value_goes_without_a_quote_and_none_has_a_made_up_one() {
+    let refused = "source: unknown_source /items/source_id";
+    assert_eq!(outcome(request().check(&five())), refused);
+    assert_eq!(outcome(request().edit(&pending(3), &five())), refused);
+    let enter = |json: &Value, path| outcome(request().enter(&pending(3), json, &[path]));
+    assert_eq!(enter(&five(), "/order"), refused);
+    assert_eq!(enter(&five(), "/item"), "source: no_such_value /item");
+    assert_eq!(enter(&five(), ""), "source: no_such_value");
+    let made_up = changed(&refund(5), &[("/items/quote", json!("five items"))]);
+    assert_eq!(enter(&made_up, "/items"), "source: quote_not_found /items/quote");
+}
+
+#[test]
+fn a_decision_on_an_entered_value_does_not_hold_for_the_same_json_from_a_model() {
+    let entered = request().enter(&pending(3), &refund(2), &["/items"]).unwrap();
+    assert!(!entered.evidence().is_from_user("/items"));
+    let review = authorize(entered, FACTS).unwrap().pending_review();
+    let decision = review.approve("reviewer-1", &[], at(60)).unwrap();
+    let own = authorize(checked(2), FACTS).unwrap();
+    assert_eq!(outcome(own.approve(&decision, at(0))), "review: mismatch");
+}
+
+#[test]
+fn a_later_edit_keeps_the_entered_values_that_it_leaves_alone() {
+    let request = Request::<Prices>::new((), Sources::new().user("s", "1.50")).with_operation("1");
+    let review = |checked: Checked<Prices>| {
+        checked.verify(()).unwrap().authorize(&()).unwrap().pending_review()
+    };
+    let cited = json!({"value": 150, "source_id": "s", "quote": "1.50"});
+    let first = review(request.check(&json!({"all": [cited]})).unwrap());
+    let entered = request.enter(&first, &json!({"all": [cited, bare(1299)]}), &["/all/1"]).unwrap();
+    #[cfg(feature = "page")]
+    {
+        let page = anteroom::page::Page::review(&entered).fragment();
+        assert!(page.contains("12.99") && !page.contains("source id"));
+        assert_eq!(page.matches("Entered by the reviewer").count(), 1);
+    }
+    let second = review(entered);
+    let moved = request.edit(&second, &json!({"all": [bare(1299)]})).unwrap();
+    assert_eq!(paths(&moved), ["/all/0/value"]);
+    assert_eq!(
+        outcome(request.edit(&second, &json!({"all": [cited, bare(1300)]}))),
+        "source: unknown_source /all/1/source_id"
+    );
+}
