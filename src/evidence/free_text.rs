@@ -59,8 +59,8 @@ impl<'a> FreeText<'a> {
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
         let is_stated = |figure: &&Figure| inventories.iter().any(|source| source.has(figure));
 
-        // Some words have a second reading: "at 7" is a time and a number, and "2 tys." is 2000 in
-        // a Polish source's own language. It is enough that a source has one of them.
+        // Some words have a second reading: "at 7" is a time and a number, and "3 cent" is 300 in
+        // a French source's own language. It is enough that a source has one of them.
         let mut locales = Vec::new();
         for source in cited.iter().filter_map(|id| self.sources.get(id)) {
             let new = source.locale.or(self.locale).filter(|locale| !locales.contains(locale));
@@ -82,21 +82,26 @@ impl<'a> FreeText<'a> {
     }
 }
 
-/// Whether the text surely means a figure. An article, "one of", "a few hundred" and "3D" do not.
+/// Whether the text surely means a figure. "A few hundred", "soon" and "3D" do not.
 fn is_asserted(figure: &Figure, text: &str) -> bool {
-    let is_vague = matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike));
-    let is_in_name = figure.doubt == Some(Doubt::Neighbour)
-        && text.get(figure.span.end..).is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    !is_vague
-        && !is_in_name
-        && match &figure.value {
-            Value::Number(number) => {
-                !(number.readings.is_empty() || figure.is_incidental && number.is_in_words)
-            }
-            Value::Day(days) => !figure.is_incidental && days.iter().any(|&d| d != Day::UNKNOWN),
-            Value::Time(times) => !figure.is_incidental && !times.is_empty(),
-            Value::Currency(_) => false,
+    if matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike)) {
+        return false;
+    }
+    match &figure.value {
+        Value::Number(number) if number.readings.is_empty() => false,
+        // "one" is as often an article or a pronoun: "one of", "one day", "the old one".
+        Value::Number(number) if number.is_in_words => {
+            !figure.is_incidental && (number.integer() != Some(1) || number.unit != Unit::None)
         }
+        Value::Number(_) => {
+            let mut after = text.get(figure.span.end..).unwrap_or_default().chars();
+            !after.next().is_some_and(char::is_uppercase)
+                || after.next().is_some_and(char::is_alphabetic)
+        }
+        Value::Day(days) => !figure.is_incidental && days.iter().any(|&day| day != Day::UNKNOWN),
+        Value::Time(times) => !figure.is_incidental && !times.is_empty(),
+        Value::Currency(_) => false,
+    }
 }
 
 impl Inventory {

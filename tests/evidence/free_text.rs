@@ -16,6 +16,7 @@ fn a_faithful_summary_has_no_flag_in_any_language_or_spelling() {
         "Eine Website mit acht Seiten, ein Entwurf bis 15.01.2027.",
         "Un site de huit pages pour le 15 janvier.",
         "A B2B shop with a 3D view.",
+        "A one-off fee. The old one is slow, and one day they want one with a shop.",
         "Un sito di otto pagine.",
         "Due on January 15th, 2027 (2027-01-15), so in January 2027, early in 2027.",
         "The budget is EUR 2,500, or 2.5k, with ten percent off.",
@@ -51,10 +52,10 @@ fn a_figure_that_the_source_lacks_is_flagged_and_named() {
 #[test]
 fn a_summary_may_use_the_scale_words_of_its_sources_locale() {
     let source =
-        anteroom::evidence::Source::user("Cena: 2 tys.").with_locale("pl".parse().unwrap());
+        anteroom::evidence::Source::user("Prix : 3 cent").with_locale("fr".parse().unwrap());
     let request = Request::<One<String>>::new((), Sources::new().with("s", source));
-    for (summary, flags) in [("Za 2 tys.", 0), ("For 2000.", 0), ("Za 3 tys.", 1)] {
-        let response = json!({"value": summary, "source_id": "s", "quote": "Cena"});
+    for (summary, flags) in [("Pour 3 cent", 0), ("For 300.", 0), ("Pour 4 cent", 1)] {
+        let response = json!({"value": summary, "source_id": "s", "quote": "Prix"});
         assert_eq!(request.check(&response).unwrap().flags().len(), flags, "{summary}");
     }
 }
