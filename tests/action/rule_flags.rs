@@ -4,7 +4,7 @@ use anteroom::Contract;
 use anteroom::evidence::FlagCode;
 
 use super::*;
-use crate::support::outcome;
+use crate::support::{outcome, read_json};
 
 types! {
     struct Bill { lines: Vec<u32>, total: Cited<u32>, account: String }
@@ -128,6 +128,19 @@ fn a_detail_stays_out_of_logs_and_reaches_a_model_only_if_shared() {
         logs += &format!("{rejection} {rejection:?} {}", json!(rejection.audit()));
     }
     assert!(logs.contains("wrong_sum") && !logs.contains("secret"), "{logs}");
+}
+
+/// Never regenerate these fixtures.
+#[test]
+fn stored_records_with_rule_flags_and_an_entered_value_open_whole() {
+    let stored = |name: &str| read_json(&format!("stored/v2/{name}-entered.json"));
+    let pending: PendingReview = serde_json::from_value(stored("pending-review")).unwrap();
+    let again = authorized(up_to(100).resume(&pending).unwrap());
+    assert_eq!(json!(again.pending_review()), stored("pending-review"));
+    let decision = serde_json::from_value(stored("approved")).unwrap();
+    let begun = again.approve(&decision, at(0)).unwrap().begin(None, "A", at(5));
+    let Ok(Begin::Execute(permit)) = begun else { panic!() };
+    assert_eq!(permit.finish("paid"), serde_json::from_value(stored("receipt")).unwrap());
 }
 
 #[cfg(feature = "page")]
