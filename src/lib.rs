@@ -5,7 +5,7 @@
 //! Your serde types are the contract. There are three levels, and each is useful without the next:
 //!
 //! 1. [`decode()`] reads any serde type strictly, and reports every fault at once.
-//! 2. A [`Contract`] adds rules and [`Cited`] values. A [`Request`] checks responses against it.
+//! 2. A [`Contract`] adds rules, and values that must be [`Found`] in the sources or [`Cited`] from them. A [`Request`] checks responses against it.
 //! 3. An [`Action`] adds trusted facts, authorization and review, and ends in a permit for one effect.
 //!
 //! ```
@@ -64,7 +64,7 @@ pub use contract::{Checked, Contract, Findings, NewFinding, NewFlag, Request, Re
 pub use decode::{Decoded, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]
-pub use evidence::{Cited, Sources};
+pub use evidence::{Cited, Found, Row, Sources};
 pub use rejection::{Fault, Finding, Pointer, Position, Rejection, Stage};
 pub use schema::schema;
 

@@ -9,7 +9,7 @@ use super::{Contract, Findings};
 use crate::audit::Normalization;
 use crate::decode::{self, Reading};
 use crate::digest::Digest;
-use crate::evidence::{self, Claims, References, Sources, Tally};
+use crate::evidence::{self, Claims, Count, References, Sources, Tally};
 use crate::rejection::{Pointer, Rejection, Stage};
 use crate::schema::Outline;
 
@@ -120,13 +120,14 @@ impl<C: Contract> Request<C> {
         let unwrapped = self.unwrapped(&payload);
         trail.normalized.clone_from(&unwrapped.steps);
 
-        let before = Tally::now();
+        let (before, found_before) = (Tally::now(), Count::now());
         let Reading { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
             .map_err(|fault| unwrapped.relocate(fault))?;
         let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
             let message = "expected the contract to read or write each cited value as a `Cited`";
             Rejection::whole(Stage::Source, "uncited", message)
         });
+        let mut found = evidence::collect(&proposal, &tree, found_before);
         let rule_flags =
             Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
 
@@ -135,11 +136,12 @@ impl<C: Contract> Request<C> {
         proposal.references(&mut listed);
         if !entered.is_empty() {
             let json = tree.root().to_value();
-            trail.entered = evidence::exempt(entered, &json, &mut gathered, &mut listed)
-                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+            trail.entered =
+                evidence::exempt(entered, &json, &mut gathered, &mut found, &mut listed)
+                    .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
             trail.entered.iter_mut().for_each(|value| Outline::of::<C>().vouch(&mut value.path));
         }
-        let claims = Claims::new(listed, &gathered);
+        let claims = Claims::new(listed, &gathered, found);
         let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
             .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::collect::Collected;
 use super::gather::Gathered;
 use super::{References, Stated};
 use crate::rejection::{Finding, Pointer, Segment};
@@ -29,6 +30,7 @@ pub(crate) fn exempt(
     paths: &[Pointer],
     json: &Value,
     gathered: &mut Vec<Gathered>,
+    found: &mut Vec<Collected>,
     listed: &mut References,
 ) -> Result<Vec<Entered>, Vec<Finding>> {
     let mut known: HashMap<_, Option<Entered>> = paths.iter().map(|path| (path, None)).collect();
@@ -47,6 +49,10 @@ pub(crate) fn exempt(
     });
     listed.needs.retain(|(path, value)| !note(path, path, false, *value));
     listed.quotes.retain(|quote| !(is_blank(quote.text) && known.contains_key(&quote.value)));
+    found.retain(|Collected { path, query, .. }| {
+        let entered = || Entered { path: path.clone(), is_cited: false, label: query.shown() };
+        known.get_mut(path).map(|slot| *slot = Some(entered())).is_none()
+    });
 
     let (mut all, mut findings) = (Vec::new(), Vec::new());
     for path in paths {

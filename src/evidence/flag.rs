@@ -26,6 +26,10 @@ pub enum FlagCode {
     OneOfSeveral,
     /// The quote can be read as this value, and also in another way.
     Ambiguous,
+    /// The value is null, and a source states one under its label.
+    Omitted,
+    /// The row stands where another row of the proposal does.
+    Repeated,
     /// One of the application's rules asks for review. [`Flag::rule`] has its code.
     Rule,
 }
@@ -44,6 +48,8 @@ impl fmt::Display for FlagCode {
             Self::NotStated => "not_stated",
             Self::OneOfSeveral => "one_of_several",
             Self::Ambiguous => "ambiguous",
+            Self::Omitted => "omitted",
+            Self::Repeated => "repeated",
             Self::Rule => "rule",
         })
     }

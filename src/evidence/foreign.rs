@@ -1,12 +1,12 @@
 //! Other crates' decimals, dates and times of day, compared as ours are.
 
-use super::{Mention, Passage, Stated};
+use super::{Findable, Mention, Passage, Query, Stated};
 use crate::types::{Date, Time};
 
 /// Compares each type as the value of ours that it converts to. One that has no such value, as a
 /// day in the year 0 has not, is stated by no quote.
 macro_rules! stated_as {
-    ($($(#[$feature:meta])? $type:ty => |$value:ident| $ours:expr;)*) => {$(
+    ($($(#[$feature:meta])? $type:ty => $own:ty, |$value:ident| $ours:expr;)*) => {$(
         $(#[$feature])?
         impl Stated for $type {
             fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
@@ -14,25 +14,33 @@ macro_rules! stated_as {
                 $ours.map_or(Some(Vec::new()), |ours| ours.mentions(passage))
             }
         }
+
+        $(#[$feature])?
+        impl Findable for $type {
+            fn query(value: Option<&Self>) -> Query {
+                let ours = value.and_then(|&$value| $ours.into_iter().next());
+                Query { is_null: value.is_none(), ..<$own>::query(ours.as_ref()) }
+            }
+        }
     )*};
 }
 
 stated_as! {
-    time::Date => |day| Date::try_from(day);
+    time::Date => Date, |day| Date::try_from(day);
     #[cfg(feature = "chrono")]
-    chrono::NaiveDate => |day| chrono_date(day);
+    chrono::NaiveDate => Date, |day| chrono_date(day);
     #[cfg(feature = "jiff")]
-    jiff::civil::Date => |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
+    jiff::civil::Date => Date, |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
     #[cfg(feature = "jiff02")]
-    jiff02::civil::Date => |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
+    jiff02::civil::Date => Date, |day| Date::new(day.year().into(), day.month() as u8, day.day() as u8);
 
-    time::Time => |at| Time::try_from(at);
+    time::Time => Time, |at| Time::try_from(at);
     #[cfg(feature = "chrono")]
-    chrono::NaiveTime => |at| chrono_time(at);
+    chrono::NaiveTime => Time, |at| chrono_time(at);
     #[cfg(feature = "jiff")]
-    jiff::civil::Time => |at| whole_seconds([at.hour(), at.minute(), at.second()], at.subsec_nanosecond());
+    jiff::civil::Time => Time, |at| whole_seconds([at.hour(), at.minute(), at.second()], at.subsec_nanosecond());
     #[cfg(feature = "jiff02")]
-    jiff02::civil::Time => |at| whole_seconds([at.hour(), at.minute(), at.second()], at.subsec_nanosecond());
+    jiff02::civil::Time => Time, |at| whole_seconds([at.hour(), at.minute(), at.second()], at.subsec_nanosecond());
 }
 
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "jiff02"))]
@@ -55,5 +63,13 @@ fn chrono_date(day: impl chrono::Datelike) -> Result<Date, crate::Fault> {
 impl Stated for rust_decimal::Decimal {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
         passage.compare(super::sought::Sought::Number(super::Decimal::parse(&self.to_string())))
+    }
+}
+
+#[cfg(feature = "rust_decimal")]
+impl Findable for rust_decimal::Decimal {
+    fn query(value: Option<&Self>) -> Query {
+        let ours = value.and_then(|value| super::Decimal::parse(&value.to_string()));
+        Query { is_null: value.is_none(), ..super::Decimal::query(ours.as_ref()) }
     }
 }

@@ -9,35 +9,47 @@
 mod budget;
 mod citation;
 mod cited;
+mod collect;
 mod edges;
 mod entered;
+mod findable;
+mod finder;
 mod flag;
 mod fold;
 mod foreign;
+mod found;
 mod free_text;
 mod gather;
 mod groups;
+mod labelled;
 mod locate;
 mod matcher;
-#[allow(dead_code)]
 mod occurrences;
 mod passage;
+mod query;
 mod references;
 mod search;
+mod sightings;
 mod sought;
 mod sources;
 mod stated;
+mod transparent;
 mod verbatim;
 
 pub use crate::text::{Decimal, Figure, Locale, LocaleError};
 pub use citation::{Citation, Evidence, Location};
 pub use cited::Cited;
+pub(crate) use collect::{Count, collect};
 #[cfg(feature = "page")]
 pub(crate) use edges::is_whole;
 pub(crate) use entered::{Entered, exempt};
+pub use findable::Findable;
 pub use flag::{Flag, FlagCode};
+pub use found::{Found, Row};
 pub(crate) use gather::{Tally, gather};
+pub use labelled::{Label, Labelled};
 pub use passage::Passage;
+pub use query::Query;
 pub use references::References;
 pub(crate) use references::{Claims, examine};
 pub use sources::{Origin, Source, Sources};

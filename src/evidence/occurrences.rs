@@ -8,7 +8,7 @@ use super::groups::{is_one_identifier, stands_whole};
 use super::search::{self, Matches, Wanted, once_each};
 
 /// How the whitespace in a text is compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Spacing {
     /// Any run of whitespace matches any other, line breaks included.
     Words,

@@ -10,7 +10,7 @@ use crate::text::chars::is_unspaced;
 
 /// One place where a quote stands, within its source.
 pub struct Passage<'a> {
-    whole: &'a Source,
+    pub(super) whole: &'a Source,
     pub(super) source: &'a str,
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,

@@ -6,9 +6,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::budget::Budget;
+use super::collect::Collected;
 use super::free_text::FreeText;
 use super::gather::Gathered;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
+use super::sightings::{LabelledQuotes, look_for};
 use super::{Citation, Evidence, Flag, Locale, Location, Mention, Passage, Sources, Stated};
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
@@ -56,10 +58,11 @@ impl fmt::Debug for References<'_> {
 pub(crate) struct Claims<'a> {
     quotes: Vec<Quote<'a>>,
     values: Vec<(Pointer, &'a dyn Stated, Vec<usize>)>,
+    found: Vec<Collected>,
 }
 
 impl<'a> Claims<'a> {
-    pub fn new(listed: References<'a>, gathered: &'a [Gathered]) -> Self {
+    pub fn new(listed: References<'a>, gathered: &'a [Gathered], found: Vec<Collected>) -> Self {
         let References { needs, mut quotes } = listed;
         // Scanning is quicker for a few references, and would be quadratic for thousands.
         let mut by_value = HashMap::<&Pointer, Vec<usize>>::new();
@@ -84,7 +87,7 @@ impl<'a> Claims<'a> {
             let (holder, source_id, text) = (holder.clone(), &claim.source_id, &claim.quote);
             quotes.push(Quote { value, holder, is_alone: *is_alone, source_id, text });
         }
-        Self { quotes, values }
+        Self { quotes, values, found }
     }
 }
 
@@ -117,7 +120,28 @@ pub(crate) fn examine(
     let (mut flags, mut compared) = (Vec::new(), vec![(false, None); count]);
     let mut budget = Budget::new(sources.iter().map(|(_, text, _)| text.len()).sum());
     let mut free_text = FreeText::new(sources, locale);
+    let mut labelled = Vec::new();
     for (path, value, own) in &claims.values {
+        if let Some(query) = value.labelled_query() {
+            let mut quotes = Vec::new();
+            for &at in own {
+                if let (Some(quote), Some(places), Some(slot)) =
+                    (claims.quotes.get(at), places.get(at), compared.get_mut(at))
+                {
+                    // One place under the label is enough, so a quote's further places may go unread.
+                    quotes.extend(
+                        places
+                            .ranges
+                            .iter()
+                            .take(4 * MAX_PLACES)
+                            .map(|bytes| (quote.source_id, bytes.clone())),
+                    );
+                    *slot = (!query.is_null, value.label());
+                }
+            }
+            labelled.push(LabelledQuotes { path, query, quotes });
+            continue;
+        }
         let (mut mentions, label) = (None::<Vec<_>>, value.label());
         for &at in own {
             let (Some(quote), Some(places)) = (claims.quotes.get(at), places.get(at)) else {
@@ -157,8 +181,10 @@ pub(crate) fn examine(
     );
     let mut citations = Vec::with_capacity(count);
     citations.extend(cited);
-    count_code_points(&mut citations, sources);
-    Ok(Evidence::new(citations, flags))
+    let mut evidence = Evidence::new(citations, flags);
+    look_for(&mut evidence, claims.found, &labelled, sources, fold, locale);
+    count_code_points(evidence.all_mut(), sources);
+    Ok(evidence)
 }
 
 /// What all places of a quote say of a value, or `None` if its kind is not compared.
@@ -239,7 +265,7 @@ fn faults(claims: &Claims, places: &[Rc<Places>], sources: &Sources) -> Vec<Find
 }
 
 /// Fills in the offsets in code points, with one pass over each source.
-fn count_code_points(citations: &mut [Citation], sources: &Sources) {
+fn count_code_points<'a>(citations: impl Iterator<Item = &'a mut Citation>, sources: &Sources) {
     let mut all: Vec<(&str, &mut Location)> = Vec::new();
     for Citation { source_id, locations, .. } in citations {
         all.extend(locations.iter_mut().map(|location| (source_id.as_str(), location)));

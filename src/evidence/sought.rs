@@ -37,6 +37,17 @@ impl Sought {
         figures.into_iter().map(|figure| self.mention(figure, source)).collect()
     }
 
+    /// The same for all values of one type.
+    pub fn kind(self) -> Self {
+        match self {
+            Self::Number(_) => Self::Number(None),
+            Self::Amount(_, places) => Self::Amount(None, places),
+            Self::Day(_) => Self::Day(time::Date::MIN),
+            Self::Time(_) => Self::Time(time::Time::MIDNIGHT),
+            Self::Currency(_) => Self::Currency(""),
+        }
+    }
+
     pub fn is_kind_of(self, figure: &Figure) -> bool {
         match (self, &figure.value) {
             (Self::Amount(..), Value::Number(number)) => {

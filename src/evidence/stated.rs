@@ -1,7 +1,7 @@
 //! How each kind of value is recognised in a quote.
 
-use super::Passage;
 use super::sought::Sought;
+use super::{Passage, Query};
 use crate::text::Decimal;
 use crate::types::{Currency, Date, Int, Matching, Money, Text, Time, True};
 
@@ -46,6 +46,21 @@ pub trait Stated {
     /// The value's words, if it is free text such as a summary. It is flagged if they hold a figure
     /// that its sources lack.
     fn free_text(&self) -> Option<&str> {
+        None
+    }
+
+    /// For [`Labelled`](super::Labelled), which is judged against whole sources.
+    #[doc(hidden)]
+    fn labelled_query(&self) -> Option<Query> {
+        None
+    }
+
+    /// The same for a null in its place.
+    #[doc(hidden)]
+    fn labelled_null() -> Option<Query>
+    where
+        Self: Sized,
+    {
         None
     }
 }
@@ -132,6 +147,10 @@ impl<T: Stated> Stated for Option<T> {
 
     fn free_text(&self) -> Option<&str> {
         self.as_ref()?.free_text()
+    }
+
+    fn labelled_query(&self) -> Option<Query> {
+        self.as_ref().map_or_else(T::labelled_null, T::labelled_query)
     }
 }
 

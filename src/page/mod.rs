@@ -192,7 +192,10 @@ fn notices<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
 fn source_texts<C: Contract>(checked: &Checked<C>) -> Markup {
     let sources = checked.request().sources();
     let mut quoted = std::collections::HashMap::<_, Vec<_>>::new();
-    for citation in checked.evidence().citations() {
+    let evidence = checked.evidence();
+    for citation in
+        [evidence.citations(), evidence.found(), evidence.rivals()].into_iter().flatten()
+    {
         quoted
             .entry(citation.source_id())
             .or_default()

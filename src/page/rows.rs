@@ -32,6 +32,8 @@ pub(crate) struct Row<'a> {
     pub flags: Vec<&'a Flag>,
     /// The row is the `value` of a `Cited`.
     pub is_wrapped: bool,
+    /// What the sources have instead.
+    pub rivals: Vec<&'a Citation>,
     pub is_repaired: bool,
     pub entered: Option<&'a Entered>,
 }
@@ -50,6 +52,12 @@ pub(crate) fn rows<'a, C: Contract>(
         row.is_wrapped |=
             citation.path.0.split_last().is_some_and(|(_, parent)| *parent == citation.holder.0);
         row.citations.push(citation);
+    }
+    for place in checked.evidence().found() {
+        lister.cited_row(&place.path).citations.push(place);
+    }
+    for rival in checked.evidence().rivals() {
+        lister.cited_row(&rival.path).rivals.push(rival);
     }
     for entered in &checked.record().trail.entered {
         if let Some((_, holder)) = entered.path.0.split_last().filter(|_| entered.is_cited) {
@@ -168,7 +176,8 @@ impl<'a> Row<'a> {
 
     /// The value in a few words, or `Err` with words for a value that has none of its own.
     pub fn shown(&self) -> Result<String, &'static str> {
-        let label = self.citations.iter().find_map(|citation| citation.label.clone());
+        let label =
+            self.citations.iter().chain(&self.rivals).find_map(|citation| citation.label.clone());
         let label = label.or_else(|| self.entered?.label.clone());
         match self.value {
             None => Err("left out"),

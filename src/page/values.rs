@@ -51,9 +51,9 @@ impl<'a> Values<'a> {
                         p.reason { strong { span aria-hidden="true" { "⚑ " } (headline(flag.code())) ": " } (visible(flag.message())) "." }
                         @if let Some(detail) = flag.detail() { p.sentence { bdi { (visible(detail)) } } }
                     }
-                    @for citation in &row.citations { (self.quote(citation)) }
+                    @for citation in row.citations.iter().chain(&row.rivals) { (self.quote(citation)) }
                     @if row.entered.is_some() { p.note { strong { "Entered by the reviewer." } " It was compared with no source." } }
-                    @else if row.citations.is_empty() { p.note { "No quote given." } }
+                    @else if row.citations.is_empty() && row.flags.is_empty() { p.note { "No quote given." } }
                 }
             }
         }
@@ -69,7 +69,7 @@ impl<'a> Values<'a> {
         }
         let Some((first, others)) = places.split_first() else { return html! {} };
         let times = html! {
-            "This quote occurs " @if citation.has_more_locations() { "more than " } (places.len()) " times"
+            "This occurs " @if citation.has_more_locations() { "more than " } (places.len()) " times"
         };
         html! {
             (spend(&mut self.room_for_rows, show(source, first)))
@@ -120,6 +120,8 @@ fn headline(code: FlagCode) -> &'static str {
         FlagCode::NotStated => "Not stated",
         FlagCode::OneOfSeveral => "One of several",
         FlagCode::Ambiguous => "Ambiguous",
+        FlagCode::Omitted => "Left out",
+        FlagCode::Repeated => "Repeated",
         FlagCode::Rule => "A rule asks for review",
     }
 }

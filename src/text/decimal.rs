@@ -29,6 +29,11 @@ impl Decimal {
         (self.places == 0).then_some(self.digits)
     }
 
+    /// Near enough to sort by.
+    pub(crate) fn to_f64(self) -> f64 {
+        self.digits as f64 / 10_f64.powi(self.places.try_into().unwrap_or(i32::MAX))
+    }
+
     pub(crate) fn integer(value: impl Into<i128>) -> Self {
         Self { digits: value.into(), places: 0 }
     }

@@ -135,6 +135,10 @@ impl Figure {
         }
     }
 
+    pub(crate) fn is_linked(&self) -> bool {
+        self.reach != self.span
+    }
+
     pub(crate) fn is_negated(&self) -> bool {
         self.doubt == Some(Doubt::Negated)
     }

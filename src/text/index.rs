@@ -49,6 +49,24 @@ impl Index {
         near.filter(move |figure| figure.reach.start < range.end && range.start < figure.reach.end)
     }
 
+    /// The figures that lie wholly inside `range`, in order.
+    pub fn within<'a>(
+        &'a self,
+        text: &'a str,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = &'a Figure> {
+        let Range { start, end } = range;
+        (start / BLOCK..=end / BLOCK).flat_map(move |block| {
+            let figures = self.block(text, block);
+            let first = figures.partition_point(|figure| figure.span.start < start);
+            figures
+                .iter()
+                .skip(first)
+                .take_while(move |figure| figure.span.start < end)
+                .filter(move |figure| figure.span.end <= end)
+        })
+    }
+
     fn block(&self, text: &str, block: usize) -> &[Figure] {
         self.blocks.get(block).map_or(&[], |slot| {
             slot.get_or_init(|| self.read(text, block * BLOCK..(block + 1) * BLOCK))

@@ -145,6 +145,8 @@ pub(super) enum Role {
     Idiom,
     /// A preposition, conjunction or the like, which no number counts: "on the 12th *please*".
     Function,
+    /// Ties a name to its value: "the weight *is* 5 kg", "invoice *number* 42".
+    Linking,
     /// Its value is from 1 to 12.
     Month,
     /// A month that is also a verb, and so needs its capital: "may".

@@ -30,6 +30,7 @@ mod relative;
 mod scale;
 mod scan;
 mod sign;
+mod words;
 
 pub(crate) use currencies::currencies;
 pub use decimal::Decimal;
@@ -37,3 +38,4 @@ pub use figure::Figure;
 pub(crate) use figure::{Day, Doubt, Number, Unit, Value, Year};
 pub(crate) use index::Index;
 pub use locale::{Locale, LocaleError};
+pub(crate) use words::{is_conjunction, is_function_word, is_linking_word};

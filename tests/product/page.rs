@@ -61,7 +61,7 @@ fn marks_fall_on_the_right_characters() {
     let html = notes("👩‍🔬 東京で八頁、東京", &["東京で", "で八頁", "👩‍🔬", "東京"], json!({}));
     assert!(html.contains("👩‍🔬 東京<mark>で八頁</mark>、東京"));
     assert!(html.contains("<mark>👩‍🔬</mark> <mark>東京で八頁</mark>、<mark>東京</mark>"));
-    assert!(html.contains("This quote occurs 2 times"));
+    assert!(html.contains("This occurs 2 times"));
 }
 
 #[test]

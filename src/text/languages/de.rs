@@ -54,6 +54,7 @@ pub(super) const GERMAN: Language = Language {
         words(Idiom, "außer_acht in_acht gib_acht gebt_acht geben_sie_acht acht_geben guten_morgen \
             guten_abend am_morgen jeden_morgen ein_paar"),
         words(Function, "und oder aber um bis ab für in an mit bitte ist wäre passt"),
+        words(Linking, "ist sind beträgt lautet von auf nr nummer"),
         counting(Month, 1, 1, "januar|jänner|jan februar|feber|feb märz|mär|mrz april|apr mai juni|jun \
             juli|jul august|aug september|sep|sept oktober|okt november|nov dezember|dez"),
         counting(Weekday, 0, 1, "montag|mo? dienstag|di? mittwoch|mi? donnerstag|do? freitag|fr? \

@@ -47,6 +47,7 @@ pub(super) const SPANISH: Language = Language {
         words(EndOfNegation, "sino pero más menos antes después solo y"),
         words(Idiom, "por_ciento al_menos lo_menos o_menos la_mañana buenas_tardes buenas_noches"),
         words(Function, "y o pero a al para por con si gracias"),
+        words(Linking, "es son de núm número"),
         counting(Month, 1, 1, "enero|ene febrero|feb marzo|mar abril|abr mayo|may junio|jun julio|jul \
             agosto|ago? septiembre|setiembre|sep|sept|set? octubre|oct noviembre|nov diciembre|dic"),
         counting(Weekday, 0, 1, "lunes martes miércoles jueves viernes sábado domingo"),

@@ -45,6 +45,7 @@ pub(super) const FRENCH: Language = Language {
         words(EndOfNegation, "mais plus moins avant après seulement et"),
         words(Idiom, "pour_cent au_moins du_moins ou_moins"),
         words(Function, "et ou mais à au pour avec si merci"),
+        words(Linking, "est sont de no numéro"),
         counting(Month, 1, 1, "janvier|janv février|févr|fév mars avril|avr mai juin juillet|juil août \
             septembre|sept octobre|oct novembre|nov décembre|déc"),
         counting(Weekday, 0, 1, "lundi mardi mercredi jeudi vendredi samedi dimanche"),

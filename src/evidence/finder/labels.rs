@@ -1,0 +1,250 @@
+//! Judges a value by what stands under its label.
+
+use super::document::{Document, Place};
+use super::figures::{self, Entry, Table};
+use super::outcome::{LISTED, Objection, Outcome};
+use super::owners::{Bond, Kind, Owner, owners};
+use super::slots::{Slot, slots};
+use crate::evidence::query::LabelWords;
+use crate::evidence::sought::Sought;
+use crate::evidence::{Figure, FlagCode};
+use crate::printable::printable;
+use crate::text::{Doubt, Value};
+
+/// All figures of one kind under one label.
+pub(super) struct LabelledFigures<'a> {
+    table: Table<'a, Bond>,
+    /// For each document, the first owners of a few different values. They are enough to name rivals.
+    samples: Vec<Vec<Owner<'a>>>,
+}
+
+/// For each document, the slots of one label, and those of them that plainly hold a value.
+pub(super) struct LabelledTexts(Vec<(Vec<Slot>, Vec<usize>)>);
+
+/// A value that stands under the label, and the label as it is written there.
+struct Rival<'a> {
+    place: Place,
+    shown: String,
+    label: &'a str,
+}
+
+impl<'a> LabelledFigures<'a> {
+    pub fn new(documents: &[Document<'a>], label: LabelWords, kind: Kind) -> Self {
+        let all: Vec<_> = documents.iter().map(|document| owners(document, label, kind)).collect();
+        let entries = documents.iter().zip(&all).flat_map(|(document, owners)| {
+            owners
+                .iter()
+                .map(|owner| (document.place(owner.figure.bytes()), owner.figure, owner.bond))
+        });
+        let table = Table::new(kind.sought, entries);
+        let samples = documents.iter().zip(all).map(|(document, mut owners)| {
+            owners.retain(|owner| {
+                !owner.figure.is_negated()
+                    && (owner.figure.doubt != Some(Doubt::Inexact) || owner.bond == Bond::Direct)
+            });
+            owners.sort_by_key(|owner| owner.bond);
+            let mut seen = Vec::new();
+            owners.retain(|owner| {
+                let shown =
+                    (seen.len() <= LISTED).then(|| kind.sought.show(owner.figure, document.text));
+                shown.filter(|shown| !seen.contains(shown)).map(|shown| seen.push(shown)).is_some()
+            });
+            owners
+        });
+        Self { table, samples: samples.collect() }
+    }
+
+    pub fn find(
+        &self,
+        documents: &[Document],
+        label: LabelWords,
+        sought: Option<Sought>,
+        kind: Sought,
+    ) -> Outcome {
+        let rivals = |document: usize, bond: Bond| {
+            let owners = self.samples.get(document).into_iter().flatten();
+            let owners = owners.filter(move |owner| {
+                owner.bond <= bond && !sought.is_some_and(|sought| sought.may_be(owner.figure))
+            });
+            owners.filter_map(move |owner| {
+                let document = documents.get(document)?;
+                let (place, label) =
+                    (document.place(owner.figure.bytes()), document.get(owner.label.clone()));
+                Some(Rival { place, shown: kind.show(owner.figure, document.text), label })
+            })
+        };
+        let everywhere =
+            || (0..documents.len()).flat_map(|document| rivals(document, Bond::Shared));
+        let Some(sought) = sought else {
+            return Outcome {
+                objection: stating(FlagCode::Omitted, "", everywhere()),
+                ..Outcome::default()
+            };
+        };
+        let is_sure = |entry: &&Entry<Bond>| {
+            let is_counted = entry.data == Bond::Direct && is_article(entry.figure);
+            entry.data != Bond::Shared
+                && !entry.figure.is_linked()
+                && (sought.is(entry.figure) || is_counted)
+        };
+        let sure: Vec<_> = self.table.matches(sought).filter(is_sure).collect();
+        let objection = if sure.is_empty() {
+            let unclear = self.table.matches(sought).find_map(|entry| {
+                let shared = || Objection {
+                    rivals: vec![entry.place],
+                    ..Objection::new(
+                        FlagCode::Ambiguous,
+                        "the source leaves it open: several figures share its label",
+                    )
+                };
+                figures::unclear(documents, entry.place, entry.figure, sought)
+                    .or_else(|| Some(shared()))
+            });
+            unclear
+                .or_else(|| stating(FlagCode::Differs, "", everywhere()))
+                .or_else(|| Some(unlabelled(label)))
+        } else {
+            // A figure that is tied to the label more loosely than the value is no rival of it.
+            let by_document = sure
+                .chunk_by(|a, b| a.place.document == b.place.document)
+                .filter(|_| !label.several);
+            let rivals = by_document.filter_map(|group| {
+                Some(rivals(
+                    group.first()?.place.document,
+                    group.iter().map(|entry| entry.data).min()?,
+                ))
+            });
+            let loose = sure
+                .iter()
+                .take(1)
+                .filter(|_| !label.several)
+                .flat_map(|entry| self.loose_corrections(documents, entry, sought));
+            stating(FlagCode::OneOfSeveral, "also ", rivals.flatten().chain(loose))
+        };
+        Outcome {
+            places: sure.iter().map(|entry| entry.place).collect(),
+            objection,
+            may_wrap: false,
+        }
+    }
+
+    /// "8 pages, no, 10 new pages": a loose figure after the value may correct it.
+    fn loose_corrections<'d>(
+        &self,
+        documents: &[Document<'d>],
+        value: &Entry<Bond>,
+        sought: Sought,
+    ) -> Option<Rival<'d>> {
+        let document = documents.get(value.place.document)?;
+        let mut owners = self.samples.get(value.place.document)?.iter();
+        let owner = owners.find(|owner| {
+            owner.bond == Bond::Loose
+                && !is_priced(owner.figure)
+                && owner.figure.span.start > value.place.start
+                && !sought.may_be(owner.figure)
+        })?;
+        Some(Rival {
+            place: document.place(owner.figure.bytes()),
+            shown: sought.show(owner.figure, document.text),
+            label: document.get(owner.label.clone()),
+        })
+    }
+}
+
+/// Before its label, the "eine" of "eine Seite" counts.
+fn is_article(figure: &Figure) -> bool {
+    figure.is_incidental
+        && figure.doubt == Some(Doubt::Inexact)
+        && matches!(&figure.value, Value::Number(number) if number.is_in_words && number.integer() == Some(1))
+}
+
+fn is_priced(figure: &Figure) -> bool {
+    !figure.currencies().is_empty()
+}
+
+impl LabelledTexts {
+    pub fn new(documents: &[Document], label: LabelWords, is_in_row: bool) -> Self {
+        let of = |document| {
+            let slots = slots(document, label, is_in_row);
+            let filled = (0..)
+                .zip(&slots)
+                .filter(|(_, slot)| slot.is_filled(document))
+                .map(|(at, _)| at)
+                .collect();
+            (slots, filled)
+        };
+        Self(documents.iter().map(of).collect())
+    }
+
+    /// `anywhere` is where the text stands, with or without its label. It is `None` for a null.
+    pub fn find(
+        &self,
+        documents: &[Document],
+        label: LabelWords,
+        anywhere: Option<&[Place]>,
+    ) -> Outcome {
+        let is_in_slot =
+            |place: &&Place| {
+                let slots = self.0.get(place.document).map_or(&[][..], |(slots, _)| slots);
+                let earlier = slots
+                    .get(..slots.partition_point(|slot| slot.starts.start <= place.start))
+                    .unwrap_or_default();
+                earlier.iter().rev().take(4).any(|slot| {
+                    slot.starts.contains(&place.start) && slot.content.start < place.end
+                })
+            };
+        let places: Vec<_> =
+            anywhere.unwrap_or_default().iter().filter(is_in_slot).copied().collect();
+        let rivals = |number: usize| {
+            let (document, (slots, filled)) = (documents.get(number)?, self.0.get(number)?);
+            let places = &places;
+            let others = filled.iter().filter_map(|&at| slots.get(at)).filter(move |slot| {
+                let next = places.partition_point(|place| {
+                    (place.document, place.start) < (number, slot.starts.start)
+                });
+                !places.get(next).is_some_and(|place| {
+                    place.document == number && slot.starts.contains(&place.start)
+                })
+            });
+            Some(others.take(LISTED).map(|slot| Rival {
+                place: document.place(slot.content.clone()),
+                shown: format!("\"{}\"", document.get(slot.content.clone())),
+                label: document.get(slot.label.clone()),
+            }))
+        };
+        let everywhere = || (0..documents.len()).filter_map(rivals).flatten();
+        let objection = match anywhere {
+            None => stating(FlagCode::Omitted, "", everywhere()),
+            Some(_) if places.is_empty() => {
+                stating(FlagCode::Differs, "", everywhere()).or_else(|| Some(unlabelled(label)))
+            }
+            Some(_) if label.several => None,
+            Some(_) => {
+                let own = places
+                    .chunk_by(|a, b| a.document == b.document)
+                    .filter_map(|group| rivals(group.first()?.document));
+                stating(FlagCode::OneOfSeveral, "also ", own.flatten())
+            }
+        };
+        Outcome { places, objection, may_wrap: false }
+    }
+}
+
+/// "the source states 12 as "pages"", if there is any rival.
+fn stating<'a>(
+    code: FlagCode,
+    also: &str,
+    rivals: impl Iterator<Item = Rival<'a>>,
+) -> Option<Objection> {
+    let mut rivals = rivals.peekable();
+    let label = printable(rivals.peek()?.label, 60);
+    let rivals = rivals.map(|rival| (rival.place, rival.shown));
+    Objection::naming(code, rivals, |list, _| {
+        format!("the source {also}states {list} as \"{label}\"")
+    })
+}
+
+pub(super) fn unlabelled(label: LabelWords) -> Objection {
+    let word = label.words.first().copied().unwrap_or_default();
+    Objection::new(FlagCode::NotStated, format!("no source states this value as \"{word}\""))
+}

@@ -1,0 +1,246 @@
+//! Finds values in the sources with no quote to point the way.
+//!
+//! Each different value is looked up once: a figure in a table of all `figures`, a text by one pass
+//! for all texts. With a label, only what `owners` and `slots` give to that label counts. `rows`
+//! then picks, among each value's places, those that stand together.
+
+mod document;
+mod figures;
+mod headings;
+mod labels;
+mod nearest;
+mod outcome;
+mod owners;
+mod phrases;
+mod rows;
+mod slots;
+mod wrapping;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+pub(super) use self::document::{Document, Place};
+use self::figures::Table;
+use self::labels::{LabelledFigures, LabelledTexts};
+pub(super) use self::outcome::{Objection, Outcome};
+use self::owners::Kind;
+use self::rows::Member;
+use super::occurrences::{Spacing, occurrences};
+use super::query::{LabelWords, Query, Target};
+use super::sought::Sought;
+use super::{FlagCode, Locale, Mention, Passage, Source};
+
+/// Missing texts for which the sources are read once more, to name the nearest candidate.
+const MOST_SUGGESTIONS: usize = 8;
+
+pub(super) struct Finder<'a> {
+    pub documents: Vec<Document<'a>>,
+    fold: bool,
+    tables: HashMap<Sought, Table<'a>>,
+    labelled_figures: HashMap<(LabelWords, Kind), LabelledFigures<'a>>,
+    labelled_texts: HashMap<(LabelWords, bool), LabelledTexts>,
+    suggestions: usize,
+}
+
+/// A value to find, and the row that it is in.
+pub(super) type Wanted<'q> = (&'q Query, Option<usize>);
+
+impl<'a> Finder<'a> {
+    pub fn new(
+        sources: impl Iterator<Item = (&'a str, &'a Source)>,
+        locale: Option<Locale>,
+        fold: bool,
+    ) -> Self {
+        let documents = sources
+            .enumerate()
+            .map(|(number, (id, source))| Document::new(number, id, source, locale));
+        Self {
+            documents: documents.collect(),
+            fold,
+            tables: HashMap::default(),
+            labelled_figures: HashMap::default(),
+            labelled_texts: HashMap::default(),
+            suggestions: MOST_SUGGESTIONS,
+        }
+    }
+
+    /// An outcome for each value. One in a row has at most one place.
+    pub fn find(&mut self, wanted: &[Wanted]) -> Vec<Rc<Outcome>> {
+        let mut numbers = HashMap::default();
+        let mut distinct = Vec::new();
+        let numbered: Vec<usize> = (wanted.iter().map(|&(query, row)| {
+            let key = (query, query.label.is_some() && row.is_some());
+            *numbers.entry(key).or_insert_with(|| {
+                distinct.push(key);
+                distinct.len() - 1
+            })
+        }))
+        .collect();
+        let texts = self.texts(&distinct);
+        let outcomes: Vec<_> = distinct
+            .iter()
+            .zip(texts)
+            .map(|(&(query, is_in_row), text)| Rc::new(self.judge(query, is_in_row, text)))
+            .collect();
+        let mut outcomes: Vec<_> =
+            numbered.into_iter().filter_map(|number| outcomes.get(number).cloned()).collect();
+        self.narrow_to_rows(wanted, &mut outcomes);
+        outcomes
+    }
+
+    /// Where each text stands, with no regard to labels. Other values get an empty outcome.
+    fn texts(&self, queries: &[(&Query, bool)]) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::default(); queries.len()];
+        for spacing in [Spacing::Words, Spacing::Identifier] {
+            let texts =
+                queries.iter().zip(&mut outcomes).filter_map(|((query, _), outcome)| match &query
+                    .target
+                {
+                    Target::Text(text, own) if *own == spacing && !query.is_null => {
+                        Some((text.as_str(), outcome))
+                    }
+                    _ => None,
+                });
+            let (texts, mut outcomes): (Vec<_>, Vec<_>) = texts.unzip();
+            for document in &self.documents {
+                for (outcome, matches) in
+                    outcomes.iter_mut().zip(occurrences(document.text, &texts, spacing, self.fold))
+                {
+                    outcome
+                        .places
+                        .extend(matches.ranges.iter().map(|bytes| document.place(bytes.clone())));
+                    outcome.objection = outcome
+                        .objection
+                        .take()
+                        .or_else(|| matches.is_partial.then(Objection::too_much));
+                }
+            }
+        }
+        outcomes
+    }
+
+    fn judge(&mut self, query: &Query, is_in_row: bool, mut text: Outcome) -> Outcome {
+        let documents = &self.documents;
+        match (&query.target, query.label) {
+            (_, None) if query.is_null => Outcome::default(),
+            (Target::Figure(sought) | Target::Count(sought), None) => {
+                let table = self
+                    .tables
+                    .entry(sought.kind())
+                    .or_insert_with(|| figures::table(documents, sought.kind()));
+                figures::find(documents, table, *sought)
+            }
+            (Target::Figure(sought) | Target::Count(sought), Some(label)) => {
+                let kind = Kind {
+                    sought: sought.kind(),
+                    is_count: matches!(query.target, Target::Count(_)),
+                    is_in_row,
+                };
+                let labelled = self
+                    .labelled_figures
+                    .entry((label, kind))
+                    .or_insert_with(|| LabelledFigures::new(documents, label, kind));
+                labelled.find(documents, label, (!query.is_null).then_some(*sought), kind.sought)
+            }
+            (Target::Text(..), _) if text.objection.is_some() => text,
+            (Target::Text(value, _), None) => {
+                if text.places.is_empty() {
+                    let nearest = (self.suggestions > 0)
+                        .then(|| nearest::nearest(documents, value))
+                        .flatten();
+                    self.suggestions = self.suggestions.saturating_sub(1);
+                    (text.objection, text.may_wrap) =
+                        (Some(Objection::not_found(nearest.into_iter())), true);
+                }
+                text
+            }
+            (Target::Text(..), Some(label)) => {
+                let labelled = self
+                    .labelled_texts
+                    .entry((label, is_in_row))
+                    .or_insert_with(|| LabelledTexts::new(documents, label, is_in_row));
+                labelled.find(documents, label, (!query.is_null).then_some(&text.places))
+            }
+        }
+    }
+
+    fn narrow_to_rows(&self, wanted: &[Wanted], outcomes: &mut [Rc<Outcome>]) {
+        let mut in_rows: Vec<_> = wanted
+            .iter()
+            .enumerate()
+            .filter_map(|(at, &(query, row))| Some((row.filter(|_| !query.is_null)?, at, query)))
+            .collect();
+        in_rows.sort_by_key(|&(row, at, _)| (row, at));
+        let mut groups: Vec<_> = in_rows.chunk_by(|a, b| a.0 == b.0).collect();
+        groups.sort_by_key(|group| group.first().map(|&(_, at, _)| at));
+        let mut rows: Vec<Vec<_>> = (groups.iter().map(|group| {
+            let members = group.iter().filter_map(|&(_, at, query)| {
+                Some(Member {
+                    target: &query.target,
+                    outcome: outcomes.get(at)?,
+                    place: None,
+                    objection: None,
+                })
+            });
+            members.collect()
+        }))
+        .collect();
+        rows::assign(&self.documents, &mut rows);
+        let narrow = |member: Member| {
+            // A value that stands nowhere keeps its own message, unless its row says more.
+            let own = member
+                .outcome
+                .objection
+                .clone()
+                .filter(|_| member.place.is_none() || !member.outcome.may_wrap);
+            let is_vague =
+                |objection: &Objection| objection.code == FlagCode::NotStated && own.is_some();
+            let objection =
+                member.objection.filter(|objection| !is_vague(objection)).or_else(|| own.clone());
+            let objection = objection.or_else(|| member.place.is_none().then(Objection::too_much));
+            Rc::new(Outcome {
+                places: member.place.into_iter().collect(),
+                objection,
+                may_wrap: false,
+            })
+        };
+        let narrowed: Vec<_> = rows.into_iter().flatten().map(narrow).collect();
+        for (&(_, at, _), outcome) in groups.into_iter().flatten().zip(narrowed) {
+            outcomes.get_mut(at).into_iter().for_each(|slot| *slot = outcome.clone());
+        }
+    }
+}
+
+/// What a labelled value's outcome means for its quotes, which stand at `quoted`.
+pub(super) fn objection_to_quotes(
+    query: &Query,
+    outcome: &Outcome,
+    quoted: &[Place],
+) -> Option<Objection> {
+    let is_quoted = |quote: &Place| {
+        let next = outcome
+            .places
+            .partition_point(|place| (place.document, place.end) <= (quote.document, quote.start));
+        outcome.places.get(next).is_some_and(|place| place.overlaps(*quote))
+    };
+    if query.is_null || outcome.places.is_empty() || quoted.iter().any(is_quoted) {
+        return outcome.objection.clone();
+    }
+    let word = query.label.and_then(|label| label.words.first()).copied().unwrap_or_default();
+    Some(Objection::new(
+        FlagCode::NotStated,
+        format!("the quote does not state this value as \"{word}\""),
+    ))
+}
+
+/// What one passage says of a labelled value, for a type that wraps one and asks it.
+pub(super) fn mentions(query: &Query, passage: &Passage) -> Vec<Mention> {
+    let mut finder = Finder::new([("", passage.whole)].into_iter(), passage.locale(), passage.fold);
+    let quote = Place { document: 0, start: passage.quote.start, end: passage.quote.end };
+    let objection = finder
+        .find(&[(query, None)])
+        .first()
+        .and_then(|outcome| objection_to_quotes(query, outcome, &[quote]));
+    vec![objection.map_or(Mention::Same, |objection| Mention::Unclear(objection.message))]
+}

@@ -1,0 +1,247 @@
+//! Gives each row of a proposal a place of its own in the sources.
+//!
+//! A row is first sought in single lines, and then in a few lines that wrap. The search for each
+//! starts where the row before it ended, so identical rows take their places in order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::document::{Document, Place};
+use super::outcome::{Objection, Outcome};
+use super::wrapping;
+use crate::evidence::FlagCode;
+use crate::evidence::query::Target;
+
+/// The most bytes between a row's values, where a source has no line breaks to part its rows.
+const REACH: usize = 400;
+
+/// Places that each row may try, and those that all rows share for each row and in any case.
+const OWN_TRIES: usize = 4;
+const SHARED_TRIES: usize = 16;
+const LEAST_TRIES: usize = 1 << 14;
+
+/// One value of a row.
+pub(super) struct Member<'q> {
+    pub target: &'q Target,
+    /// Everywhere that it stands.
+    pub outcome: &'q Outcome,
+    /// Where it stands in its row.
+    pub place: Option<Place>,
+    pub objection: Option<Objection>,
+}
+
+struct Assignment<'d, 'a> {
+    documents: &'d [Document<'a>],
+    /// The extent of each row that has its place, by where it starts.
+    taken: BTreeMap<(usize, usize), usize>,
+    tries: usize,
+}
+
+/// For each member, where it stands near one place of another member.
+type Fit = Vec<Option<Place>>;
+
+/// Fills in each member's place, or its objection.
+pub(super) fn assign(documents: &[Document], rows: &mut [Vec<Member>]) {
+    let tries = LEAST_TRIES + SHARED_TRIES * rows.len();
+    let mut assignment = Assignment { documents, taken: BTreeMap::new(), tries };
+    for stage in [Stage::Line, Stage::Wrapped, Stage::Explain] {
+        let mut after = Place { document: 0, start: 0, end: 0 };
+        for row in rows.iter_mut() {
+            if row.iter().all(|member| member.place.is_none()) {
+                assignment.place(row, after, stage);
+            }
+            after = row.iter().filter_map(|member| member.place).max().unwrap_or(after);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Line,
+    Wrapped,
+    /// The row has no place. Find the line that was meant.
+    Explain,
+}
+
+impl Assignment<'_, '_> {
+    fn place(&mut self, row: &mut [Member], after: Place, stage: Stage) {
+        // Start from the value with the fewest places. To explain, trust a text before a figure.
+        let rank = |member: &Member| {
+            (
+                stage == Stage::Explain && member.target.sought().is_some(),
+                member.outcome.places.len(),
+            )
+        };
+        let anchor = row
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| !member.outcome.places.is_empty())
+            .min_by_key(|(_, member)| rank(member));
+        let Some((anchor, outcome)) = anchor.map(|(at, member)| (at, member.outcome)) else {
+            return;
+        };
+        let (earlier, later) =
+            outcome.places.split_at(outcome.places.partition_point(|place| *place < after));
+        let mut best = None::<((usize, bool), Place, Fit)>;
+        for (tried, &place) in later.iter().chain(earlier).enumerate() {
+            if tried >= OWN_TRIES {
+                let Some(left) = self.tries.checked_sub(1) else { break };
+                self.tries = left;
+            }
+            let is_free = self.is_free(place);
+            let Some(document) =
+                self.documents.get(place.document).filter(|_| is_free || stage == Stage::Explain)
+            else {
+                continue;
+            };
+            let line = document.around(place.bytes(), REACH);
+            let is_open = |place| !is_free || self.is_free(place);
+            let mut fit = fit(document, row, (anchor, place), &line, &is_open);
+            if stage != Stage::Line && fit.contains(&None) {
+                let mut spans = wrapping::spans(document, place.bytes());
+                let wrapped = spans.find_map(|span| {
+                    let mut fit = self::fit(document, row, (anchor, place), &span, &is_open);
+                    wrapping::find_texts(
+                        document,
+                        row.iter().map(|member| (member.target, member.outcome)),
+                        &mut fit,
+                        &span,
+                    );
+                    let targets = row.iter().map(|member| member.target);
+                    (!fit.contains(&None) && wrapping::is_one_row(document, targets.zip(&fit)))
+                        .then_some(fit)
+                });
+                fit = wrapped.unwrap_or(fit);
+            }
+            let found = fit.iter().flatten().count();
+            if found == row.len() && self.take(&fit) {
+                row.iter_mut().zip(fit).for_each(|(member, place)| member.place = place);
+                return;
+            }
+            if stage == Stage::Explain
+                && best.as_ref().is_none_or(|(best, ..)| (found, is_free) > *best)
+            {
+                best = Some(((found, is_free), place, fit));
+            }
+        }
+        if let Some((_, place, fit)) = best {
+            self.explain(row, place, &fit);
+        }
+    }
+
+    fn is_free(&self, place: Place) -> bool {
+        let last = self.taken.range(..(place.document, place.end)).next_back();
+        last.is_none_or(|(&(document, _), &end)| document != place.document || end <= place.start)
+    }
+
+    fn take(&mut self, fit: &Fit) -> bool {
+        let places = || fit.iter().flatten();
+        let (Some(&first), Some(end)) = (places().min(), places().map(|place| place.end).max())
+        else {
+            return false;
+        };
+        let is_free = self.is_free(Place { end, ..first });
+        if is_free {
+            self.taken.insert((first.document, first.start), end);
+        }
+        is_free
+    }
+
+    /// Flags what the line at `anchor` lacks, or the row as a repeat if it lacks nothing.
+    fn explain(&mut self, row: &mut [Member], anchor: Place, fit: &Fit) {
+        let Some(document) = self.documents.get(anchor.document) else { return };
+        let (line, number) =
+            (document.around(anchor.bytes(), REACH), document.line_of(anchor.start) + 1);
+        let mut is_repeat = !fit.contains(&None);
+        for (member, &place) in row.iter_mut().zip(fit) {
+            member.place = place;
+            if std::mem::take(&mut is_repeat) {
+                let message = format!("line {number} already holds another row of the proposal");
+                member.objection = Some(Objection::new(FlagCode::Repeated, message));
+            } else if place.is_none() {
+                let others = member.target.sought().into_iter().flat_map(|sought| {
+                    let figures = document
+                        .figures(line.clone())
+                        .filter(move |figure| sought.is_kind_of(figure));
+                    figures.map(move |figure| (document.place(figure.bytes()), sought, figure))
+                });
+                let mut others: Vec<_> = others
+                    .filter(|(place, ..)| !fit.iter().flatten().any(|own| own.overlaps(*place)))
+                    .collect();
+                let unclear = others
+                    .iter()
+                    .filter(|(_, sought, figure)| sought.may_be(figure))
+                    .find_map(|&(place, sought, figure)| {
+                        super::figures::unclear(self.documents, place, figure, sought)
+                    });
+                // The values that matter stand at the end of a row.
+                others.drain(..others.len().saturating_sub(super::outcome::LISTED));
+                let others = others
+                    .into_iter()
+                    .map(|(place, sought, figure)| (place, sought.show(figure, document.text)));
+                let differs = || {
+                    Objection::naming(FlagCode::Differs, others, |list, _| {
+                        format!("its row, in line {number}, states {list}")
+                    })
+                };
+                let lacks = || Objection {
+                    rivals: vec![
+                        document.place(document.range_of(document.get(line.clone()).trim())),
+                    ],
+                    ..Objection::new(
+                        FlagCode::NotStated,
+                        format!("its row, in line {number}, does not state it"),
+                    )
+                };
+                member.objection = unclear.or_else(differs).or_else(|| Some(lacks()));
+            }
+        }
+    }
+}
+
+/// Gives each member the open place within `span` that is nearest to the anchor. Texts choose first,
+/// since the 16 of "iPad 16 GB" is no quantity.
+fn fit(
+    document: &Document,
+    row: &[Member],
+    (anchor, at): (usize, Place),
+    span: &Range<usize>,
+    is_open: &dyn Fn(Place) -> bool,
+) -> Fit {
+    let mut fit: Fit = vec![None; row.len()];
+    let mut order: Vec<_> = row.iter().enumerate().collect();
+    order.sort_by_key(|&(index, member)| (member.target.sought().is_some(), index != anchor));
+    for (index, member) in order {
+        let places = &member.outcome.places;
+        let first = places
+            .partition_point(|place| (place.document, place.start) < (at.document, span.start));
+        let inside = places
+            .iter()
+            .skip(first)
+            .take_while(|place| place.document == at.document && place.start < span.end);
+        let open = inside.filter(|&&place| is_open(place));
+        let distance = |place: &&Place| {
+            (
+                document
+                    .get(place.start.min(at.start)..place.start.max(at.start))
+                    .contains(['\n', ';']),
+                place.start.abs_diff(at.start),
+            )
+        };
+        let unused = open
+            .clone()
+            .filter(|place| !fit.iter().flatten().any(|other| other.overlaps(**place)))
+            .min_by_key(distance);
+        // A line with one amount gives it as the unit price and as the total.
+        let shared = || {
+            open.clone().find(|&&place| {
+                fit.contains(&Some(place))
+                    && wrapping::amounts(document, span.clone()).all(|bytes| bytes == place.bytes())
+                    && wrapping::amounts(document, span.clone()).next().is_some()
+            })
+        };
+        let place = unused.or_else(shared).copied();
+        fit.get_mut(index).into_iter().for_each(|slot| *slot = place);
+    }
+    fit
+}

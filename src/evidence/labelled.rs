@@ -1,0 +1,99 @@
+//! Values that must belong to certain words.
+
+use std::marker::PhantomData;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::query::{LabelWords, Query};
+use super::transparent::transparent;
+use super::{Findable, Mention, Passage, Stated, finder};
+
+/// The words that a [`Labelled`] value belongs to.
+///
+/// They match as whole words in any case, so "Subtotal" is not "total". A space in a phrase also
+/// matches a hyphen. List each form that you expect: "page" and "pages".
+pub trait Label {
+    /// One of these must belong to the value: before or after it in its line or clause, or as the
+    /// heading above it.
+    const WORDS: &'static [&'static str];
+    /// None of these may belong to it, as "sub total" does to a subtotal.
+    const NOT: &'static [&'static str] = &[];
+    /// Whether a source may have other values under this label, as a receipt has several totals.
+    /// If not, a second value is flagged wherever it stands.
+    const SEVERAL: bool = false;
+}
+
+/// A value that must stand under a [`Label`]. It has the JSON and the schema of a `T`.
+///
+/// It is checked inside a [`Found`](crate::Found) or a [`Cited`](crate::Cited), and not on its own. A
+/// null in `Found<Option<Labelled<..>>>` is flagged if a source has a value under the label.
+///
+/// ```
+/// use anteroom::evidence::{Label, Labelled};
+/// use anteroom::{Contract, Found, Request, Sources};
+///
+/// struct Pages;
+///
+/// impl Label for Pages {
+///     const WORDS: &[&str] = &["page", "pages"];
+/// }
+///
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Brief {
+///     pages: Found<Labelled<u32, Pages>>,
+/// }
+/// # impl Contract for Brief { const NAME: &str = "brief"; const VERSION: u32 = 1; type Context = (); }
+///
+/// let request = Request::<Brief>::new((), Sources::new().user("mail", "Our 8 branches need 12 pages."));
+/// assert!(request.check(r#"{"pages": 12}"#)?.flags().is_empty());
+/// let checked = request.check(r#"{"pages": 8}"#)?;
+/// assert_eq!(checked.flags()[0].message(), r#"the source states 12 as "pages""#);
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+pub struct Labelled<T, L>(T, PhantomData<fn() -> L>);
+
+transparent!(Labelled<T, L>);
+
+impl<T, L> Labelled<T, L> {
+    /// Wraps a value.
+    pub const fn new(value: T) -> Self {
+        Self(value, PhantomData)
+    }
+}
+
+impl<T: Findable, L: Label> Findable for Labelled<T, L> {
+    fn query(value: Option<&Self>) -> Query {
+        let label = LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL };
+        Query { label: Some(label), ..T::query(value.map(|value| &value.0)) }
+    }
+}
+
+impl<T: Findable, L: Label> Stated for Labelled<T, L> {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        Some(finder::mentions(&Self::query(Some(self)), passage))
+    }
+
+    fn label(&self) -> Option<String> {
+        Self::query(Some(self)).shown()
+    }
+
+    fn labelled_query(&self) -> Option<Query> {
+        Some(Self::query(Some(self)))
+    }
+
+    fn labelled_null() -> Option<Query> {
+        Some(Self::query(None))
+    }
+}
+
+impl<T: Serialize, L> Serialize for Labelled<T, L> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, L> Deserialize<'de> for Labelled<T, L> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(Self::new)
+    }
+}

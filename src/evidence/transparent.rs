@@ -1,0 +1,100 @@
+//! What the wrappers that add nothing to the JSON have in common.
+
+/// Gives a wrapper of a `T` in its field `0` the value's own traits and schema. Any further type
+/// parameter needs none of them.
+macro_rules! transparent {
+    ($name:ident<T $(, $other:ident)?>) => {
+        impl<T $(, $other)?> $name<T $(, $other)?> {
+            /// The value itself.
+            pub fn into_inner(self) -> T {
+                self.0
+            }
+        }
+
+        impl<T $(, $other)?> From<T> for $name<T $(, $other)?> {
+            fn from(value: T) -> Self {
+                Self::new(value)
+            }
+        }
+
+        impl<T $(, $other)?> std::ops::Deref for $name<T $(, $other)?> {
+            type Target = T;
+
+            fn deref(&self) -> &T {
+                &self.0
+            }
+        }
+
+        impl<T: Clone $(, $other)?> Clone for $name<T $(, $other)?> {
+            fn clone(&self) -> Self {
+                Self::new(self.0.clone())
+            }
+        }
+
+        impl<T: Copy $(, $other)?> Copy for $name<T $(, $other)?> {}
+
+        impl<T: Default $(, $other)?> Default for $name<T $(, $other)?> {
+            fn default() -> Self {
+                Self::new(T::default())
+            }
+        }
+
+        impl<T: PartialEq $(, $other)?> PartialEq for $name<T $(, $other)?> {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl<T: Eq $(, $other)?> Eq for $name<T $(, $other)?> {}
+
+        impl<T: PartialOrd $(, $other)?> PartialOrd for $name<T $(, $other)?> {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                self.0.partial_cmp(&other.0)
+            }
+        }
+
+        impl<T: Ord $(, $other)?> Ord for $name<T $(, $other)?> {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0.cmp(&other.0)
+            }
+        }
+
+        impl<T: std::hash::Hash $(, $other)?> std::hash::Hash for $name<T $(, $other)?> {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.0.hash(state);
+            }
+        }
+
+        impl<T: std::fmt::Debug $(, $other)?> std::fmt::Debug for $name<T $(, $other)?> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl<T: std::fmt::Display $(, $other)?> std::fmt::Display for $name<T $(, $other)?> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl<T: schemars::JsonSchema $(, $other)?> schemars::JsonSchema for $name<T $(, $other)?> {
+            fn inline_schema() -> bool {
+                T::inline_schema()
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                T::schema_name()
+            }
+
+            fn schema_id() -> std::borrow::Cow<'static, str> {
+                T::schema_id()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                T::json_schema(generator)
+            }
+        }
+    };
+}
+
+pub(super) use transparent;
