@@ -164,6 +164,7 @@ impl<'a> Row<'a> {
     fn at(path: Cow<'a, Pointer>) -> Self {
         let (citations, flags) = (Vec::new(), Vec::new());
         Self {
+            rivals: Vec::new(),
             path,
             value: None,
             citations,
