@@ -288,7 +288,9 @@ fn year(at: Cursor<'_>) -> Option<(Year, Cursor<'_>)> {
     if let Some(year) = full_year(start) {
         let end = start.next();
         return (!end.continues_with(".")
-            && super::currency::at(end).is_none_or(|_| end.gap() > Gap::Space || end.is_word()))
+            && super::currency::at(end).is_none_or(|(_, after)| {
+                end.gap() > Gap::Space || end.is_word() || after.is_digits()
+            }))
         .then_some((year, end));
     }
     let has_apostrophe = start.is_mark("'’‘") && start.next().touches();

@@ -83,18 +83,23 @@ impl<'a> LabelledFigures<'a> {
         };
         let is_sure = |entry: &&Entry<Bond>| {
             let is_counted = entry.data == Bond::Direct && is_article(entry.figure);
-            entry.data != Bond::Shared
+            entry.data < Bond::Shared
                 && !entry.figure.is_linked()
                 && (sought.is(entry.figure) || is_counted)
         };
         let sure: Vec<_> = self.table.matches(sought).filter(is_sure).collect();
         let objection = if sure.is_empty() {
             let unclear = self.table.matches(sought).find_map(|entry| {
+                let reason = if entry.data == Bond::Unrounded {
+                    "a later line rounds it"
+                } else {
+                    "several figures share its label"
+                };
                 let shared = || Objection {
                     rivals: vec![entry.place],
                     ..Objection::new(
                         FlagCode::Ambiguous,
-                        "the source leaves it open: several figures share its label",
+                        format!("the source leaves it open: {reason}"),
                     )
                 };
                 figures::unclear(documents, entry.place, entry.figure, sought)

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::document::{Document, has_long_word, words};
 use super::headings::Column;
 use super::phrases;
@@ -30,6 +32,8 @@ pub(super) enum Bond {
     Loose,
     /// The figure is one of several after one label: "Total  24.99  5.00".
     Shared,
+    /// A later line rounds it: "Total 9.98", "Rounding 0.02", "Total 10.00".
+    Unrounded,
 }
 
 #[derive(Clone)]
@@ -77,7 +81,38 @@ pub(super) fn owners<'a>(document: &Document<'a>, label: LabelWords, kind: Kind)
     );
     inline.sort_by_key(|owner| (owner.figure.span.start, owner.bond));
     inline.dedup_by_key(|owner| owner.figure.span.start);
+    if matches!(kind.sought, Sought::Amount(..)) && has_own_line && !kind.is_in_row {
+        // Beside "Total 9.00", "Total items 3" holds no amount.
+        inline.retain(|owner| is_amount(owner.figure));
+    }
+    let unrounded: Vec<_> = inline
+        .windows(2)
+        .filter_map(|pair| unrounded(document, pair).filter(|_| !kind.is_in_row))
+        .collect();
+    let unrounded: HashSet<_> = unrounded.into_iter().collect();
+    for owner in inline
+        .iter_mut()
+        .filter(|owner| owner.figure.number().is_some_and(|n| unrounded.contains(&n)))
+    {
+        owner.bond = Bond::Unrounded;
+    }
     inline
+}
+
+/// The first of two amounts, if the second differs by a few cents that stand between them.
+fn unrounded(document: &Document, pair: &[Owner]) -> Option<Decimal> {
+    let [first, second] = pair else { return None };
+    let (before, after) = (first.figure.number()?, second.figure.number()?);
+    let difference = after.plus(before.times(-1)?)?;
+    let between = first.figure.span.end..second.figure.span.start;
+    let is_difference = |figure: &Figure| {
+        Sought::Number(None)
+            .numbers(figure)
+            .any(|n| n == difference || n.times(-1) == Some(difference))
+    };
+    let is_rounding =
+        before != after && difference.to_f64().abs() < 0.1 && between.len() <= 2 * REACH;
+    (is_rounding && document.figures(between).any(is_difference)).then_some(before)
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -238,6 +273,12 @@ impl<'a> Reader<'_, 'a> {
         if run.iter().any(|figure| is_amount(figure)) {
             run.retain(|figure| is_amount(figure));
         }
+        // A zero beside an amount, such as an empty tax column, leaves no doubt.
+        if run.first().is_some_and(|figure| figure.number() != Some(Decimal::integer(0)))
+            && run.len() == 2
+        {
+            run.retain(|figure| figure.number() != Some(Decimal::integer(0)));
+        }
         run.dedup_by(|a, b| a.number().is_some() && a.number() == b.number());
         // In "Total  78.30  4.70  83.00" the last is the sum of the others.
         if let [parts @ .., last] = &*run
@@ -387,10 +428,8 @@ fn reaches(gap: &str) -> bool {
     let mut cells = gap.split(['\t', '|']).flat_map(|part| part.split("    "));
     let own = cells.next().unwrap_or_default();
     let ends_sentence = own.split(". ").zip(own.split(". ").skip(1)).any(|(before, after)| {
-        let is_abbreviation = before
-            .rsplit(' ')
-            .next()
-            .is_some_and(|word| (1..=5).contains(&word.len()) && before.contains(' '));
+        let is_abbreviation =
+            before.rsplit(' ').next().is_some_and(|word| word.len() <= 5 && before.contains(' '));
         !is_abbreviation && words(after).next().is_some() && !before.ends_with('.')
     });
     if cells.any(has_long_word) || ends_sentence || own.contains(['!', '?']) {

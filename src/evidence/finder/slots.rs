@@ -24,7 +24,7 @@ pub(super) struct Slot {
 pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> Vec<Slot> {
     let (places, vetoes) =
         (phrases::find(document.text, label.words), phrases::find(document.text, label.not));
-    let mut slots = Vec::new();
+    let (mut slots, mut leading) = (Vec::new(), Vec::new());
     for place in &places {
         let line = document.around(place.clone(), REACH);
         let after = after(document, place, line.end);
@@ -41,7 +41,7 @@ pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> 
         if has_value {
             continue;
         }
-        slots.extend(before(document, place, line.start));
+        leading.extend(before(document, place, line.start));
         let column = Column::new(document, place.clone()).filter(|column| {
             // "Invoice date" heads no invoice number.
             let rest = document.get(place.end..column.heading.end.max(place.end));
@@ -64,6 +64,10 @@ pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> 
                 is_explicit,
             });
         }
+    }
+    // A code before the label may belong to the words before it, so it counts only if no other does.
+    if !slots.iter().any(|slot| slot.is_filled(document)) {
+        slots.append(&mut leading);
     }
     slots.sort_by_key(|slot| slot.starts.start);
     slots
