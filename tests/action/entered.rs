@@ -1,14 +1,18 @@
 //! Values that a reviewer enters.
 
 use anteroom::types::Money;
+use anteroom::{Found, Row};
 
 use super::*;
 use crate::support::{changed, outcome};
 
 types! {
     struct Prices { all: Vec<Cited<Money<0, 100_000>>> }
+    struct Scan { lines: Vec<Row<Line>> }
+    struct Line { item: Found<String>, price: Found<Money<0, 100_000>> }
 }
 open_action!(Prices);
+open_action!(Scan);
 
 fn bare(value: u32) -> Value {
     json!({"value": value, "source_id": "", "quote": ""})
@@ -86,4 +90,25 @@ fn a_later_edit_keeps_the_entered_values_that_it_leaves_alone() {
         outcome(request.edit(&second, &json!({"all": [cited, bare(1300)]}))),
         "source: unknown_source /all/1/source_id"
     );
+}
+
+#[test]
+fn an_entered_found_value_has_no_flag_and_no_origin() {
+    let sources = Sources::new().user("scan", "Tea  2.50\nCake  ?.??");
+    let request = Request::<Scan>::new((), sources).with_operation("1");
+    let review = |checked: Checked<Scan>| {
+        restored(&checked.verify(()).unwrap().authorize(&()).unwrap().pending_review())
+    };
+    let scan = json!({"lines": [{"item": "Tea", "price": 250}, {"item": "Cake", "price": 420}]});
+    let first = review(request.check(&scan).unwrap());
+    assert_eq!(first.flags()[0].path, "/lines/1/price");
+
+    let prices = ["/lines/0/price", "/lines/1/price"];
+    let resumed = request.resume(&review(request.enter(&first, &scan, &prices).unwrap())).unwrap();
+    assert_eq!((paths(&resumed), resumed.flags()), (prices.map(String::from).into(), &[][..]));
+    let evidence = resumed.evidence();
+    assert!(prices.iter().all(|at| evidence.origins(at).is_empty() && !evidence.is_from_user(at)));
+    assert!(evidence.is_from_user("/lines/1/item"));
+    #[cfg(feature = "page")]
+    assert!(anteroom::page::Page::review(&resumed).fragment().contains("4.20"));
 }
