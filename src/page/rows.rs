@@ -170,6 +170,7 @@ impl<'a> Row<'a> {
             citations,
             flags,
             is_wrapped: false,
+            rivals: Vec::new(),
             is_repaired: false,
             entered: None,
         }
