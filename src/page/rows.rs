@@ -170,7 +170,6 @@ impl<'a> Row<'a> {
             citations,
             flags,
             is_wrapped: false,
-            rivals: Vec::new(),
             is_repaired: false,
             entered: None,
         }
