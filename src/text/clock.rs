@@ -3,6 +3,7 @@
 use time::Time;
 
 use super::cardinal::{self, Form};
+use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Value};
 use super::language::Role;
@@ -36,7 +37,8 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let mut face =
         before_hour(start).or_else(|| minutes_first(start)).or_else(|| hour_first(start))?;
     let period_after = |at: Cursor<'_>| {
-        at.near()?.value(Role::Period).map(|(first, end)| (first, at.distance_to(end)))
+        let word = if at.near()?.is_mark("'’") { at.next() } else { at };
+        word.value(Role::Period).map(|(first, end)| (first, at.distance_to(end)))
     };
     let meridiem = meridiem(face.end).filter(|_| period_after(face.end).is_none());
     face.end = meridiem.map_or(face.end, |(_, end)| end);
@@ -50,24 +52,13 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
         .map(|(sense, _)| sense.value);
     let end = (0..suffix.map_or(0, |(_, length)| length)).fold(face.end, |at, _| at.next());
     let period = suffix.map(|(first, _)| first).or(prefix);
-    if !face.is_marked
-        && (!has_at && period.is_none()
-            || end.is_noun()
-            || end.continues_with(".,/")
-            || end.is_mark("%€$£"))
-    {
+    let has_hint = has_at || period.is_some() || face.is_digital && face.hour > 12;
+    let is_number = end.is_noun() || end.continues_with(".,/") || end.is_mark("%€$£");
+    if !face.is_marked && (!has_hint || is_number) {
         return None;
     }
 
     let hour = i32::from(face.hour);
-    let is_afternoon_near = || {
-        let is_late = |at: Cursor| {
-            at.value(Role::Meridiem)
-                .or_else(|| at.value(Role::Period))
-                .is_some_and(|(first, _)| first > 10)
-        };
-        end.rest_of_line().take(NEARBY).chain(start.line_before().take(NEARBY)).any(is_late)
-    };
     let mut minutes = Vec::new();
     for offset in &face.offsets {
         let on_dial = (hour * 60 + offset).rem_euclid(HALF_DAY);
@@ -83,9 +74,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
             (_, Some(first)) if first != 60 || on_dial >= 60 => {
                 minutes.push(first + (on_dial - first).rem_euclid(HALF_DAY))
             }
-            (_, None)
-                if face.is_digital && (start.text().starts_with('0') || !is_afternoon_near()) =>
-            {
+            (_, None) if face.is_digital && !may_be_after_noon(start, end) => {
                 minutes.push(hour * 60 + offset)
             }
             _ => minutes.extend([on_dial, on_dial + HALF_DAY]),
@@ -113,6 +102,21 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     Some((figure, if face.is_marked { resume } else { start }))
 }
 
+/// Whether something near `10:30` may put it in the second half of the day.
+fn may_be_after_noon(start: Cursor, end: Cursor) -> bool {
+    let is_late = |at: Cursor| {
+        let half = at.value(Role::Meridiem).or_else(|| at.value(Role::Period));
+        half.is_some_and(|(first, _)| first > 10)
+    };
+    // `下午 07:30`, `07:30p`, and "PM" on the next line.
+    let is_other_script = |at: Cursor| at.is_word() && !is_latin(at.text());
+    let is_beside = start.gap() <= Gap::Space && is_other_script(start.previous())
+        || end.gap() <= Gap::Space && (is_other_script(end) || matches!(end.text(), "p" | "P"))
+        || end.is(Role::Meridiem) && is_late(end);
+    let mut nearby = end.rest_of_line().take(NEARBY).chain(start.line_before().take(NEARBY));
+    is_beside || !start.text().starts_with('0') && nearby.any(is_late)
+}
+
 fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
     let (half, end) = at.near()?.value(Role::Meridiem)?;
     // German "8 am Montag" and "8 am 15.01." hold no time.
@@ -133,8 +137,14 @@ fn count(at: Cursor<'_>) -> Option<(u8, Cursor<'_>)> {
             matches!(spoken.form, Form::Cardinal | Form::Article) && !spoken.is_lookalike
         })
     };
+    // In "siete y media", the half is no part of the count.
+    let before_minutes = || {
+        let (count, end) = at.value(Role::Cardinal).or_else(|| at.value(Role::Article))?;
+        end.is(Role::AfterHour).then_some((count.try_into().ok()?, end))
+    };
     at.small()
         .map(|count| (count, at.next()))
+        .or_else(before_minutes)
         .or_else(|| in_words().map(|(count, spoken)| (count, spoken.end)))
 }
 

@@ -50,11 +50,25 @@ static SIGNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     signs
 });
 
+/// The currencies by the last word of their English names: "dollar", "peso".
+static NOUNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut nouns = HashMap::<_, Vec<_>>::default();
+    for row in currencies() {
+        let [name, _] = &row.names;
+        nouns.entry(name.rsplit(' ').next().unwrap_or(name)).or_default().push(row.code);
+    }
+    nouns
+});
+
 /// The currency at `start`.
 pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
-    if let Some((sense, end)) = start.word(Role::Currency) {
+    if let Some((sense, end)) = start.word(Role::Currency).filter(|_| in_two_parts(start).is_none())
+    {
         let end = if start.text().len() <= 3 && end.continues_with(".") { end.next() } else { end };
-        return Some((narrow(SIGNS.get(sense.sign)?, start), end));
+        return Some((
+            narrow(SIGNS.get(sense.sign).or_else(|| NOUNS.get(sense.sign))?, start),
+            end,
+        ));
     }
     if start.is_digits()
         || start.text().len() > 9
@@ -62,10 +76,7 @@ pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     {
         return None;
     }
-    let (one, two) = (start.next(), start.next().next());
-    let is_pair = one.touches() && !one.is_digits() && one.is_word() != start.is_word();
-    let pair = is_pair.then(|| SIGNS.get(start.text_to(two))).flatten().map(|codes| (codes, two));
-    let (codes, end) = pair.or_else(|| Some((SIGNS.get(start.text())?, one)))?;
+    let (codes, end) = in_two_parts(start).or_else(|| Some((sign(start)?, start.next())))?;
     let (text, codes) = (start.text_to(end), narrow(codes, start));
     // `R` and `K` are money only where they are the local sign.
     let is_local = matches!(codes, [only] if Some(*only) == start.setting().conventions.currency);
@@ -76,6 +87,25 @@ pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     let has_dot = start.is_word()
         && end.past(".").is_some_and(|after| after.is_digits() && after.gap() <= Gap::Space);
     Some((codes, if has_dot && !start.previous().is_digits() { end.next() } else { end }))
+}
+
+fn sign(at: Cursor) -> Option<Currencies> {
+    let mut buffer = [0; 4];
+    let text = at.mark().map_or(at.text(), |mark| mark.encode_utf8(&mut buffer));
+    SIGNS.get(text).or_else(|| SIGNS.get(at.text())).map(Vec::as_slice)
+}
+
+/// Letters with a mark: `US$`, `$ US`, or a code before one of its signs, as in `CAD $`.
+fn in_two_parts(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
+    let second =
+        start.next().near().filter(|at| !at.is_digits() && at.is_word() != start.is_word())?;
+    let end = second.next();
+    let code = || {
+        sign(start).filter(|_| {
+            start.is_word() && sign(second).is_some_and(|codes| codes.contains(&start.text()))
+        })
+    };
+    Some((SIGNS.get(start.text_to(end)).map(Vec::as_slice).or_else(code)?, end))
 }
 
 /// The currency that ends at `end`, in the same line, and where it starts.
@@ -93,13 +123,12 @@ pub(super) fn before(end: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
         .last()
 }
 
-/// Whether these letters are an ISO code.
-pub(super) fn is_code(text: &str) -> bool {
-    SIGNS.get(text).is_some_and(|codes| codes.contains(&text))
-}
-
 /// `$` in Canada is the Canadian dollar, and a bare `£` is sterling outside the other pounds' lands.
 fn narrow(codes: &'static [&'static str], at: Cursor) -> Currencies {
+    let mut nearby = at.line_before().take(1).chain(at.next().rest_of_line().take(4));
+    if codes.len() > 1 && nearby.any(|word| word.is(Role::Nationality)) {
+        return codes;
+    }
     let only = |code: &str| codes.iter().find(|&&known| known == code).map(std::slice::from_ref);
     let local = at.setting().conventions.currency.and_then(only);
     local.or_else(|| only("GBP")).unwrap_or(codes)

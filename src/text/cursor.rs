@@ -248,7 +248,7 @@ impl<'a> Cursor<'a> {
 
     fn phrase(self, sense: &Sense) -> Option<Self> {
         sense.rest.iter().try_fold(self.next(), |at, &id| {
-            let at = at.skip("-'’\".");
+            let at = at.skip("-'’\"./");
             (at.known_word()?.id == id).then(|| at.next())
         })
     }

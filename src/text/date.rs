@@ -10,7 +10,7 @@ use super::locale::Order;
 use super::{calendar, clock};
 
 /// How far around a date without a year we look for words that may give it one.
-const NEARBY: usize = 6;
+const NEARBY: usize = 9;
 
 /// A date as it is written, before the source's date completes it.
 struct Written<'a> {
@@ -45,6 +45,7 @@ fn written(start: Cursor<'_>) -> Option<Written<'_>> {
         return None;
     }
     numeric(start)
+        .or_else(|| with_units(start))
         .or_else(|| day_first(start))
         .or_else(|| month_first(start))
         .or_else(|| year_first(start))
@@ -82,7 +83,14 @@ fn may_have_year(start: Cursor, end: Cursor) -> bool {
     };
     let next = end.skip(".,");
     let is_short_year = next.gap() <= Gap::Space && next.pair().is_some() && !clock::is_at(next);
+    // "de 2.028", "nineteen eighty".
+    let after_of = between(next);
+    let is_unread_year = next.is(Role::InDate) && after_of.is_digits()
+        || cardinal::read(after_of)
+            .and_then(|spoken| spoken.value.to_integer())
+            .is_some_and(|n| n >= 19);
     is_short_year
+        || is_unread_year
         || end.rest_of_line().take(NEARBY).chain(start.line_before().take(NEARBY)).any(is_hint)
 }
 
@@ -145,7 +153,7 @@ fn numeric(start: Cursor<'_>) -> Option<Written<'_>> {
     let (second_mark, third) = (second.next(), second.next().next());
     if second_mark.mark() != Some(separator)
         || !third.is_digits()
-        || !third.touches() && full_year(third).is_none()
+        || !third.touches() && full_year(third).or(full_year(start)).is_none()
     {
         return is_tight.then(|| two_parts(start, separator)).flatten();
     }
@@ -199,6 +207,16 @@ fn two_parts(start: Cursor<'_>, separator: char) -> Option<Written<'_>> {
     let mdy = day_of(Year::Unknown, a, b).filter(|_| separator == '/');
     let readings = in_order(start, separator, [day_of(Year::Unknown, b, a), mdy, None]);
     (!readings.is_empty()).then_some(Written { readings, end, is_weak })
+}
+
+/// `2027年1月15日` and `2027년 1월 15일`.
+fn with_units(start: Cursor<'_>) -> Option<Written<'_>> {
+    let year = full_year(start).filter(|&year| is_recent(year))?;
+    let (month, day) = (start.next().next(), start.next().next().next().next());
+    let units = [start, month, day].map(|at| at.next().text());
+    matches!(units, ["年", "月", "日"] | ["년", "월", "일"]).then_some(())?;
+    let readings = vec![day_of(year, month.small()?, day.small()?)?];
+    Some(Written { readings, end: day.next().next(), is_weak: false })
 }
 
 /// `20270115`.
@@ -292,6 +310,12 @@ fn year(at: Cursor<'_>) -> Option<(Year, Cursor<'_>)> {
                 end.gap() > Gap::Space || end.is_word() || after.is_digits()
             }))
         .then_some((year, end));
+    }
+    if let Some(spoken) = cardinal::read(start).filter(|spoken| spoken.form == Form::Cardinal)
+        && let Some(year @ 1900..2100) = spoken.value.to_integer()
+        && !spoken.end.is_noun()
+    {
+        return Some((Year::Full(year.try_into().ok()?), spoken.end));
     }
     let has_apostrophe = start.is_mark("'’‘") && start.next().touches();
     let start = if has_apostrophe { start.next() } else { start };

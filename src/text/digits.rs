@@ -150,6 +150,7 @@ fn one_space(start: Cursor, end: Cursor, rest: &[Group]) -> Space {
     let has_currency = currency::before(start)
         .is_some_and(|(_, sign)| !(sign.gap() <= Gap::Space && sign.previous().is_digits()));
     match (is_usual, has_column) {
+        (false, _) if start.language() == Some("en") && has_currency => Space::Unclear,
         _ if has_currency => Space::Groups,
         (true, false) => Space::Groups,
         (false, true) if !rest.is_empty() => Space::Parts,

@@ -6,9 +6,9 @@
 //! |---|---|
 //! | `one two` | Two entries. In a counting line, each has the next value |
 //! | `zero\|nought` | Two spellings of one entry |
-//! | `half_a` | A phrase. In a text, its words may be joined by spaces or by one of `- ' " .` |
+//! | `half_a` | A phrase. In a text, its words may be joined by spaces or by one of `- ' " . /` |
 //! | `due?` | An ordinary word in another language, so it is trusted only in a source of this one |
-//! | `dollar=$` | A currency's name, and the sign or code that it stands for |
+//! | `dólar=dollar` | A currency's name, and the code, sign or English noun that it stands for |
 //!
 //! Words are in lower case. Each is also known without its accents, and with `ae` for `ä`.
 
@@ -92,7 +92,7 @@ pub(super) enum Role {
     And,
     /// A spoken decimal point. Its value is the fewest digits that must follow.
     Point,
-    /// "*minus* eight".
+    /// "*minus* eight". With the value 1, it may also mean something else: Dutch "min".
     Minus,
     /// Multiplies by ten to its value: "million".
     Scale,
@@ -102,8 +102,10 @@ pub(super) enum Role {
     ShortScale,
     /// A scale beside a currency only: the MM of "$5MM".
     MoneyScale,
-    /// A scale of a language that has no data file, from CLDR.
+    /// May be a scale, of a size that is not known. CLDR gives those of languages with no data file.
     ForeignScale,
+    /// Scales a number from brackets after it: "12 (in *thousands*)".
+    ScaleNote,
     /// Multiplies by 12.
     Dozen,
     /// Divides the number before it: "two *thirds*". With the value 1, it does so only after 1.
@@ -127,6 +129,8 @@ pub(super) enum Role {
     Cents,
     /// The name of a currency.
     Currency,
+    /// Says that a dollar or a peso beside it may not be the local one: "$5 *Canadian*".
+    Nationality,
     /// Says on which side of a ledger an amount stands: "CR".
     Ledger,
     /// Joins the ends of a range.

@@ -7,6 +7,10 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::chars::{is_invisible, is_unspaced};
 use super::lexicon::{LEXICON, Word};
+use super::markup;
+
+/// The zeros of ASCII, fullwidth, Arabic, Persian, Devanagari, Bengali and Thai digits.
+const ZEROS: [char; 7] = ['0', '０', '\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}'];
 
 #[derive(Clone)]
 pub(super) struct Token {
@@ -20,7 +24,7 @@ pub(super) enum Kind {
     Digits(Digits),
     /// A run of letters, with what the lexicon knows of it.
     Word(Option<&'static Word>),
-    /// Numeric and not readable: `½`, `²`, or more digits than any number has.
+    /// Numeric and not readable: `½`, `²`, digits of two scripts, or more digits than any number has.
     Numeral,
     /// Any other character. A fullwidth form is given as its ASCII form.
     Mark(char),
@@ -58,6 +62,7 @@ pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
     while let Some(first) = rest.chars().next() {
         let start = window.end - rest.len();
         let alone = rest.get(first.len_utf8()..).unwrap_or_default();
+        let (first, alone) = markup::entity(rest).unwrap_or((first, alone));
         if first.is_whitespace() || is_invisible(first) {
             (gap, rest) = (widen(gap, first), alone);
             continue;
@@ -66,7 +71,16 @@ pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
             tokens.push(Token { span: start..window.end - after.len(), kind, gap });
         };
         let mut next_gap = Gap::None;
-        if digit(first).is_some() {
+        if let Some(after) = markup::after_raised_digits(rest) {
+            push(Kind::Numeral, after, gap);
+            rest = after;
+        } else if let Some(after) = markup::after_cell_edge(rest) {
+            (next_gap, rest) = (gap.max(Gap::Tab), after);
+        } else if let Some(after) =
+            markup::skip(source.get(window.start..start).unwrap_or_default(), rest)
+        {
+            (next_gap, rest) = (gap, after);
+        } else if digit(first).is_some() {
             let (kind, after) = digits(rest);
             push(kind, after, gap);
             rest = after;
@@ -123,18 +137,26 @@ fn narrow(c: char) -> char {
     }
 }
 
-fn digit(c: char) -> Option<u32> {
-    narrow(c).to_digit(10)
+/// A digit's value, and the zero of its script.
+fn digit(c: char) -> Option<(u32, char)> {
+    ZEROS.into_iter().find_map(|zero| {
+        let value = u32::from(c).checked_sub(zero.into()).filter(|&value| value < 10)?;
+        Some((value, narrow(zero)))
+    })
 }
 
 fn digits(text: &str) -> (Kind, &str) {
     let after = text.trim_start_matches(|c| digit(c).is_some() || is_invisible(c));
     let run = text.get(..text.len() - after.len()).unwrap_or_default();
-    let digits =
-        run.chars().filter_map(digit).try_fold(Digits { value: 0, count: 0 }, |all, next| {
+    let script = run.chars().next().and_then(digit).map(|(_, zero)| zero);
+    let digits = run.chars().filter_map(digit).try_fold(
+        Digits { value: 0, count: 0 },
+        |all, (next, zero)| {
+            script.filter(|&script| script == zero)?;
             let value = all.value.checked_mul(10)?.checked_add(next.into())?;
             Some(Digits { value, count: all.count.checked_add(1)? })
-        });
+        },
+    );
     (digits.map_or(Kind::Numeral, Kind::Digits), after)
 }
 

@@ -29,6 +29,16 @@ const MOST_PARTS: usize = 12;
 const EVERYDAY: [&str; 14] =
     ["km", "min", "mm", "kr", "bin", "ma", "mi", "na", "ka", "nt", "tr", "cr", "mil", "mill"];
 
+/// Scale words in everyday use that CLDR lacks, in the form of its rows.
+const FURTHER_SCALES: [&str; 6] = [
+    "zh 十 百 千 仟",
+    "ko 십 백",
+    "sv tkr kkr mkr mnkr mdkr",
+    "ru к тыщ тысячу тысячах миллионах",
+    "id miliun milyar",
+    "hi हजार करोड",
+];
+
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);
 
 #[derive(Default)]
@@ -126,7 +136,9 @@ impl Lexicon {
                 lexicon.add(&name.to_lowercase().replace([' ', '-'], "_"), sense);
             }
         }
-        for (language, words) in SCALES.rows().filter_map(|row| row.split_once(' ')) {
+        for (language, words) in
+            SCALES.rows().chain(FURTHER_SCALES).filter_map(|row| row.split_once(' '))
+        {
             // A language with no words of its own has CLDR's default letters, which English has too.
             for word in words.split(' ').filter(|word| word.len() > 1) {
                 let is_lookalike = word.is_ascii() && word.len() < 3 || EVERYDAY.contains(&word);

@@ -25,6 +25,8 @@ mod languages;
 mod lexer;
 mod lexicon;
 mod locale;
+mod markup;
+mod neighbours;
 mod number;
 mod relative;
 mod scale;

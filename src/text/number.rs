@@ -8,14 +8,7 @@ use super::figure::{Currencies, Doubt, Figure, Number, Unit, Value};
 use super::language::Role;
 use super::lexer::Gap;
 use super::sign::{self, Extent, Sign};
-use super::{currency, digits, scale};
-
-/// Marks that leave a number's value alone when they touch it.
-const HARMLESS: &str =
-    "()[]{}<>\"'`*_|~≈=:;,./\\#@+&!?¿¡«»‹›„“”‘’•·×%°¢…§№≤≥→。、「」『』【】′″®™†";
-
-/// Marks that may negate a number even from a distance.
-const SIGN_LIKE: &str = "△▲▽▼±∓";
+use super::{currency, digits, neighbours, scale};
 
 /// A number that is being read.
 struct Draft<'a> {
@@ -69,7 +62,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Option<Figure>, Cursor<'_>)> {
         Sign::Either => draft.number.or_changed(|n| n.times(-1)),
         Sign::Negative => draft.number.change(|n| n.times(-1)),
     }
-    let doubt = draft.doubt.or_else(|| surroundings(&draft.number, extent));
+    let doubt = draft.doubt.or_else(|| neighbours::doubt(&draft.number, extent));
     let span = signed.span_to(draft.end);
     Some((
         Some(Figure::new(span, Value::Number(draft.number), doubt).incidental(draft.is_incidental)),
@@ -92,8 +85,13 @@ fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Curso
     let has_letters = end.touches() && is_letters(end);
     // "250St." counts pieces.
     let is_title = end.is_capitalised() && end.text().ends_with(char::is_lowercase);
-    let is_ordinal =
-        has_letters && end.is(Role::OrdinalSuffix) && !is_title && number.last_digits == 0;
+    let has_ending = has_letters && end.is(Role::OrdinalSuffix) && !is_title;
+    // "3.º piso", and "3° piano" where that is no temperature.
+    let has_dotted_ending =
+        end.past(".").and_then(Cursor::touching).is_some_and(|at| at.is(Role::OrdinalSuffix));
+    let has_ring = matches!(start.language(), Some("es" | "it" | "pt"))
+        && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
+    let is_ordinal = (has_ending || has_dotted_ending || has_ring) && number.last_digits == 0;
     let goes_on =
         has_letters && end.next().touches() && end.next().is_digits() && !end.is(Role::ShortScale);
     let is_exponent = start.touches() && before.is_word() && number.readings.is_empty();
@@ -217,7 +215,7 @@ fn ends_in_fraction(at: Cursor) -> bool {
 impl<'a> Draft<'a> {
     fn set_currency(&mut self, codes: Currencies) {
         (self.number.unit, self.number.currency) = (Unit::Money, codes);
-        if self.doubt != Some(Doubt::Lookalike) && self.is_incidental {
+        if matches!(self.doubt, None | Some(Doubt::Inexact)) && self.is_incidental {
             (self.is_incidental, self.doubt) = (false, None);
         }
     }
@@ -295,10 +293,10 @@ impl<'a> Draft<'a> {
         };
         let add = |n: Decimal| n.plus(Decimal::new(count.into(), 2));
         if count > 99 || end.continues_with(".,:") {
-        } else if let Some(end) = cents(end) {
-            self.number.change(add);
-            self.end = end;
-        } else if at.touches() && currency.touches() && at.pair().is_some() {
+            return;
+        }
+        let is_tight = at.touches() && currency.touches() && at.pair().is_some();
+        if let Some(end) = cents(end).or(is_tight.then_some(end)) {
             self.number.change(add);
             self.end = end;
         } else if after_and.is_none()
@@ -351,48 +349,4 @@ fn cents(at: Cursor<'_>) -> Option<Cursor<'_>> {
         .word(Role::Cents)
         .filter(|(sense, _)| sense.value == 0 || at.touches() && !at.is_capitalised());
     word.map(|(_, end)| end).or_else(|| at.is_mark("¢").then(|| at.next()))
-}
-
-/// Anything beside the number that is not understood, or that makes it inexact.
-fn surroundings(number: &Number, Extent { first, end, .. }: Extent) -> Option<Doubt> {
-    let is_strange = |at: Cursor| match at.mark() {
-        Some(mark) => !HARMLESS.contains(mark) && !at.is_dash() && currency::at(at).is_none(),
-        None => at.is_word() && !is_latin(at.text()),
-    };
-    let before = first.previous();
-    if first.touches() && is_strange(before)
-        || end.touches() && is_strange(end)
-        || first.gap() <= Gap::Space && before.is_mark(SIGN_LIKE)
-    {
-        return Some(Doubt::Neighbour);
-    }
-    // `1,250,` at the end of a line, and `000` on the next.
-    let is_torn = |comma: Cursor| {
-        let group = comma.next();
-        comma.past(",").is_some()
-            && comma.previous().is_digits()
-            && group.gap() == Gap::Break
-            && group.digits().is_some_and(|digits| digits.count == 3)
-    };
-    if is_torn(end) || is_torn(before) {
-        return Some(Doubt::Broken);
-    }
-    let word = end.skip("-").near()?;
-    let is_one = number.integer() == Some(1);
-    let is_fraction = word
-        .value(Role::Fraction)
-        .is_some_and(|(only_one, after)| (only_one == 0 || is_one) && after.past("-").is_none());
-    // "8 1/2".
-    let is_mixed = !end.touches()
-        && end.small().is_some_and(|n| n < 10)
-        && end.next().continues_with("/")
-        && !end.next().next().next().is_mark("/")
-        && number.last_digits == 0;
-    let is_rough = word.is(Role::Roughly)
-        && (word.text().len() > 1
-            || end.touches()
-                && word.text() == "s"
-                && number.integer().is_some_and(|n| n % 10 == 0));
-    let has_half = !number.is_in_words && word.is(Role::AndAHalf);
-    (is_fraction || is_mixed || is_rough || has_half).then_some(Doubt::Inexact)
 }

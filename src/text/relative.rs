@@ -103,7 +103,10 @@ fn distance(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
             .filter(|(_, spoken)| spoken.form != Form::Ordinal)
             .map(|(count, spoken)| (count, spoken.end))
     };
-    let (count, after) = start.small().map(|count| (count, start.next())).or_else(in_words)?;
+    let article =
+        || start.value(Role::Halves).filter(|&(halves, _)| halves == 2).map(|(_, end)| (1, end));
+    let (count, after) =
+        start.small().map(|count| (count, start.next())).or_else(in_words).or_else(article)?;
     let (length, end) = after.near()?.value(Role::Days)?;
     let suffix = end
         .near()
@@ -111,8 +114,16 @@ fn distance(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
         .filter(|(_, after)| !after.is_noun() && !after.is_digits());
     let prefix = start.behind(Role::Distance).map(|(sense, _)| (sense.value, end));
     let (direction, end) = suffix.or(prefix)?;
-    let (figure, _) =
+    let (mut figure, _) =
         from_today(start, end, |_| [i64::from(count) * i64::from(length * direction); 2]);
+    // "in 2 weeks and 3 days", "2 weeks and 3 days ago".
+    let is_span = |at: Cursor| at.is(Role::Days);
+    let has_more = end.is(Role::And) && end.rest_of_line().take(4).any(is_span)
+        || start.follows(Role::And) && start.line_before().take(2).any(is_span)
+        || end.is(Role::AndAHalf);
+    if has_more {
+        figure.doubt = Some(Doubt::Neighbour);
+    }
     Some((figure.incidental(true), start))
 }
 

@@ -9,6 +9,10 @@ use super::lexicon::Sense;
 
 const SCALES: [Role; 4] = [Role::Scale, Role::SingularScale, Role::ShortScale, Role::MoneyScale];
 
+/// The currencies that reports join to a scale, as in `TEUR`. With every code, "TALL" would be one.
+const SCALED_CODES: [&str; 13] =
+    ["AUD", "CAD", "CHF", "CZK", "DKK", "EUR", "GBP", "HUF", "JPY", "NOK", "PLN", "SEK", "USD"];
+
 /// Applies the scales at `at` to `number`. Returns the place after them, and any doubt.
 pub(super) fn apply<'a>(
     number: &mut Number,
@@ -26,7 +30,7 @@ pub(super) fn apply<'a>(
             number.change(|n| n.times_ten_to(power));
             return (end, None);
         }
-        if word.known_word().is_none() || is_name(word) {
+        if !word.is_word() || is_name(word) {
             break;
         }
         if let Some(end) = word.within(Gap::Wide).and_then(|word| word.after(Role::Dozen)) {
@@ -36,10 +40,7 @@ pub(super) fn apply<'a>(
         let senses = senses(number, word);
         let is_full = |sense: &&Sense| matches!(sense.role, Role::Scale | Role::SingularScale);
         if senses.is_empty() {
-            let is_foreign = word.is(Role::ForeignScale)
-                && !word.is(Role::Cents)
-                && currency::at(word).is_none();
-            return (at, (is_foreign && word.gap() <= Gap::Wide).then_some(Doubt::Neighbour));
+            return (at, may_scale(number, word, has_currency).then_some(Doubt::Neighbour));
         } else if word.gap() > Gap::Space {
             // Another column or line may begin here, or the number may go on.
             return (at, senses.iter().any(is_full).then_some(Doubt::Broken));
@@ -51,6 +52,8 @@ pub(super) fn apply<'a>(
             .filter(|end| end.near().and_then(currency::at).is_some())
             .unwrap_or(after);
         let certainty = match senses.iter().all(is_full) {
+            // "12.50 Thousand Island" is a price and a dish, and "2.50 Million Users" is not.
+            true if number.last_digits == 2 && may_be_name(word) => Certainty::Perhaps,
             true => Certainty::Sure,
             false if is_first => abbreviation(number, word, &senses, has_currency),
             false => Certainty::No,
@@ -68,6 +71,33 @@ pub(super) fn apply<'a>(
         (at, is_first) = (end, false);
     }
     (at, None)
+}
+
+/// Whether a word that is no scale of a known language may still be one.
+fn may_scale(number: &Number, word: Cursor, has_currency: bool) -> bool {
+    let has_no_cents = number.last_digits != 2;
+    // "jt" and "bin" are scales in `Rp 12 jt` and `12 bin TL`. "km" and "de" are none.
+    let is_lookalike =
+        word.senses(Role::ForeignScale).next().is_some() && has_no_cents && !word.is(Role::InDate);
+    if word.gap() > Gap::Wide || word.is(Role::Cents) {
+        return false;
+    } else if is_lookalike && has_currency && word.text().chars().all(|c| "bdjlnrt".contains(c)) {
+        return true;
+    }
+    let currency_follows = word
+        .next()
+        .skip(".")
+        .near()
+        .and_then(currency::at)
+        .is_some_and(|(_, end)| !end.is_digits());
+    // `$12G`. After cents, such letters are a tax code or a unit: `$1.99ea`.
+    let is_suffix = has_currency
+        && has_no_cents
+        && word.touches()
+        && word.text().len() <= 3
+        && !word.is(Role::Function);
+    currency::at(word).is_none()
+        && (word.is(Role::ForeignScale) || is_lookalike && currency_follows || is_suffix)
 }
 
 /// The senses of a scale word. If the source's language has one, the others do not count.
@@ -93,17 +123,23 @@ fn senses(number: &Number, word: Cursor) -> Vec<&'static Sense> {
     senses
 }
 
-/// "Grand Total" and "Thousand Island" multiply nothing.
+/// "Grand Total", "B&B" and "T-shirt" multiply nothing.
 fn is_name(word: Cursor) -> bool {
+    let is_cut_off = word.gap() > Gap::Space || word.is(Role::ShortScale);
+    let is_initial = word.text().len() == 1
+        && word.next().past("&-").and_then(Cursor::touching).is_some_and(Cursor::is_word)
+        && word.is_capitalised();
+    !word.touches() && (is_initial || is_cut_off && may_be_name(word))
+}
+
+/// An English scale word and another word, both with capitals.
+fn may_be_name(word: Cursor) -> bool {
     let next = word.next();
     let is_english = SCALES
         .into_iter()
         .flat_map(|role| word.senses(role))
         .any(|(sense, _)| sense.language == "en");
-    let is_cut_off = word.gap() > Gap::Space || word.is(Role::ShortScale);
     is_english
-        && is_cut_off
-        && !word.touches()
         && word.text().len() > 1
         && word.is_capitalised()
         && next.gap() == Gap::Space
@@ -112,20 +148,23 @@ fn is_name(word: Cursor) -> bool {
 }
 
 /// The `T` of `T€` or the `k` of `kEUR`.
-fn in_currency(word: Cursor<'_>) -> Option<(u32, Cursor<'_>)> {
-    let (letter, code) = word.text().split_at_checked(1)?;
-    let power = match letter {
+pub(super) fn in_currency(word: Cursor<'_>) -> Option<(u32, Cursor<'_>)> {
+    let text = word.text();
+    let scale = SCALED_CODES.iter().find_map(|code| text.strip_suffix(code));
+    let power = match scale.unwrap_or(text) {
         "k" | "K" | "T" => 3,
         "M" => 6,
+        _ if scale.is_none() => return None,
+        "t" => 3,
+        "m" | "mn" | "Mio" => 6,
+        "bn" | "Mrd" => 9,
         _ => return None,
     };
     let next = word.next();
-    let has_sign = code.is_empty()
-        && next.touches()
+    let has_sign = next.touches()
         && next.is_mark("€$£")
         && !next.next().touching().is_some_and(Cursor::is_digits);
-    let has_code = code.len() == 3 && currency::is_code(code);
-    (has_sign || has_code).then_some((power, next))
+    (has_sign || scale.is_some()).then_some((power, next))
 }
 
 #[derive(Clone, Copy, PartialEq)]

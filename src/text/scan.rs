@@ -19,22 +19,15 @@ pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
     // The last number or date, with its first token and its end.
     let mut last = None::<(usize, Cursor, Cursor)>;
     while let Some(kind) = at.kind() {
-        let is_new_sentence = at.gap() >= Gap::Tab
-            && negation != Some(NEGATION_REACH)
-            && !at.text().starts_with(char::is_lowercase);
-        if negation.is_some()
-            && (is_new_sentence
-                || at.is_mark(",.;:!?|()")
-                || at.is_dash() && !at.touches()
-                || at.is(Role::EndOfNegation))
-        {
-            negation = None;
-        }
+        negation = negation.filter(|&words| !ends_negation(at, words));
         if let Some(end) = at.after(Role::Idiom).or_else(|| round_the_clock(at)) {
             at = end;
             continue;
         } else if let Some(end) = at.after(Role::Negation) {
-            (at, negation) = (end, Some(NEGATION_REACH));
+            // The last dot of "i.p.v." ends no sentence.
+            let is_abbreviated = at.next().is_mark(".") && at.distance_to(end) > 1;
+            (at, negation) =
+                (if is_abbreviated { end.skip(".") } else { end }, Some(NEGATION_REACH));
             continue;
         }
         let is_plain = matches!(kind, Kind::Word(None) | Kind::Mark(_));
@@ -53,8 +46,11 @@ pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
         if negation.is_some() {
             new.iter_mut().for_each(|figure| figure.doubt = Some(Doubt::Negated));
         }
+        // "not tomorrow at 7 pm" denies the time too.
+        let has_time = new.iter().any(|figure| matches!(figure.value, Value::Day(_)))
+            && end.is_some_and(|end| end.is(Role::At));
         negation = negation
-            .filter(|_| !is_stated)
+            .filter(|_| !is_stated || has_time)
             .and_then(|words| words.checked_sub(at.is_word().into()));
         if let Some((offset, end)) = new.iter().rposition(is_figure).zip(end) {
             if let Some((earlier, start, after)) = last
@@ -67,6 +63,22 @@ pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
         at = end.filter(|&end| at.distance_to(end) > 0).unwrap_or(at.next());
     }
     figures
+}
+
+/// Whether a new clause begins at `at`. The negation may still pass over so many `words`.
+fn ends_negation(at: Cursor, words: u8) -> bool {
+    let is_new_line = at.gap() >= Gap::Tab
+        && words != NEGATION_REACH
+        && !at.text().starts_with(char::is_lowercase);
+    // "nicht ca. 8", "not Friday, 15 January".
+    let is_inside = at.is_mark(".") && at.follows(Role::Hedge) && at.next().is_digits()
+        || at.is_mark(",")
+            && at.follows(Role::Weekday)
+            && date::read(at.next(), &mut Vec::new()).is_some();
+    is_new_line
+        || at.is_mark(",.;:!?|()") && !is_inside
+        || at.is_dash() && !at.touches()
+        || at.is(Role::EndOfNegation)
 }
 
 /// Tries each kind of figure. A rule that is unsure of its tokens leaves them to the next.
@@ -158,13 +170,14 @@ fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor
     let order =
         low.readings.first().zip(high.readings.first()).and_then(|(low, high)| low.compare(*high));
     let rises = order != Some(Ordering::Greater);
-    // The second number's own currency, or a word such as "maybe", may stand before it.
+    // The second number's own sign or currency, or a word such as "maybe", may stand before it.
     let reaches = |mut at: Cursor| {
         for _ in 0..3 {
             at = at
                 .after(Role::Hedge)
                 .map(|end| end.skip("."))
                 .or_else(|| currency::at(at).map(|(_, end)| end))
+                .or_else(|| (at.is_dash() && at.next().touches()).then(|| at.next()))
                 .filter(|end| at.distance_to(*end) <= at.distance_to(next))
                 .unwrap_or(at);
         }

@@ -1,7 +1,7 @@
 //! Whether a number is negative: `-45`, `45-`, `(45.00)`, `45 CR`, "minus 45".
 
 use super::cursor::Cursor;
-use super::figure::Number;
+use super::figure::{Number, Unit};
 use super::language::Role;
 use super::lexer::Gap;
 
@@ -36,23 +36,41 @@ pub(super) fn read<'a>(number: &Number, extent: Extent<'a>) -> (Sign, Cursor<'a>
     let side = first
         .behind(Role::Ledger)
         .filter(|(sense, at)| !sense.is_lookalike && at.is_capitalised() && number.is_amount());
-    (if is_open || side.is_some() { Sign::Either } else { Sign::Positive }, first)
+    let is_open = is_open || side.is_some() || has_distant_sign(number, first);
+    (if is_open { Sign::Either } else { Sign::Positive }, first)
+}
+
+/// `(-) 45`, the accountant's `./. 45`, and a dash before a currency that is not known: `-U$S 45.00`.
+fn has_distant_sign(number: &Number, first: Cursor) -> bool {
+    let before = || first.line_before().take(4);
+    let is_symbol = before()
+        .nth(2)
+        .is_some_and(|at| matches!(at.text_to(first), "(-)" | "(−)" | "(–)" | "./."));
+    let is_dashed_sign = |dash: Cursor| {
+        let sign = dash.next();
+        let opens_word = !dash.touches() || dash.previous().is_mark("|,;:(>\"");
+        dash.is_dash()
+            && opens_word
+            && sign.is_word()
+            && dash.widest_gap_to(first) <= Gap::None
+            && (1..=3).contains(&sign.text_to(first).chars().count())
+    };
+    is_symbol || number.is_amount() && first.gap() <= Gap::Space && before().any(is_dashed_sign)
 }
 
 fn leading(number: &Number, at: Cursor, end: Cursor) -> Sign {
-    if let Some((_, word)) = at.behind(Role::Minus).filter(|_| !at.follows(Role::Idiom)) {
-        return if word.near().is_some() && word.previous().is_digits() {
-            Sign::Either
-        } else {
-            Sign::Negative
-        };
+    let abbreviated = || {
+        at.previous()
+            .past(".")
+            .and_then(|_| at.previous().behind(Role::Minus))
+            .filter(|(sense, _)| sense.value == 1)
+    };
+    if let Some((sense, word)) =
+        at.behind(Role::Minus).or_else(abbreviated).filter(|_| !at.follows(Role::Idiom))
+    {
+        let is_subtraction = word.near().is_some() && word.previous().is_digits();
+        return if is_subtraction || sense.value == 1 { Sign::Either } else { Sign::Negative };
     }
-    // Markdown may close or open emphasis between a sign and its number: `-**45**`.
-    let at = at
-        .line_before()
-        .take_while(|mark| mark.is_mark("*_\\") && mark.next().touches())
-        .last()
-        .unwrap_or(at);
     let (dash, before) = (at.previous(), at.previous().previous());
     if !dash.is_dash() || at.gap() == Gap::Break {
         return Sign::Positive;
@@ -102,8 +120,13 @@ fn trailing(number: &Number, at: Cursor) -> bool {
         return number.is_amount()
             || at.is_capitalised() && !sense.is_lookalike && at.gap() <= Gap::Space;
     }
-    if at.is_mark("(") && at.gap() <= Gap::Wide && (after.is(Role::Ledger) || after.is_dash()) {
-        return after.next().is_mark(")");
+    // A cell that holds only "CR".
+    if at.is_mark("|,;") && after.is(Role::Ledger) && after.gap() <= Gap::Wide {
+        return number.is_amount()
+            && (after.next().is_mark("|,;") || after.next().gap() == Gap::Break);
+    }
+    if at.is_mark("([") && at.gap() <= Gap::Wide && (after.is(Role::Ledger) || after.is_dash()) {
+        return after.next().is_mark(")]");
     }
     if number.is_in_words || !at.is_dash() || at.is_mark("—") {
         return false;
@@ -128,13 +151,15 @@ fn trailing(number: &Number, at: Cursor) -> bool {
 /// Accountants put a loss in brackets. "three (3) pages" is no loss.
 fn is_bracketed(number: &Number, first: Cursor, end: Cursor) -> bool {
     let open = first.previous();
-    let is_round = open.is_mark("(") && end.is_mark(")");
+    // Reports put the closing bracket in a cell of its own.
+    let close = if end.is_mark("|") { end.next() } else { end };
+    let is_round = (open.is_mark("(") || end.is_mark("|")) && close.is_mark(")");
     let is_angled = open.is_mark("<") && end.is_mark(">");
     let is_aside = open.previous().is(Role::Cardinal)
         || end.next().is_word() && end.next().gap() == Gap::Space;
     (is_round || is_angled)
         && first.gap() < Gap::Break
         && !number.is_in_words
-        && number.unit != super::figure::Unit::Percent
+        && number.unit != Unit::Percent
         && (number.is_amount() || !is_aside)
 }

@@ -11,6 +11,7 @@ mod cited;
 mod counts;
 mod dates;
 mod edges;
+mod figures;
 mod flags;
 mod foreign;
 mod free_text;
@@ -18,8 +19,10 @@ mod identifiers;
 mod locations;
 mod places;
 mod reading;
+mod round_trip;
 mod scales;
 mod sources;
+mod tables;
 mod wordings;
 
 use std::marker::PhantomData;

@@ -23,22 +23,25 @@ pub(super) const ENGLISH: Language = Language {
         words(AndAHalf, "and_a_half"),
         words(And, "and"),
         valued(Point, 1, "point"),
+        valued(Minus, 1, "neg"),
         words(Minus, "minus negative"),
         counting(Scale, 2, 1, "hundred thousand"),
         valued(Scale, 5, "lakh lakhs lac? lacs?"),
         valued(Scale, 7, "crore crores"),
         counting(Scale, 6, 3, "million|mn|mln billion|bn|bln trillion|tn?|trn|tln quadrillion"),
-        counting(ShortScale, 3, 3, "k|grand m|mil|mill b|bil|bill?"),
+        counting(ShortScale, 3, 3, "k|grand m|mil|mill b|bil"),
         counting(MoneyScale, 5, 1, "l mm"),
         valued(MoneyScale, 12, "t"),
-        words(Dozen, "dozen dozens doz dz"),
+        words(ForeignScale, "thou thous mils mms bill trill zillion arab kharab mills crs lk"),
+        words(ScaleNote, "thousands millions billions"),
+        words(Dozen, "dozen dozens doz dz dozs"),
         words(Fraction, "halves thirds quarters fourths fifths sixths sevenths eighths ninths tenths \
             hundredths thousandths millionths hundredth thousandth millionth billionth hundreds thousands \
             billions"),
         valued(Fraction, 1, "half third quarter fourth fifth sixth seventh eighth ninth tenth"),
         words(Vague, "few several couple couple_of many some quarter quarter_of quarters_of third_of \
             thirds_of tenth_of half_of"),
-        words(Roughly, "odd something ish s"),
+        words(Roughly, "odd something ish s and_a_quarter and_a_third and_a_bit"),
         words(OrdinalSuffix, "st nd rd th"),
         words(Heading, "option phase step stage version variant tier plan item position pos chapter section \
             figure"),
@@ -47,24 +50,26 @@ pub(super) const ENGLISH: Language = Language {
         words(Percent, "percent per_cent pct"),
         words(Cents, "cent cents ct pence penny paise"),
         valued(Cents, 1, "p c"),
-        words(Currency, "euro|euros|eur=EUR dollar|dollars|buck|bucks=$ usd=USD pound|pounds=£ \
+        words(Nationality, "american canadian aussie australian mexican singapore egyptian au nz hk ca sg mx"),
+        words(Currency, "euro|euros|eur=EUR dollar|dollars|buck|bucks=dollar usd=USD pound|pounds=£ \
             sterling|pounds_sterling|quid|gbp=GBP yen|jpy=JPY rupee|rupees=Rs franc|francs|chf=CHF cad=CAD \
             aud=AUD pln=PLN inr=INR ringgit=MYR yuan|rmb=CNY"),
-        words(Ledger, "cr dr"),
+        words(Ledger, "cr dr db od c_r"),
         words(To, "to till through thru"),
         words(Or, "or"),
         words(Between, "between"),
         words(Hedge, "maybe perhaps about around approx approximately even max possibly at_most"),
         words(Negation, "not never cannot neither nor no_longer no_need_for instead_of rather_than \
             other_than except anything_but don_t doesn_t didn_t isn_t aren_t wasn_t weren_t won_t can_t \
-            wouldn_t shouldn_t couldn_t dont doesnt isnt"),
+            wouldn_t shouldn_t couldn_t dont doesnt isnt \
+            haven_t hasn_t hadn_t mustn_t needn_t didnt wont as_opposed_to in_place_of"),
         words(EndOfNegation, "but than exceed exceeding exceeds before after until till only just over under \
             above below including included because so and then please yet now"),
         words(Idiom, "good_morning good_afternoon good_evening good_night per_cent hundreds_of thousands_of \
             one_way plus_minus plus_or_minus"),
         words(Function, "and or but at for from to till until through in on with by so if as then please \
             instead thanks i we you it is was will would works sounds should that which when too also though \
-            because around about after before near this next sharp okay ok"),
+            because around about after before near this next sharp okay ok ea pp pa pw pcm"),
         words(Linking, "is are was be of to no nr num number ref id"),
         counting(Month, 1, 1, "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug \
             september|sep|sept october|oct november|nov december|dec"),
