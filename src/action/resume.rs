@@ -169,6 +169,6 @@ fn lacking<'a, A: Action>(stored: &'a [PendingFlag], checked: &Checked<A>) -> Ve
 
 /// The path with the keys that the contract declares marked as safe to log.
 fn declared<A: Action>(mut path: Pointer) -> Pointer {
-    Outline::of::<A>().vouch(&mut path);
+    Outline::of::<A>().mark_declared_keys(&mut path);
     path
 }

@@ -29,14 +29,14 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        reading: Reading,
+        reading: ResponseOptions,
         /// The file that holds the model's response
         response: PathBuf,
     },
     /// Give one JSON verdict a line, in the order of the cases
     Batch {
         #[command(flatten)]
-        reading: Reading,
+        reading: ResponseOptions,
         /// One case a line: {"id": .., "context": {..}, "response": ".."}
         cases: PathBuf,
     },
@@ -58,14 +58,14 @@ pub(super) enum Command {
         #[arg(long, value_name = "FILE")]
         context: PathBuf,
         #[command(flatten)]
-        reading: Reading,
+        reading: ResponseOptions,
         /// The file that holds the model's response
         response: PathBuf,
     },
     /// Compare models by their outcomes. Exits with 1 only if a threshold is passed
     Report {
         #[command(flatten)]
-        reading: Reading,
+        reading: ResponseOptions,
         #[command(flatten)]
         options: ReportOptions,
         /// Cases as for batch, which may also have "model" and "truth": {field: expected value}
@@ -74,7 +74,7 @@ pub(super) enum Command {
 }
 
 #[derive(Args, Clone)]
-pub(super) struct Reading {
+pub(super) struct ResponseOptions {
     /// Read each response as this provider's whole HTTP body
     #[arg(long, value_name = "NAME")]
     pub provider: Option<ProviderName>,
@@ -120,7 +120,7 @@ impl From<ProviderName> for Provider {
     }
 }
 
-impl Reading {
+impl ResponseOptions {
     pub fn configure<C: Contract>(&self, request: Request<C>) -> Request<C> {
         let request = request.with_unwrap(self.unwrap).with_fold_quotes(self.fold_quotes);
         match &self.tool {

@@ -22,7 +22,7 @@ use clap::{CommandFactory, FromArgMatches, ValueEnum};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::args::{Cli, Command, ProviderName, Reading};
+use self::args::{Cli, Command, ProviderName, ResponseOptions};
 use self::verdict::Outcome;
 use crate::contract::Contract;
 use crate::page::Page;
@@ -111,7 +111,7 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
 fn check<C: Contract<Context: DeserializeOwned>>(
     context: &Path,
     response: &Path,
-    reading: Reading,
+    reading: ResponseOptions,
 ) -> Result<Outcome<C>, Complaint> {
     if files::is_stdin(context) && files::is_stdin(response) {
         return Err("only one of the context and the response can come from standard input".into());

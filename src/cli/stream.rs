@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use super::args::Reading;
+use super::args::ResponseOptions;
 use super::case::Case;
 use super::verdict::Outcome;
 use super::{Complaint, Status, complaint_line, files, print_complaints};
@@ -41,7 +41,7 @@ pub(super) type Note<T, C> = fn(&mut T, &Case, &Outcome<C>) -> Result<(), Compla
 /// `take` gets each chunk's results, and says whether to go on.
 pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeOwned>>(
     path: &Path,
-    reading: Reading,
+    reading: ResponseOptions,
     note: Note<T, C>,
     mut take: impl FnMut(T) -> Result<bool, Complaint>,
 ) -> Result<Status, Complaint> {
@@ -123,7 +123,7 @@ fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
 }
 
 struct Worker<T, C: Contract> {
-    reading: Reading,
+    reading: ResponseOptions,
     note: Note<T, C>,
     /// The latest context and its request, so that its sources are hashed and folded once.
     last: Option<(String, Request<C>)>,

@@ -112,12 +112,16 @@ impl Findings {
         if !list.is_empty() {
             return Err(Self::reject::<C>(stage, list));
         }
-        flags.iter_mut().for_each(|flag| Outline::of::<C>().vouch(&mut flag.path));
+        flags.iter_mut().for_each(|flag| Outline::of::<C>().mark_declared_keys(&mut flag.path));
         Ok(flags)
     }
 
     pub(crate) fn reject<C: Contract>(stage: Stage, findings: Vec<Finding>) -> Rejection {
-        Outline::of::<C>().vouch_for(Rejection::new(stage, findings, C::LIMITS.max_findings()))
+        Outline::of::<C>().mark_declared_keys_in(Rejection::new(
+            stage,
+            findings,
+            C::LIMITS.max_findings(),
+        ))
     }
 }
 

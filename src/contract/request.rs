@@ -7,7 +7,7 @@ use super::response::{Form, Response};
 use super::unwrap::Unwrapped;
 use super::{Contract, Findings};
 use crate::audit::Normalization;
-use crate::decode::{self, Reading};
+use crate::decode::{self, Accepted};
 use crate::digest::Digest;
 use crate::evidence::{self, Claims, Count, References, Sources, Tally};
 use crate::rejection::{Pointer, Rejection, Stage};
@@ -121,7 +121,7 @@ impl<C: Contract> Request<C> {
         trail.normalized.clone_from(&unwrapped.steps);
 
         let (before, found_before) = (Tally::now(), Count::now());
-        let Reading { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
+        let Accepted { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
             .map_err(|fault| unwrapped.relocate(fault))?;
         let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
             let message = "expected the contract to read or write each cited value as a `Cited`";
@@ -139,7 +139,10 @@ impl<C: Contract> Request<C> {
             trail.entered =
                 evidence::exempt(entered, &json, &mut gathered, &mut found, &mut listed)
                     .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
-            trail.entered.iter_mut().for_each(|value| Outline::of::<C>().vouch(&mut value.path));
+            trail
+                .entered
+                .iter_mut()
+                .for_each(|value| Outline::of::<C>().mark_declared_keys(&mut value.path));
         }
         let claims = Claims::new(listed, &gathered, found);
         let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
@@ -150,7 +153,7 @@ impl<C: Contract> Request<C> {
         }
         if !evidence.flags.is_empty() {
             let outline = Outline::of::<C>();
-            evidence.flags.iter_mut().for_each(|flag| outline.vouch(&mut flag.path));
+            evidence.flags.iter_mut().for_each(|flag| outline.mark_declared_keys(&mut flag.path));
         }
         evidence.flags_mut().extend(rule_flags);
         let record = Record {

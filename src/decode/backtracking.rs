@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::conform::{Matcher, candidates, inside};
-use super::error::{Cause, Failure};
+use super::error::{Cause, Mismatch};
 use super::tree::{Item, Tree};
 use crate::rejection::Fault;
 use crate::schema::{Outline, Shape, ShapeId};
@@ -17,18 +17,18 @@ const TOO_DEEP: Fault = Fault::new("too_deep", "expected fewer levels of nested 
 /// Refuses a response that fits no variant, before serde tries every combination to learn that, and
 /// one that fits only after too many tries.
 #[cold]
-pub(super) fn refuse_hopeless(tree: &Tree, outline: &Outline) -> Result<(), Failure> {
+pub(super) fn refuse_hopeless(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
     if is_affordable(tree, outline) {
         return Ok(());
     }
     let mut tries = Tries { outline, matcher: Matcher::new(outline), known: HashMap::new() };
     if !tries.matcher.fits(Outline::ROOT, tree.root()) {
-        return Err(Failure { cause: Cause::Bound, at: None });
+        return Err(Mismatch { cause: Cause::Bound, at: None });
     }
     // Room for a long list of values that each take a late variant, and for about 17 doublings.
     match tries.count(Outline::ROOT, tree.root()) <= tree.nodes.len() * 32 + 1_000_000 {
         true => Ok(()),
-        false => Err(Failure { cause: Cause::Validator(TOO_DEEP), at: None }),
+        false => Err(Mismatch { cause: Cause::Validator(TOO_DEEP), at: None }),
     }
 }
 

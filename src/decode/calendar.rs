@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use time::{Date, Month};
 
 use super::Target;
-use super::error::Failure;
+use super::error::Mismatch;
 use super::search;
 use super::tree::{Node, Tree};
 use crate::rejection::{Finding, code};
@@ -70,10 +70,10 @@ impl Mended<'_> {
     pub fn other_findings(
         &self,
         original: &Tree,
-        failure: Failure,
+        mismatch: Mismatch,
         target: &Target,
         keep: usize,
     ) -> Vec<Finding> {
-        search::locate(search::run(&self.tree, failure, target, keep), original)
+        search::locate(search::run(&self.tree, mismatch, target, keep), original)
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::error::{Cause, Failure};
+use super::error::{Cause, Mismatch};
 use super::meaning::may_have_format;
 use super::tree::{Item, Node, Tree};
 use super::{RESERVED_PREFIX, bounds};
@@ -34,7 +34,7 @@ pub(super) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<
 
 /// Enforces the bounds that the type does not. It skips the values that have none inside.
 #[inline(never)]
-pub(super) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Failure> {
+pub(super) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
     Walk::over(tree, outline, Goal::Bounds).map(drop)
 }
 
@@ -57,10 +57,10 @@ struct Shapes {
 }
 
 impl Walk<'_, '_> {
-    fn over(tree: &Tree, outline: &Outline, goal: Goal) -> Result<Shapes, Failure> {
+    fn over(tree: &Tree, outline: &Outline, goal: Goal) -> Result<Shapes, Mismatch> {
         let mut walk = Walk { matcher: &mut Matcher::new(outline), goal, found: Shapes::default() };
         let result = walk.visit(Outline::ROOT, tree.root(), false);
-        result.map(|()| walk.found).map_err(|at| Failure { cause: Cause::Bound, at: Some(at) })
+        result.map(|()| walk.found).map_err(|at| Mismatch { cause: Cause::Bound, at: Some(at) })
     }
 
     /// The error is the node that does not conform.

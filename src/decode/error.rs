@@ -11,10 +11,10 @@ use crate::rejection::{Fault, code};
 pub(super) const WIRE: char = '\u{FFFF}';
 
 #[derive(Debug)]
-pub(super) struct Error(Box<Failure>);
+pub(super) struct Error(Box<Mismatch>);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Failure {
+pub(super) struct Mismatch {
     pub cause: Cause,
     /// The innermost node that the error came out of. Inside a value that serde buffers, such as a
     /// tagged enum, this is the whole value.
@@ -38,25 +38,25 @@ pub(super) enum Cause {
 
 /// What went wrong while a type was reading, even if an untagged enum then swallowed the error.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Overheard {
+pub(super) struct SeenErrors {
     pub tripped: bool,
     pub fault: Option<Fault>,
 }
 
 thread_local! {
-    static OVERHEARD: Cell<Overheard> = const { Cell::new(Overheard { tripped: false, fault: None }) };
+    static SEEN_ERRORS: Cell<SeenErrors> = const { Cell::new(SeenErrors { tripped: false, fault: None }) };
 }
 
-pub(super) fn overhear<R>(run: impl FnOnce() -> R) -> (R, Overheard) {
-    let outer = OVERHEARD.take();
+pub(super) fn record_errors<R>(run: impl FnOnce() -> R) -> (R, SeenErrors) {
+    let outer = SEEN_ERRORS.take();
     let result = run();
-    (result, OVERHEARD.replace(outer))
+    (result, SEEN_ERRORS.replace(outer))
 }
 
 impl Error {
     #[cold]
     pub fn new(cause: Cause) -> Self {
-        Self(Box::new(Failure { cause, at: None }))
+        Self(Box::new(Mismatch { cause, at: None }))
     }
 
     #[inline]
@@ -65,7 +65,7 @@ impl Error {
         self
     }
 
-    pub fn failure(&self) -> Failure {
+    pub fn mismatch(&self) -> Mismatch {
         *self.0
     }
 }
@@ -76,7 +76,7 @@ impl de::Error for Error {
         let fault = Fault::within(&message);
         // Each version of an untagged enum refuses the others' numbers. That explains nothing.
         if fault.is_some_and(|fault| fault.code() != code::UNSUPPORTED_VERSION) {
-            OVERHEARD.set(Overheard { fault, ..OVERHEARD.get() });
+            SEEN_ERRORS.set(SeenErrors { fault, ..SEEN_ERRORS.get() });
         }
         Self::new(fault.map_or(Cause::Value, Cause::Validator))
     }
@@ -86,7 +86,7 @@ impl de::Error for Error {
         if matches!(found, Unexpected::NewtypeStruct | Unexpected::Char(WIRE))
             || matches!(found, Unexpected::Float(f) if f.is_nan())
         {
-            OVERHEARD.set(Overheard { tripped: true, ..OVERHEARD.get() });
+            SEEN_ERRORS.set(SeenErrors { tripped: true, ..SEEN_ERRORS.get() });
         }
         Self::new(Cause::Type)
     }

@@ -9,15 +9,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::Target;
 use super::backtracking::is_affordable;
 use super::conform::{self, Place};
-use super::error::{Cause, Failure, WIRE};
+use super::error::{Cause, Mismatch, WIRE};
 use super::tree::{Item, Node, Tree};
 use super::write_back::{Gap, Notes};
 use crate::schema::ShapeId;
 
 #[cold]
-pub(super) fn excuse(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), Failure> {
+pub(super) fn check(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), Mismatch> {
     let outline = (target.outline)();
-    let refusal = |cause, at: usize| Failure { cause, at: Some(at) };
+    let refusal = |cause, at: usize| Mismatch { cause, at: Some(at) };
     let places = conform::places(tree, &outline).ok_or(refusal(Cause::Value, 0))?;
     // Members that the type should have read and skipped, by declaration.
     let mut unwritten = BTreeMap::<(ShapeId, &str), Vec<(usize, Item)>>::new();

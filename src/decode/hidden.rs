@@ -6,7 +6,7 @@
 use super::Target;
 use super::backtracking::is_affordable;
 use super::conform::{Matcher, candidates, has_names, inside, is_listed};
-use super::error::{Cause, Failure};
+use super::error::{Cause, Mismatch};
 use super::tree::{Item, Node, Tree};
 use super::write_back::Form;
 use crate::schema::{Outline, Shape, ShapeId};
@@ -17,9 +17,9 @@ pub(super) fn refuse(
     tree: &Tree,
     mut new: Vec<(usize, Form)>,
     target: &Target,
-) -> Result<(), Failure> {
+) -> Result<(), Mismatch> {
     let outline = (target.outline)();
-    let refusal = |at| Failure { cause: Cause::Bound, at: Some(at) };
+    let refusal = |at| Mismatch { cause: Cause::Bound, at: Some(at) };
     new.sort_unstable_by_key(|(at, _)| *at);
     let mut walk = Walk {
         outline: &outline,

@@ -44,7 +44,7 @@ impl Limits {
         Self { findings: if findings == 0 { 1 } else { findings }, ..self }
     }
 
-    /// The largest response in bytes. Reading one byte more is enough to get the refusal.
+    /// The largest response in bytes. Accepted one byte more is enough to get the refusal.
     pub const fn max_bytes(&self) -> usize {
         self.bytes
     }

@@ -32,7 +32,7 @@ use serde_json::Value;
 pub(crate) use self::conform::has_kind;
 #[cfg(feature = "testing")]
 pub(crate) use self::conform::places;
-use self::error::{Cause, Error, Failure};
+use self::error::{Cause, Error, Mismatch};
 pub use self::limits::Limits;
 pub(crate) use self::mark::{Mark, Marked};
 pub(crate) use self::parse::parse;
@@ -137,25 +137,26 @@ impl Limits {
     }
 }
 
-pub(crate) struct Reading<'a, T> {
+pub(crate) struct Accepted<'a, T> {
     pub value: T,
     pub tree: Tree<'a>,
 }
 
 #[inline]
-pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Reading<'a, T>, Rejection>
+pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Accepted<'a, T>, Rejection>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
     let target = Target::of::<T>();
-    let mut tree = parse(bytes, limits).map_err(|rejection| target.vouch(rejection))?;
+    let mut tree =
+        parse(bytes, limits).map_err(|rejection| target.mark_declared_keys(rejection))?;
     loop {
         match attempt(&mut tree) {
-            Ok((value, _)) => return Ok(Reading { value, tree }),
+            Ok((value, _)) => return Ok(Accepted { value, tree }),
             // Floats stay floats at first, so that a `Value` or an untagged enum gets what
             // serde_json would give it.
             Err(_) if tree.has_floats && target.make_integers(&mut tree) => {}
-            Err(failure) => return Err(target.explain(&tree, failure, limits)),
+            Err(mismatch) => return Err(target.explain(&tree, mismatch, limits)),
         }
     }
 }
@@ -183,7 +184,7 @@ pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
 }
 
 #[inline]
-fn attempt<T>(tree: &mut Tree) -> Result<(T, Notes), Failure>
+fn attempt<T>(tree: &mut Tree) -> Result<(T, Notes), Mismatch>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
@@ -192,12 +193,12 @@ where
         backtracking::refuse_hopeless(tree, outline)?;
     }
     let (value, mut notes) =
-        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.failure())?;
+        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.mismatch())?;
     if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
         if let Some(&at) = notes.changed.first() {
-            return Err(Failure { cause: Cause::Changed, at: Some(at) });
+            return Err(Mismatch { cause: Cause::Changed, at: Some(at) });
         }
-        gaps::excuse(tree, &notes, &Target::of::<T>())?;
+        gaps::check(tree, &notes, &Target::of::<T>())?;
         tree.respelled = std::mem::take(&mut notes.respelled);
         tree.respelled.sort_unstable();
     }
@@ -228,7 +229,7 @@ struct Target {
     round_trip: fn(&Tree) -> Result<Notes, Error>,
     /// The digest of what the type writes after reading a tree.
     written: fn(&Tree) -> Option<Digest>,
-    attempt: fn(&mut Tree) -> Result<(), Failure>,
+    attempt: fn(&mut Tree) -> Result<(), Mismatch>,
 }
 
 impl Target {
@@ -254,26 +255,26 @@ impl Target {
     }
 
     #[cold]
-    fn explain(&self, tree: &Tree, failure: Failure, limits: &Limits) -> Rejection {
+    fn explain(&self, tree: &Tree, mismatch: Mismatch, limits: &Limits) -> Rejection {
         let keep = limits.max_findings();
         // With these causes, no `Date` has refused its day.
-        let mended = (!matches!(failure.cause, Cause::Bound | Cause::Changed))
+        let mended = (!matches!(mismatch.cause, Cause::Bound | Cause::Changed))
             .then(|| calendar::mend(tree))
             .flatten()
             .filter(|mended| backtracking::is_affordable(&mended.tree, &(self.outline)()));
         let (stage, findings) = match mended {
-            None => (Stage::Schema, search::locate(search::run(tree, failure, self, keep), tree)),
+            None => (Stage::Schema, search::locate(search::run(tree, mismatch, self, keep), tree)),
             Some(mut mended) => match (self.attempt)(&mut mended.tree) {
                 Ok(()) => (Stage::Business, mended.findings(tree, self, keep)),
-                Err(failure) => (Stage::Schema, mended.other_findings(tree, failure, self, keep)),
+                Err(mismatch) => (Stage::Schema, mended.other_findings(tree, mismatch, self, keep)),
             },
         };
-        self.vouch(Rejection::new(stage, findings, keep))
+        self.mark_declared_keys(Rejection::new(stage, findings, keep))
     }
 
     #[cold]
-    fn vouch(&self, rejection: Rejection) -> Rejection {
-        (self.outline)().vouch_for(rejection)
+    fn mark_declared_keys(&self, rejection: Rejection) -> Rejection {
+        (self.outline)().mark_declared_keys_in(rejection)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::rejection::{Finding, Rejection, Stage};
 /// Members up to which comparing every pair of keys beats hashing them.
 const SMALL_OBJECT: usize = 32;
 
-/// The stages `input` and `parse`. The pointers of repeated keys are not yet vouched for.
+/// The stages `input` and `parse`. No key in a finding is yet marked as declared.
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
     let text = str::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;

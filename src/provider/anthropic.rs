@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::envelope::{Failure, Outputs, Read, call, object};
+use super::envelope::{BodyError, Outputs, Read, call, object};
 
 #[derive(Deserialize)]
 struct Body<'a> {
@@ -29,14 +29,14 @@ pub(super) fn read(json: &str) -> Read {
     let body: Body = object(json)?;
     let wants_call = match body.stop_reason.as_deref() {
         _ if body.error.is_some() || body.r#type.as_deref() == Some("error") => {
-            return Err(Failure::Error);
+            return Err(BodyError::Error);
         }
         Some("end_turn") => false,
         Some("tool_use") => true,
-        Some("max_tokens" | "model_context_window_exceeded") => return Err(Failure::Truncated),
-        Some("refusal") => return Err(Failure::Refused),
-        None if body.content.is_none() => return Err(Failure::Malformed),
-        _ => return Err(Failure::Unfinished),
+        Some("max_tokens" | "model_context_window_exceeded") => return Err(BodyError::Truncated),
+        Some("refusal") => return Err(BodyError::Refused),
+        None if body.content.is_none() => return Err(BodyError::Malformed),
+        _ => return Err(BodyError::Unfinished),
     };
     let mut outputs = Outputs::default();
     for block in body.content.unwrap_or_default() {
@@ -50,5 +50,5 @@ pub(super) fn read(json: &str) -> Read {
         }
     }
     // A tool's input is only promised to be whole when the turn stopped for it.
-    if wants_call || outputs.calls.is_empty() { Ok(outputs) } else { Err(Failure::Unfinished) }
+    if wants_call || outputs.calls.is_empty() { Ok(outputs) } else { Err(BodyError::Unfinished) }
 }

@@ -17,7 +17,7 @@ pub(super) struct Outputs {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Failure {
+pub(super) enum BodyError {
     Truncated,
     Refused,
     Error,
@@ -27,27 +27,27 @@ pub(super) enum Failure {
     Unfinished,
 }
 
-pub(super) type Read<T = Outputs> = Result<T, Failure>;
+pub(super) type Read<T = Outputs> = Result<T, BodyError>;
 
-impl From<Failure> for Rejection {
-    fn from(failure: Failure) -> Self {
+impl From<BodyError> for Rejection {
+    fn from(failure: BodyError) -> Self {
         let (code, message) = match failure {
-            Failure::Truncated => {
+            BodyError::Truncated => {
                 ("truncated", "the answer was cut off at a limit; allow more output tokens")
             }
-            Failure::Refused => ("refused", "the model refused, or a content filter stopped it"),
-            Failure::Error => ("provider_error", "the provider reported an error"),
-            Failure::Malformed => (
+            BodyError::Refused => ("refused", "the model refused, or a content filter stopped it"),
+            BodyError::Error => ("provider_error", "the provider reported an error"),
+            BodyError::Malformed => (
                 "provider_error",
                 "expected one complete JSON response body of this provider, not a stream or other text",
             ),
-            Failure::NoOutput => {
+            BodyError::NoOutput => {
                 ("no_output", "expected an answer, or the tool call that the stop reason announces")
             }
-            Failure::Several => {
+            BodyError::Several => {
                 ("several_outputs", "expected one answer, but the response has several")
             }
-            Failure::Unfinished => {
+            BodyError::Unfinished => {
                 ("unfinished", "expected a stop reason that says the answer is finished")
             }
         };
@@ -63,7 +63,7 @@ const KNOWN_CAUSES: &str = "invalid_api_key authentication_error permission_erro
     stop_sequence server_timeout MALFORMED_FUNCTION_CALL MALFORMED_RESPONSE UNEXPECTED_TOOL_CALL cancelled queued \
     in_progress abort repetition";
 
-impl Failure {
+impl BodyError {
     pub fn explained(self, body: &str) -> Rejection {
         let mut rejection = Rejection::from(self);
         let cause = || KNOWN_CAUSES.split(' ').find(|cause| body.contains(&format!("\"{cause}\"")));
@@ -80,21 +80,21 @@ impl Failure {
 pub(super) fn open(body: &[u8]) -> Result<&str, Rejection> {
     Limits::DEFAULT.with_max_bytes(Provider::MAX_BODY_BYTES).admit(body)?;
     // A body that an operator saved may have gained a byte order mark. The model did not write it.
-    let text = str::from_utf8(body).map_err(|_| Failure::Malformed)?;
+    let text = str::from_utf8(body).map_err(|_| BodyError::Malformed)?;
     Ok(text.strip_prefix('\u{FEFF}').unwrap_or(text))
 }
 
 /// Reads an object. A derived struct would also take an array, member by member.
 pub(super) fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Read<T> {
     let is_object = json.trim_start().starts_with('{');
-    is_object.then(|| serde_json::from_str(json).ok()).flatten().ok_or(Failure::Malformed)
+    is_object.then(|| serde_json::from_str(json).ok()).flatten().ok_or(BodyError::Malformed)
 }
 
 /// The one choice or candidate, once none of them has failed.
 pub(super) fn only(alternatives: impl IntoIterator<Item = Read>) -> Read {
     let mut all = alternatives.into_iter().collect::<Read<Vec<_>>>()?;
-    let last = all.pop().ok_or(Failure::NoOutput)?;
-    if all.is_empty() { Ok(last) } else { Err(Failure::Several) }
+    let last = all.pop().ok_or(BodyError::NoOutput)?;
+    if all.is_empty() { Ok(last) } else { Err(BodyError::Several) }
 }
 
 /// A function's name and arguments, as OpenAI's chat completions and Ollama nest them.
@@ -126,7 +126,8 @@ pub(super) fn spelled_call(
 ) -> Read<ToolCall> {
     let mut call = call(name, id, arguments);
     if call.arguments.starts_with('"') {
-        let text: String = serde_json::from_str(&call.arguments).map_err(|_| Failure::Malformed)?;
+        let text: String =
+            serde_json::from_str(&call.arguments).map_err(|_| BodyError::Malformed)?;
         // A tool without parameters may be called with an empty string.
         call.arguments = if text.is_empty() { "{}".into() } else { text };
     }

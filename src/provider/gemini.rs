@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::envelope::{Failure, Outputs, Read, call, object, only};
+use super::envelope::{BodyError, Outputs, Read, call, object, only};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,17 +63,17 @@ pub(super) fn read(json: &str) -> Read {
     // An error can come as the only item of an array. Anything else in an array is a stream.
     if let Ok([item]) = serde_json::from_str::<[&RawValue; 1]>(json) {
         return Err(if object::<Body>(item.get())?.error.is_some() {
-            Failure::Error
+            BodyError::Error
         } else {
-            Failure::Malformed
+            BodyError::Malformed
         });
     }
     let body: Body = object(json)?;
     if body.error.is_some() || body.code.is_some() {
-        return Err(Failure::Error);
+        return Err(BodyError::Error);
     }
     if body.prompt_feedback.is_some_and(|feedback| feedback.block_reason.is_some()) {
-        return Err(Failure::Refused);
+        return Err(BodyError::Refused);
     }
     only(body.candidates.into_iter().flatten().map(candidate))
 }
@@ -82,7 +82,7 @@ fn candidate(json: &RawValue) -> Read {
     let candidate: Candidate = object(json.get())?;
     match candidate.finish_reason.as_deref() {
         Some("STOP") => {}
-        Some("MAX_TOKENS" | "CONTINUATION") => return Err(Failure::Truncated),
+        Some("MAX_TOKENS" | "CONTINUATION") => return Err(BodyError::Truncated),
         Some(
             "SAFETY"
             | "RECITATION"
@@ -96,8 +96,8 @@ fn candidate(json: &RawValue) -> Read {
             | "IMAGE_SAFETY"
             | "IMAGE_PROHIBITED_CONTENT"
             | "IMAGE_RECITATION",
-        ) => return Err(Failure::Refused),
-        _ => return Err(Failure::Unfinished),
+        ) => return Err(BodyError::Refused),
+        _ => return Err(BodyError::Unfinished),
     }
     let (mut calls, mut text) = (Vec::new(), String::new());
     let parts = candidate.content.and_then(|content| content.parts).unwrap_or_default();

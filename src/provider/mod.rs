@@ -27,7 +27,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde_json::{Map, Value, json};
 
-use self::envelope::{Failure, Outputs};
+use self::envelope::{BodyError, Outputs};
 use crate::rejection::{Rejection, Stage};
 pub use crate::schema::dialect::DialectError;
 use crate::schema::dialect::{self, Dialect};
@@ -150,8 +150,8 @@ impl Provider {
         };
         match (answers.pop(), answers.is_empty()) {
             (Some(answer), true) => Ok(answer),
-            (Some(_), false) => Err(Failure::Several.into()),
-            (None, _) => Err(Failure::NoOutput.into()),
+            (Some(_), false) => Err(BodyError::Several.into()),
+            (None, _) => Err(BodyError::NoOutput.into()),
         }
     }
 

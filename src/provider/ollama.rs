@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::envelope::{Failure, FunctionCall, Outputs, Read, object};
+use super::envelope::{BodyError, FunctionCall, Outputs, Read, object};
 
 #[derive(Deserialize)]
 struct Body<'a> {
@@ -26,11 +26,11 @@ struct Message<'a> {
 pub(super) fn read(json: &str) -> Read {
     let body: Body = object(json)?;
     match (body.done, body.done_reason.as_deref()) {
-        _ if body.error.is_some() => return Err(Failure::Error),
+        _ if body.error.is_some() => return Err(BodyError::Error),
         (Some(true), Some("stop")) => {}
-        (_, Some("length")) => return Err(Failure::Truncated),
-        (None, None) if body.message.is_none() => return Err(Failure::Malformed),
-        _ => return Err(Failure::Unfinished),
+        (_, Some("length")) => return Err(BodyError::Truncated),
+        (None, None) if body.message.is_none() => return Err(BodyError::Malformed),
+        _ => return Err(BodyError::Unfinished),
     }
     let Message { content, tool_calls } = body.message.unwrap_or_default();
     let calls =

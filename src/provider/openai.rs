@@ -4,7 +4,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::envelope::{Failure, Function, FunctionCall, Outputs, Read, object, only, spelled_call};
+use super::envelope::{
+    BodyError, Function, FunctionCall, Outputs, Read, object, only, spelled_call,
+};
 
 #[derive(Deserialize)]
 struct Body<'a> {
@@ -70,7 +72,7 @@ struct Part {
 pub(super) fn read(json: &str) -> Read {
     let body: Body = object(json)?;
     if body.error.is_some() || body.object.as_deref() == Some("error") {
-        return Err(Failure::Error);
+        return Err(BodyError::Error);
     }
     match (body.choices, body.status.as_deref()) {
         (Some(choices), None | Some("completed")) => only(choices.into_iter().map(choice)),
@@ -80,15 +82,15 @@ pub(super) fn read(json: &str) -> Read {
         (_, Some("incomplete" | "completed")) => {
             Err(match body.incomplete_details.and_then(|d| d.reason).as_deref() {
                 Some("max_output_tokens" | "max_messages" | "reasoning_deadline_exceeded") => {
-                    Failure::Truncated
+                    BodyError::Truncated
                 }
-                Some("content_filter") => Failure::Refused,
-                _ => Failure::Unfinished,
+                Some("content_filter") => BodyError::Refused,
+                _ => BodyError::Unfinished,
             })
         }
-        (_, Some("failed")) => Err(Failure::Error),
-        (None, None) if body.output.is_none() => Err(Failure::Malformed),
-        _ => Err(Failure::Unfinished),
+        (_, Some("failed")) => Err(BodyError::Error),
+        (None, None) if body.output.is_none() => Err(BodyError::Malformed),
+        _ => Err(BodyError::Unfinished),
     }
 }
 
@@ -97,25 +99,27 @@ fn choice(json: &RawValue) -> Read {
     let message = choice.message.unwrap_or_default();
     match choice.native_finish_reason.map(|reason| reason.to_ascii_lowercase()).as_deref() {
         Some("length" | "max_tokens" | "max_output_tokens" | "model_length")
-        | Some("model_context_window_exceeded") => return Err(Failure::Truncated),
+        | Some("model_context_window_exceeded") => return Err(BodyError::Truncated),
         Some("content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "spii")
-        | Some("prohibited_content") => return Err(Failure::Refused),
-        Some("error" | "failed") => return Err(Failure::Error),
+        | Some("prohibited_content") => return Err(BodyError::Refused),
+        Some("error" | "failed") => return Err(BodyError::Error),
         Some("incomplete" | "pause_turn" | "malformed_function_call") => {
-            return Err(Failure::Unfinished);
+            return Err(BodyError::Unfinished);
         }
         _ => {}
     }
     let wants_call = match choice.finish_reason.as_deref() {
-        _ if choice.error.is_some() => return Err(Failure::Error),
+        _ if choice.error.is_some() => return Err(BodyError::Error),
         // Some servers send an empty refusal beside every answer.
-        _ if message.refusal.is_some_and(|text| !text.is_empty()) => return Err(Failure::Refused),
+        _ if message.refusal.is_some_and(|text| !text.is_empty()) => {
+            return Err(BodyError::Refused);
+        }
         Some("stop") => false,
         Some("tool_calls" | "function_call") => true,
-        Some("length") => return Err(Failure::Truncated),
-        Some("content_filter") => return Err(Failure::Refused),
-        Some("error") => return Err(Failure::Error),
-        _ => return Err(Failure::Unfinished),
+        Some("length") => return Err(BodyError::Truncated),
+        Some("content_filter") => return Err(BodyError::Refused),
+        Some("error") => return Err(BodyError::Error),
+        _ => return Err(BodyError::Unfinished),
     };
     let calls = message
         .tool_calls
@@ -141,7 +145,7 @@ fn choice(json: &RawValue) -> Read {
     if let Some(content) = message.content.map(RawValue::get).filter(|_| !wants_call) {
         outputs.texts = match serde_json::from_str(content) {
             Ok(text) => vec![text],
-            Err(_) => texts(serde_json::from_str(content).map_err(|_| Failure::Malformed)?)?,
+            Err(_) => texts(serde_json::from_str(content).map_err(|_| BodyError::Malformed)?)?,
         };
     }
     Ok(outputs)
@@ -158,8 +162,8 @@ fn items(items: &[&RawValue]) -> Read {
         let item: Item = object(json)?;
         match item.status.as_deref() {
             None | Some("completed") => {}
-            Some("incomplete") => return Err(Failure::Truncated),
-            Some(_) => return Err(Failure::Unfinished),
+            Some("incomplete") => return Err(BodyError::Truncated),
+            Some(_) => return Err(BodyError::Unfinished),
         }
         let mut texts = texts(item.content.unwrap_or_default())?;
         if !is_message {
@@ -173,7 +177,7 @@ fn items(items: &[&RawValue]) -> Read {
 
 fn texts(parts: Vec<Part>) -> Read<Vec<String>> {
     let text = |part: Part| match part.r#type.as_str() {
-        "refusal" => Some(Err(Failure::Refused)),
+        "refusal" => Some(Err(BodyError::Refused)),
         "output_text" | "text" => part.text.map(Ok),
         _ => None,
     };

@@ -155,7 +155,7 @@ impl<C: Contract> Repair<C> {
         );
         repaired.dedup();
         let outline = Outline::of::<C>();
-        repaired.iter_mut().for_each(|path| outline.vouch(path));
+        repaired.iter_mut().for_each(|path| outline.mark_declared_keys(path));
         checked.trail_mut().repaired = repaired;
         Ok(checked)
     }

@@ -183,13 +183,16 @@ impl Outline {
         self.shapes(id).any(|shape| matches!(shape, Shape::Null | Shape::Any))
     }
 
-    pub fn vouch_for(&self, mut rejection: Rejection) -> Rejection {
-        rejection.findings_mut().iter_mut().for_each(|finding| self.vouch(&mut finding.path));
+    pub fn mark_declared_keys_in(&self, mut rejection: Rejection) -> Rejection {
+        rejection
+            .findings_mut()
+            .iter_mut()
+            .for_each(|finding| self.mark_declared_keys(&mut finding.path));
         rejection
     }
 
     /// Marks the keys of a pointer that the type declares, which makes them safe to log.
-    pub fn vouch(&self, pointer: &mut Pointer) {
+    pub fn mark_declared_keys(&self, pointer: &mut Pointer) {
         let mut here = self.branches(Self::ROOT).to_vec();
         for segment in &mut pointer.0 {
             let shapes = here.iter().map(|&id| self.shape(id));

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::observe::Observation;
-use super::args::{Reading, ReportOptions};
+use super::args::{ReportOptions, ResponseOptions};
 use super::{Complaint, Status, complain, print, print_json, stream};
 use crate::contract::Contract;
 use crate::rejection::Stage;
@@ -49,7 +49,7 @@ struct Field {
 
 pub(super) fn run<C: Contract<Context: DeserializeOwned>>(
     cases: &Path,
-    reading: Reading,
+    reading: ResponseOptions,
     options: &ReportOptions,
 ) -> Result<Status, Complaint> {
     let (mut report, mut has_truth) = (Report::default(), false);

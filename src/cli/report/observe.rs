@@ -179,7 +179,7 @@ fn differences(
 /// A path with `*` for every index and for every key that the model chose.
 fn field(path: &Pointer, outline: &Outline) -> String {
     let mut path = path.clone();
-    outline.vouch(&mut path);
+    outline.mark_declared_keys(&mut path);
     for segment in path.0.iter_mut().filter(|segment| segment.text().parse::<u32>().is_ok()) {
         *segment = Segment::key("*");
     }

@@ -9,18 +9,18 @@ mod variant;
 mod wording;
 
 use self::probe::{Prober, Step, Verdict};
-pub(super) use self::wording::Found;
+pub(super) use self::wording::Issue;
 use super::conform::{Matcher, unfaithful};
-use super::error::{Cause, Failure};
+use super::error::{Cause, Mismatch};
 use super::tree::{Item, Tree};
 use super::{Target, bounds};
 use crate::rejection::{Finding, Segment};
 use crate::schema::{Outline, Shape, ShapeId};
 
 /// At least one fault, and more than `keep` only if there are more.
-pub(super) fn run(tree: &Tree, failure: Failure, target: &Target, keep: usize) -> Vec<Found> {
+pub(super) fn run(tree: &Tree, mismatch: Mismatch, target: &Target, keep: usize) -> Vec<Issue> {
     let mut found = explore(tree, target, keep);
-    if matches!(failure.cause, Cause::Changed)
+    if matches!(mismatch.cause, Cause::Changed)
         && let Ok(mut notes) = (target.round_trip)(tree)
     {
         notes.changed.sort_unstable();
@@ -28,18 +28,18 @@ pub(super) fn run(tree: &Tree, failure: Failure, target: &Target, keep: usize) -
             // A set's item also comes back as another when it has a fault inside, which says more.
             let inside = at + 1..at + tree.item(at).size();
             if !found.iter().any(|found| inside.contains(&found.at)) {
-                insert(&mut found, 0, Found::first_fault(Failure { at: Some(at), ..failure }));
+                insert(&mut found, 0, Issue::first_fault(Mismatch { at: Some(at), ..mismatch }));
             }
         }
     }
     if found.is_empty() {
-        found.push(Found::first_fault(failure));
+        found.push(Issue::first_fault(mismatch));
     }
     found
 }
 
 /// Adds a fault among those from `start` on, in document order, unless its node has one already.
-fn insert(all: &mut Vec<Found>, start: usize, new: Found) {
+fn insert(all: &mut Vec<Issue>, start: usize, new: Issue) {
     let later = all.iter().skip(start);
     if !later.clone().any(|found| found.at == new.at && found.missing.is_none()) {
         let position = start + later.take_while(|found| found.at < new.at).count();
@@ -51,7 +51,7 @@ pub(super) fn faulty_nodes(tree: &Tree, target: &Target, keep: usize) -> Vec<usi
     explore(tree, target, keep).iter().map(|found| found.at).collect()
 }
 
-fn explore(tree: &Tree, target: &Target, keep: usize) -> Vec<Found> {
+fn explore(tree: &Tree, target: &Target, keep: usize) -> Vec<Issue> {
     let outline = (target.outline)();
     let mut search = Search {
         outline: &outline,
@@ -64,7 +64,7 @@ fn explore(tree: &Tree, target: &Target, keep: usize) -> Vec<Found> {
     search.found
 }
 
-pub(super) fn locate(found: Vec<Found>, tree: &Tree) -> Vec<Finding> {
+pub(super) fn locate(found: Vec<Issue>, tree: &Tree) -> Vec<Finding> {
     let pointers = tree.pointers(found.iter().map(|found| found.at));
     let located = found.into_iter().zip(pointers).map(|(found, mut path)| {
         path.0.extend(found.missing.as_deref().map(Segment::key));
@@ -90,7 +90,7 @@ struct Search<'t> {
     outline: &'t Outline,
     prober: Prober<'t>,
     matcher: Matcher<'t>,
-    found: Vec<Found>,
+    found: Vec<Issue>,
     keep: usize,
 }
 
@@ -99,7 +99,7 @@ impl Search<'_> {
         self.found.len() > self.keep
     }
 
-    fn report(&mut self, found: impl FnOnce(&Outline) -> Found) {
+    fn report(&mut self, found: impl FnOnce(&Outline) -> Issue) {
         if !self.is_done() {
             self.found.push(found(self.outline));
         }
@@ -116,7 +116,7 @@ impl Search<'_> {
             // The type's own word on a value comes first, since it may have a better message.
             let most = self.keep.saturating_add(1);
             for (at, rule) in self.matcher.broken(id, shape, item, most) {
-                insert(&mut self.found, before, Found::bound(self.outline, shape, item, at, rule));
+                insert(&mut self.found, before, Issue::bound(self.outline, shape, item, at, rule));
             }
         }
     }
@@ -137,11 +137,11 @@ impl Search<'_> {
             !matches!(early, Some(Verdict::Clean)) && !variant::any_admits(self.outline, id, item);
         match early.unwrap_or_else(|| self.prober.judge(item)) {
             Verdict::Faulty(fault) => {
-                self.report(|o| Found::refused(o, id, item, fault, out_of_bounds))
+                self.report(|o| Issue::refused(o, id, item, fault, out_of_bounds))
             }
             // Where the type cannot be asked, the declared bounds are the best advice there is.
             Verdict::Unknown if out_of_bounds => {
-                self.report(|o| Found::refused(o, id, item, None, true))
+                self.report(|o| Issue::refused(o, id, item, None, true))
             }
             Verdict::Unknown | Verdict::Clean => {}
         }
@@ -154,11 +154,11 @@ impl Search<'_> {
             Shape::Number { single: true, .. }
                 if item.node().float().is_some_and(|f| (f as f32).is_infinite()) =>
             {
-                self.report(|o| Found::refused(o, id, item, None, true));
+                self.report(|o| Issue::refused(o, id, item, None, true));
             }
             shape => {
                 for inner in unfaithful(shape, item).take(self.keep.saturating_add(1)) {
-                    self.report(|_| Found::unfaithful(inner));
+                    self.report(|_| Issue::unfaithful(inner));
                 }
             }
         }
@@ -171,7 +171,7 @@ impl Search<'_> {
         let is_most = child.size() * 2 > child.tree.item(step.container).size();
         self.prober.steps.push(step);
         match is_map_entry.then(|| self.prober.judge_key()) {
-            Some(Verdict::Faulty(fault)) => self.report(|_| Found::refused_key(child, fault)),
+            Some(Verdict::Faulty(fault)) => self.report(|_| Issue::refused_key(child, fault)),
             _ => self.visit(id, child, if is_most { Known::Nothing } else { Known::Little }),
         }
         self.prober.steps.pop();
@@ -181,7 +181,7 @@ impl Search<'_> {
         let shape = self.outline.shape(id);
         let Shape::Array { tuple, max, unique, .. } = shape else { return };
         if (!clean && !variant::admits(shape, array)) || (*unique && bounds::has_repeats(array)) {
-            self.report(|o| Found::length(o, id, array));
+            self.report(|o| Issue::length(o, id, array));
         }
         let positions = if tuple.is_empty() { usize::MAX } else { max.unwrap_or(usize::MAX) };
         for (index, child) in array.children().enumerate().take(positions) {
@@ -208,7 +208,7 @@ impl Search<'_> {
             match member.map(|member| member.shape).or_else(|| shape.value(key.name())) {
                 _ if self.is_done() => return,
                 _ if tags.contains(&key.at) => {}
-                None => self.report(|o| Found::unknown(o, id, object, key)),
+                None => self.report(|o| Issue::unknown(o, id, object, key)),
                 Some(inner) => {
                     let step = Step::member(object, key, tags.clone(), is_only_member);
                     self.descend(inner, key.value(), step, clean, member.is_none());
@@ -218,7 +218,7 @@ impl Search<'_> {
         let wanted = shape.members().iter().filter(|member| member.required);
         if required != wanted.clone().count() {
             for member in wanted.filter(|member| object.get(&member.name).is_none()) {
-                self.report(|o| Found::missing(object, &member.name, &o.describe(member.shape)));
+                self.report(|o| Issue::missing(object, &member.name, &o.describe(member.shape)));
             }
         }
     }

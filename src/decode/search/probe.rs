@@ -8,7 +8,7 @@
 use std::borrow::Cow;
 
 use crate::decode::backtracking::worst_case;
-use crate::decode::error::{Cause, Error, Failure, overhear};
+use crate::decode::error::{Cause, Error, Mismatch, record_errors};
 use crate::decode::tree::{Item, Node, Tree};
 use crate::rejection::Fault;
 use crate::schema::Outline;
@@ -66,7 +66,7 @@ enum Subject<'t> {
 enum Outcome {
     Tripped,
     Ended,
-    Stopped { failure: Failure, fault: Option<Fault>, in_subject: bool },
+    Stopped { mismatch: Mismatch, fault: Option<Fault>, in_subject: bool },
     OutOfBudget,
 }
 
@@ -105,13 +105,13 @@ impl<'t> Prober<'t> {
         match self.run(self.steps.len(), subject, wire) {
             Outcome::Tripped => Verdict::Clean,
             // A member that is missing may be one that the probe left out.
-            Outcome::Stopped { failure: Failure { cause: Cause::Missing(_), .. }, .. } => {
+            Outcome::Stopped { mismatch: Mismatch { cause: Cause::Missing(_), .. }, .. } => {
                 Verdict::Unknown
             }
-            Outcome::Stopped { failure, fault, in_subject }
+            Outcome::Stopped { mismatch, fault, in_subject }
                 if in_subject || self.way_is_clear(subject, wire) =>
             {
-                Verdict::Faulty(if let Cause::Validator(own) = failure.cause {
+                Verdict::Faulty(if let Cause::Validator(own) = mismatch.cause {
                     Some(own)
                 } else {
                     fault
@@ -154,13 +154,13 @@ impl<'t> Prober<'t> {
                 return Outcome::OutOfBudget;
             }
         }
-        let (result, overheard) = overhear(|| (self.read)(&self.probe));
-        match result.map_err(|error| error.failure()) {
-            Err(failure) if !overheard.tripped => {
-                let in_subject = failure.at.is_some_and(|at| subject_nodes.contains(&at));
-                Outcome::Stopped { failure, fault: overheard.fault, in_subject }
+        let (result, seen) = record_errors(|| (self.read)(&self.probe));
+        match result.map_err(|error| error.mismatch()) {
+            Err(mismatch) if !seen.tripped => {
+                let in_subject = mismatch.at.is_some_and(|at| subject_nodes.contains(&at));
+                Outcome::Stopped { mismatch, fault: seen.fault, in_subject }
             }
-            _ if overheard.tripped => Outcome::Tripped,
+            _ if seen.tripped => Outcome::Tripped,
             _ => Outcome::Ended,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use super::{Found, Search};
+use super::{Issue, Search};
 use crate::decode::conform::{has_kind, has_names, is_listed};
 use crate::decode::tree::Item;
 use crate::schema::{Member, Outline, Shape, ShapeId};
@@ -14,14 +14,14 @@ impl Search<'_> {
         let mut kin =
             outline.branches(id).iter().copied().filter(|&b| has_kind(outline.shape(b), item));
         let Some(first) = kin.next() else {
-            self.report(|o| Found::wrong_kind(o, id, item));
+            self.report(|o| Issue::wrong_kind(o, id, item));
             return None;
         };
         let mut kin = [first].into_iter().chain(kin);
         if !item.is_container() {
             let listed = kin.find(|&b| is_listed(outline.shape(b), item));
             if listed.is_none() {
-                self.report(|o| Found::unlisted(o, &[id], item));
+                self.report(|o| Issue::unlisted(o, &[id], item));
             }
             return listed.map(|first| self.matcher.choose(id, item).unwrap_or(first));
         }
@@ -42,7 +42,7 @@ impl Search<'_> {
             let tag_of = |id: ShapeId| outline.shape(id).member(name).map(|member| member.shape);
             let tag_shapes = || candidates.iter().filter_map(|&id| tag_of(id)).collect::<Vec<_>>();
             let Some(tag) = item.get(name) else {
-                self.report(|o| Found::missing_tag(o, (name, &tag_shapes()), &candidates, item));
+                self.report(|o| Issue::missing_tag(o, (name, &tag_shapes()), &candidates, item));
                 return None;
             };
             let having = |matches: &dyn Fn(&Value) -> bool| -> Vec<ShapeId> {
@@ -56,7 +56,7 @@ impl Search<'_> {
                 chosen = having(&|value| differs_in_case(tag, value));
             }
             if chosen.is_empty() {
-                self.report(|o| Found::unknown_tag(o, &tag_shapes(), tag));
+                self.report(|o| Issue::unknown_tag(o, &tag_shapes(), tag));
                 return None;
             }
             candidates = chosen;
@@ -85,7 +85,7 @@ impl Search<'_> {
                 match (closest.next(), closest.next(), item.keys().next()) {
                     (Some((only, _)), None, _) => return Some(only),
                     (None, _, Some(key)) if is_external => {
-                        self.report(|o| Found::unknown_variant(o, candidates, key));
+                        self.report(|o| Issue::unknown_variant(o, candidates, key));
                         return None;
                     }
                     _ => {}
@@ -95,7 +95,7 @@ impl Search<'_> {
         }
         let chosen = self.matcher.choose(id, item);
         if chosen.is_none() {
-            self.report(|o| Found::refused(o, id, item, None, true));
+            self.report(|o| Issue::refused(o, id, item, None, true));
         }
         chosen
     }

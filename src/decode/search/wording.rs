@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::variant::{admits, differs_in_case, is_version};
 use crate::decode::conform::has_kind;
-use crate::decode::error::{Cause, Failure};
+use crate::decode::error::{Cause, Mismatch};
 use crate::decode::tree::{Item, Node};
 use crate::decode::{Limits, parse};
 use crate::rejection::code::{
@@ -21,7 +21,7 @@ const ECHO_KEYS: usize = 16;
 const WRAPPED: &str = "the value seems to be wrapped in another key, so send it without that";
 
 /// A finding whose pointer is not yet built.
-pub(in crate::decode) struct Found {
+pub(in crate::decode) struct Issue {
     pub at: usize,
     /// The member that the object at `at` lacks.
     pub missing: Option<String>,
@@ -30,7 +30,7 @@ pub(in crate::decode) struct Found {
     pub slip: Option<Slip>,
 }
 
-impl Found {
+impl Issue {
     fn new(at: usize, code: &'static str, message: impl Into<String>) -> Self {
         Self { at, missing: None, code, message: message.into(), slip: None }
     }
@@ -48,7 +48,7 @@ impl Found {
         Self { slip: Some(slip), ..self }
     }
 
-    pub(super) fn first_fault(Failure { cause, at }: Failure) -> Self {
+    pub(super) fn first_fault(Mismatch { cause, at }: Mismatch) -> Self {
         let at = at.unwrap_or_default();
         match cause {
             Cause::Type => Self::new(at, WRONG_TYPE, "expected a value of another type"),

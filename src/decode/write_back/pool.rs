@@ -9,22 +9,22 @@ use crate::decode::meaning::Meaning;
 use crate::decode::tree::{Item, Node};
 use crate::decode::{Limits, parse};
 
-/// How much of a value its print covers. Each grain forgives more of what a type may change.
+/// How much of a value its hash covers. A lower one ignores more of what a type may change.
 #[derive(Clone, Copy, PartialEq)]
-enum Grain {
+enum Precision {
     Exact,
     /// Without empty members, the order of items, and the spelling of strings.
     Respelled,
 }
 
-const GRAINS: [Grain; 2] = [Grain::Exact, Grain::Respelled];
+const PRECISIONS: [Precision; 2] = [Precision::Exact, Precision::Respelled];
 
 pub(super) struct Pool<'t> {
     items: Vec<Option<Item<'t>>>,
     /// Every item before this position has been taken.
     start: usize,
-    /// For each grain that has been needed: positions by print, last position first.
-    indexes: [Option<HashMap<u64, Vec<u32>>>; GRAINS.len()],
+    /// For each precision that has been needed: positions by hash, last position first.
+    indexes: [Option<HashMap<u64, Vec<u32>>>; PRECISIONS.len()],
     hasher: RandomState,
 }
 
@@ -48,33 +48,34 @@ impl<'t> Pool<'t> {
     pub fn take(&mut self, written: &[u8]) -> Option<Item<'t>> {
         let written = parse(written, &Limits::WIDEST).ok()?;
         let Self { items, indexes, hasher, .. } = self;
-        GRAINS.into_iter().zip(indexes).find_map(|(grain, index)| {
+        PRECISIONS.into_iter().zip(indexes).find_map(|(precision, index)| {
             let index = index.get_or_insert_with(|| {
                 let mut index = HashMap::<u64, Vec<u32>>::new();
                 for (position, item) in items.iter().enumerate().rev() {
                     let Some(item) = item else { continue };
-                    index.entry(print(*item, grain, hasher)).or_default().push(position as u32);
+                    index.entry(hash(*item, precision, hasher)).or_default().push(position as u32);
                 }
                 index
             });
-            let alike = index.get_mut(&print(written.root(), grain, hasher))?;
+            let alike = index.get_mut(&hash(written.root(), precision, hasher))?;
             std::iter::from_fn(|| alike.pop()).find_map(|at| items.get_mut(at as usize)?.take())
         })
     }
 }
 
-fn print(item: Item, grain: Grain, hasher: &RandomState) -> u64 {
-    let exact = grain == Grain::Exact;
+fn hash(item: Item, precision: Precision, hasher: &RandomState) -> u64 {
+    let exact = precision == Precision::Exact;
     match item.node() {
         Node::Array { .. } => {
             let each = item.children().enumerate().map(|(position, inner)| {
-                hasher.hash_one((exact.then_some(position), print(inner, grain, hasher)))
+                hasher.hash_one((exact.then_some(position), hash(inner, precision, hasher)))
             });
             each.fold(1, u64::wrapping_add)
         }
         Node::Object { .. } => {
             let each = item.keys().filter(|key| exact || !key.value().is_empty()).map(|key| {
-                hasher.hash_one((print(key, grain, hasher), print(key.value(), grain, hasher)))
+                hasher
+                    .hash_one((hash(key, precision, hasher), hash(key.value(), precision, hasher)))
             });
             each.fold(2, u64::wrapping_add)
         }
