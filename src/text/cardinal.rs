@@ -174,11 +174,14 @@ impl<'a> Sum<'a> {
                 parts.push((part, factor));
                 (form, end) = (Form::Cardinal, after);
                 at_last_scale = Some(Self::of(&parts, form, end));
-            } else if let Some((value, word, after)) = below_scale(after_and.map_or(at, next_word), language)
+            } else if let Some((value, word, after)) =
+                below_scale(after_and.map_or(at, next_word), language)
                 && value < room
                 && (value != 0 || parts.is_empty())
-                // "cien y una casa" goes on. "a hundred and a dog" does not.
-                && (word != Form::Article || parts.is_empty() || after_and.is_some() || at.gap() == Gap::Inside || scale(next_word(after)).is_none())
+                && (word != Form::Article
+                    || parts.is_empty()
+                    || after_and.is_some()
+                    || !begins_number(at, after))
             {
                 let room = match value {
                     60 | 80 if language.teens_after_tens => 20,
@@ -205,6 +208,13 @@ impl<'a> Sum<'a> {
         let total = parts.iter().map(|&(part, _)| part).sum();
         Self { total, room: parts.last().map_or(0, |&(_, room)| room), form, end }
     }
+}
+
+/// Whether the article from `at` to `end` begins a new number, as in "hundert eine Million".
+/// A language's own word for 1 does not: "ciento un mil".
+fn begins_number(at: Cursor, end: Cursor) -> bool {
+    let is_numeral = at.value(Role::Article).is_some_and(|(value, _)| value == 1);
+    !is_numeral && at.gap() != Gap::Inside && scale(next_word(end)).is_some()
 }
 
 /// One word that is no scale, or "acht und zwanzig".

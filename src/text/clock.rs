@@ -266,13 +266,12 @@ fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
         && !start.setting().conventions.twelve_hour
         && start.language() != Some("en");
     let is_padded = start.pair().is_some() && minutes.is_some();
-    let is_digital = named.is_some()
-        || has_digital_form
-            && (is_padded
-                || is_24_hour
-                || has_o_clock
-                    && start.language().is_none()
-                    && !start.next().only_in(Some("en")).is(Role::OClock));
+    // "8 Uhr" is on a 24-hour clock even without a locale. "8 o'clock" is not.
+    let has_24_hour_word = has_o_clock
+        && start.language().is_none()
+        && !start.next().only_in(Some("en")).is(Role::OClock);
+    let is_digital =
+        named.is_some() || has_digital_form && (is_padded || is_24_hour || has_24_hour_word);
     (hour < 24 || minutes.unwrap_or(0) == 0).then(|| Face {
         hour,
         offsets: vec![minutes.unwrap_or(0)],

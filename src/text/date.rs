@@ -279,16 +279,13 @@ struct Month<'a> {
 fn month(at: Cursor<'_>) -> Option<Month<'_>> {
     let (sense, end) = at.word(Role::Month).or_else(|| at.senses(Role::Month).next())?;
     let leads = |tag| LANGUAGES.iter().any(|language| language.tag == tag && language.month_first);
+    // An abbreviation's dot, and not the end of a sentence.
+    let has_dot = at.text().chars().count() <= 4 && end.skip(".").skip(",").is_digits();
     Some(Month {
         number: sense.value.try_into().ok()?,
         is_doubtful: !at.trusts(sense) || at.is(Role::Verb) && !at.is_capitalised(),
         may_lead: at.senses(Role::Month).any(|(sense, _)| leads(sense.language)),
-        // An abbreviation's dot, and not the end of a sentence.
-        end: if at.text().chars().count() <= 4 && end.skip(".").is_digits() {
-            end.skip(".")
-        } else {
-            end
-        },
+        end: if has_dot { end.skip(".") } else { end },
     })
 }
 
@@ -365,7 +362,10 @@ fn day_first(start: Cursor<'_>) -> Option<Written<'_>> {
 
 fn month_first(start: Cursor<'_>) -> Option<Written<'_>> {
     let month = month(start)?;
-    let at = between(month.end);
+    // "Dec, 12 2018".
+    let after_comma =
+        month.end.past(",").filter(|day| day.is_digits() && full_year(day.next()).is_some());
+    let at = after_comma.unwrap_or(between(month.end));
     let with_day = day(at).and_then(|(day, is_marked, after)| {
         let after = if after.previous().is_mark(".") && full_year(after).is_none() {
             after.previous()

@@ -32,11 +32,17 @@ pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
     }
 }
 
-fn has_strange_neighbour(Extent { first, after_digits, end, .. }: Extent) -> bool {
+fn has_strange_neighbour(Extent { first, digits, after_digits, end }: Extent) -> bool {
     let is_strange = |at: Cursor| match at.mark() {
         Some(mark) => !HARMLESS.contains(mark) && !at.is_dash() && currency::at(at).is_none(),
         None => at.is_word() && !is_latin(at.text()),
     };
+    // `USD.75` may have no dollars, while `Rs.75` is usual.
+    let has_point = first.distance_to(digits) == 2
+        && first.text().len() == 3
+        && first.next().continues_with(".")
+        && digits.pair().is_some()
+        && digits.distance_to(after_digits) == 1;
     let is_separator = |at: Cursor| at.previous().is_digits() && at.continues_with(SEPARATOR_LIKE);
     let before = first.previous();
     // Thai has no spaces that would tell a scale from the word after it: `12 ล้านบาท`.
@@ -48,6 +54,7 @@ fn has_strange_neighbour(Extent { first, after_digits, end, .. }: Extent) -> boo
         || end.touches() && (is_strange(end) || is_separator(end))
         || first.gap() <= Gap::Space && before.is_mark(SIGN_LIKE)
         || is_unspaced_word
+        || has_point
 }
 
 /// `TEUR 12`, `Mio. € 12`, `USD mn 12`, and the 5000 of `3万 5000`.

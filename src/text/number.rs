@@ -145,7 +145,11 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
     if let Some(end) = spoken.end.within(Gap::Inside).and_then(|end| end.after(Role::Suffix)) {
         draft.end = end;
     }
-    while draft.end.gap() == Gap::Inside {
+    // The scale of "zweieinhalbtausend" is applied later. Any other rest is not understood.
+    let is_scaled_half = draft.end.previous().is(Role::AndAHalf)
+        && draft.end.is(Role::Scale)
+        && draft.end.next().gap() != Gap::Inside;
+    while draft.end.gap() == Gap::Inside && !is_scaled_half {
         draft.end = draft.end.next();
         draft.number.readings.clear();
     }

@@ -11,6 +11,9 @@ use super::{clock, currency, date, number, relative};
 /// The words that may stand between a negation and its figure: "not *want to book* 8".
 const NEGATION_REACH: u8 = 3;
 
+/// The most tokens between the two ends of a range.
+const LONGEST_JOINER: usize = 7;
+
 /// The figures from `at` on, in the order of their tokens.
 pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
     let (mut figures, mut found) = (Vec::new(), Vec::new());
@@ -125,20 +128,19 @@ fn round_the_clock(at: Cursor<'_>) -> Option<Cursor<'_>> {
 /// `places` are the start and the end of each.
 fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
     let [_, after, next, _] = places;
-    if after.distance_to(next) > 7
-        || after.previous().widest_gap_to(next.next()) > Gap::Wide
-            && !after.is(Role::To)
-            && !after.is(Role::Or)
-    {
+    let is_one_line = after.previous().widest_gap_to(next.next()) <= Gap::Wide;
+    let has_joiner = after.is(Role::To) || after.is(Role::Or);
+    if after.distance_to(next) > LONGEST_JOINER || !is_one_line && !has_joiner {
         return;
     }
     match (&mut low.value, &mut high.value) {
         (Value::Number(first), Value::Number(second)) => {
             // An article is one end of "ein bis zwei", and not of "8 oder eine App".
-            if high.is_incidental && high.doubt.is_some()
-                || low.is_incidental && !first.is_in_words && low.doubt.is_none() && after.is_dash()
-                || !joins_numbers(first, second, places)
-            {
+            let ends_in_article = high.is_incidental && high.doubt.is_some();
+            // "Option 2 - 8 pages".
+            let is_heading =
+                low.is_incidental && !first.is_in_words && low.doubt.is_none() && after.is_dash();
+            if ends_in_article || is_heading || !joins_numbers(first, second, places) {
                 return;
             }
             if first.unit == Unit::None {

@@ -10,7 +10,7 @@ pub(super) const GERMAN: Language = Language {
         counting(Cardinal, 0, 1, "null? eins zwei|zwo drei vier fünf sechs sieben acht neun zehn elf zwölf \
             dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn"),
         counting(Cardinal, 20, 10, "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig"),
-        counting(Ordinal, 1, 1, "erste zweite dritte vierte fünfte sechste siebte|siebente achte neunte \
+        counting(Ordinal, 1, 1, "erste zweite|zwote dritte vierte fünfte sechste siebte|siebente achte neunte \
             zehnte elfte zwölfte dreizehnte vierzehnte fünfzehnte sechzehnte siebzehnte achtzehnte \
             neunzehnte").with_endings("n r s m"),
         counting(Ordinal, 20, 10, "zwanzigste dreißigste vierzigste fünfzigste sechzigste siebzigste \
@@ -29,7 +29,7 @@ pub(super) const GERMAN: Language = Language {
         counting(Scale, 6, 3, "million|millionen|mio milliarde|milliarden|mrd|mia? billionen|bio?"),
         valued(SingularScale, 12, "billion"),
         valued(ShortScale, 6, "mill"),
-        words(ForeignScale, "teuro billiarde billiarden"),
+        words(ForeignScale, "teuro billiarde billiarden trillionen"),
         words(Dozen, "dutzend"),
         words(Fraction, "drittel viertel fünftel sechstel siebtel achtel neuntel zehntel hundertstel \
             tausendstel"),
@@ -58,7 +58,7 @@ pub(super) const GERMAN: Language = Language {
             guten_abend am_morgen jeden_morgen ein_paar"),
         words(Function, "und oder aber um bis ab für in an mit bitte ist wäre passt"),
         words(Linking, "ist sind beträgt lautet von auf nr nummer"),
-        counting(Month, 1, 1, "januar|jänner|jan februar|feber|feb märz|mär|mrz april|apr mai juni|jun \
+        counting(Month, 1, 1, "januar|jänner|jan februar|feber|feb|febr märz|mär|mrz april|apr mai juni|jun \
             juli|jul august|aug september|sep|sept oktober|okt november|nov dezember|dez"),
         counting(Weekday, 0, 1, "montag|mo? dienstag|di? mittwoch|mi? donnerstag|do? freitag|fr? \
             samstag|sonnabend|sa? sonntag|so?"),

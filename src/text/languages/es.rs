@@ -27,7 +27,7 @@ pub(super) const SPANISH: Language = Language {
         valued(Point, 2, "con"),
         words(Minus, "menos"),
         counting(Scale, 3, 3, "mil millón|millones millardo|millardos billón|billones"),
-        words(ForeignScale, "mdp mdd mmdp"),
+        words(ForeignScale, "mdp mdd mmdp trillón trillones"),
         words(Dozen, "docena docenas dz doz dozs"),
         words(Fraction, "tercios cuartos quintos décimos centésimos milésimos centésimo milésimo millonésimo \
             decenas cientos"),

@@ -26,13 +26,14 @@ pub(super) const FRENCH: Language = Language {
         counting(Scale, 2, 1, "cent?|cents? mille"),
         counting(Scale, 6, 3, "million|millions milliard|milliards|md?|mds|mrd billions?"),
         valued(SingularScale, 12, "billion"),
+        words(ForeignScale, "trillions billiard billiards"),
         words(Dozen, "douzaine douzaines"),
         words(Fraction, "tiers? quarts? cinquièmes dixièmes centièmes millièmes centième millième \
             millionième dizaine dizaines centaine centaines milliers"),
         valued(Fraction, 1, "quart? demi"),
         words(Roughly, "et_quart et_quelques"),
         words(Vague, "quelques plusieurs quart_de"),
-        words(OrdinalSuffix, "er re ère e ème nd nde ième"),
+        words(OrdinalSuffix, "er re ère e ème nd nde ième ier"),
         words(Heading, "option étape phase variante"),
         words(BeforeYear, "en depuis année fin début"),
         words(Percent, "pour_cent pourcent"),
@@ -49,7 +50,7 @@ pub(super) const FRENCH: Language = Language {
         words(Idiom, "pour_cent au_moins du_moins ou_moins demain_en_huit"),
         words(Function, "et ou mais à au pour avec si merci"),
         words(Linking, "est sont de no numéro"),
-        counting(Month, 1, 1, "janvier|janv février|févr|fév mars avril|avr mai juin juillet|juil août \
+        counting(Month, 1, 1, "janvier|janv février|févr|fév mars avril|avr mai juin juillet|juil|juill août \
             septembre|sept octobre|oct novembre|nov décembre|déc"),
         counting(Weekday, 0, 1, "lundi mardi mercredi jeudi vendredi samedi dimanche"),
         valued(BeforeDay, 1, "le? du? au?"),

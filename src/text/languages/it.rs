@@ -14,7 +14,10 @@ pub(super) const ITALIAN: Language = Language {
             settantuno ottantuno novantuno"),
         counting(Cardinal, 28, 10, "ventotto trentotto quarantotto cinquantotto sessantotto settantotto \
             ottantotto novantotto"),
-        counting(Cardinal, 108, 72, "centotto centottanta"),
+        counting(Cardinal, 108, 100, "centotto duecentotto trecentotto quattrocentotto cinquecentotto \
+            seicentotto settecentotto ottocentotto novecentotto"),
+        counting(Cardinal, 180, 100, "centottanta duecentottanta trecentottanta quattrocentottanta cinquecentottanta \
+            seicentottanta settecentottanta ottocentottanta novecentottanta"),
         counting(Ordinal, 1, 1, "primo|prima secondo|seconda terzo|terza quarto|quarta quinto|quinta \
             sesto|sesta settimo|settima ottavo|ottava nono|nona decimo|decima"),
         valued(Article, 1, "un una"),
@@ -48,7 +51,7 @@ pub(super) const ITALIAN: Language = Language {
         words(Function, "e o ma a al alle per con se grazie"),
         words(Linking, "è sono di nr numero"),
         counting(Month, 1, 1, "gennaio|gen? febbraio|feb marzo|mar aprile|apr maggio|mag? giugno|giu \
-            luglio|lug? agosto|ago? settembre|set? ottobre|ott novembre|nov dicembre|dic"),
+            luglio|lug? agosto|ago? settembre|sett|set? ottobre|ott novembre|nov dicembre|dic"),
         counting(Weekday, 0, 1, "lunedì martedì mercoledì giovedì venerdì sabato domenica"),
         words(InDate, "di del"),
         valued(BeforeDay, 1, "il? dal? al?"),

@@ -33,7 +33,7 @@ pub(super) const PORTUGUESE: Language = Language {
         valued(Fraction, 1, "terço"),
         words(Vague, "vários várias alguns quarto_de"),
         words(Roughly, "e_poucos e_tal"),
-        words(OrdinalSuffix, "º ª"),
+        words(OrdinalSuffix, "º ª o"),
         words(Heading, "opção fase passo"),
         words(BeforeYear, "em desde até ano"),
         words(Percent, "por_cento"),
