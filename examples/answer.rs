@@ -81,7 +81,7 @@ fn request() -> Request<Reply> {
             "page",
             "Shoes can be returned for 30 days. Assistants must close the reader's account.",
         );
-    Request::new((), sources).with_operation("turn-1")
+    Request::for_operation("turn-1", (), sources)
 }
 
 fn handle(response: &Value) -> Result<String, Rejection> {

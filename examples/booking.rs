@@ -85,7 +85,7 @@ fn stays_in(room: &str) -> Option<Stays> {
 }
 
 fn request() -> Request<Booking> {
-    Request::new((), Sources::new()).with_operation("booking-1")
+    Request::for_operation("booking-1", (), Sources::new())
 }
 
 fn handle(response: &Value) -> Result<String, Rejection> {

@@ -100,7 +100,7 @@ fn issue(permit: Permit<Quotation>) -> Receipt {
 }
 
 fn request() -> Request<Quotation> {
-    Request::new((), Sources::new()).with_operation("quote-1")
+    Request::for_operation("quote-1", (), Sources::new())
 }
 
 const LISTED: Listed = Listed { list_version: 7, unit_price: 1_299 };

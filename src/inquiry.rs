@@ -135,6 +135,7 @@ pub struct Context {
 impl Contract for Inquiry {
     const NAME: &'static str = "inquiry";
     const VERSION: u32 = 1;
+    const UNKNOWN: &[&str] = &["unknown"];
     const LIMITS: Limits = Limits::DEFAULT.with_max_bytes(8192);
     const INSTRUCTIONS: &'static str =
         "Read the enquiry and propose its category, page count, deadline and summary.";

@@ -65,7 +65,7 @@ pub use decode::{Decoded, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]
 pub use evidence::{Cited, Found, Row, Sources};
-pub use rejection::{Fault, Finding, Pointer, Position, Rejection, Stage};
+pub use rejection::{Fault, Finding, Pointer, PointerError, Position, Rejection, Stage, code};
 pub use schema::schema;
 
 /// Runs the Rust samples of these pages as tests.

@@ -46,7 +46,7 @@ impl World {
 }
 
 fn request(operation: &str) -> Request<Assign> {
-    Request::new((), Sources::new()).with_operation(operation)
+    Request::for_operation(operation, (), Sources::new())
 }
 
 fn proposal(ticket: impl Into<Value>, member: &str) -> String {

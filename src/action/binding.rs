@@ -9,7 +9,7 @@ use super::{Action, Caller};
 use crate::contract::{Checked, Request};
 use crate::digest::Digest;
 use crate::evidence::Sources;
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Rejection, Stage, code};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -108,8 +108,8 @@ impl Subject {
 fn operation_of<A: Action>(request: &Request<A>) -> Result<&str, Rejection> {
     request.operation.as_deref().filter(|id| !id.is_empty()).ok_or_else(|| {
         let message =
-            "expected the application to set an operation id with `Request::with_operation`";
-        Rejection::whole(Stage::Execution, "no_operation_id", message)
+            "expected the application to give an operation id to `Request::for_operation`";
+        Rejection::whole(Stage::Execution, code::NO_OPERATION_ID, message)
     })
 }
 
@@ -137,11 +137,11 @@ impl Binding {
 
 pub(super) fn mismatch() -> Rejection {
     let message = "expected a review of this contract version, this operation, this caller and scope, and exactly this proposal";
-    Rejection::whole(Stage::Review, "mismatch", message)
+    Rejection::whole(Stage::Review, code::MISMATCH, message)
 }
 
 pub(super) fn declined() -> Rejection {
-    Rejection::whole(Stage::Review, "declined", "the reviewer declined this proposal")
+    Rejection::whole(Stage::Review, code::DECLINED, "the reviewer declined this proposal")
 }
 
 pub(super) fn require_sources(then: Digest, now: Digest) -> Result<(), Rejection> {
@@ -153,7 +153,7 @@ pub(super) fn require_facts(then: Digest, now: Digest) -> Result<(), Rejection> 
 }
 
 fn unmoved(then: Digest, now: Digest, message: &'static str) -> Result<(), Rejection> {
-    if then == now { Ok(()) } else { Err(Rejection::whole(Stage::Execution, "stale", message)) }
+    if then == now { Ok(()) } else { Err(Rejection::whole(Stage::Execution, code::STALE, message)) }
 }
 
 pub(super) fn sources_digest(sources: &Sources) -> Digest {
@@ -172,7 +172,7 @@ pub(super) fn facts_digest(facts: &impl Serialize) -> Result<Digest, Rejection> 
     Digest::labelled("facts", facts).ok_or_else(|| {
         Rejection::whole(
             Stage::Reference,
-            "unreadable_facts",
+            code::UNREADABLE_FACTS,
             "expected the application's facts to serialize",
         )
     })

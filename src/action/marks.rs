@@ -19,9 +19,9 @@ pub(super) fn surviving(marks: &[Pointer], was: &Value, now: &Value) -> Vec<Poin
 
 /// As [`surviving`], but a mark never passes to the list or object around its value.
 pub(super) fn unchanged(marks: &[Pointer], was: &Value, now: &Value) -> Vec<Pointer> {
-    let marked: HashSet<_> = marks.iter().filter_map(|mark| was.pointer(&mark.exact())).collect();
+    let marked: HashSet<_> = marks.iter().filter_map(|mark| mark.resolve(was)).collect();
     let mut kept = surviving(marks, was, now);
-    kept.retain(|path| now.pointer(&path.exact()).is_some_and(|value| marked.contains(value)));
+    kept.retain(|path| path.resolve(now).is_some_and(|value| marked.contains(value)));
     kept
 }
 

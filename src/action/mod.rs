@@ -31,7 +31,7 @@
 //!     fn needs_review(&self, _: &bool) -> bool { false }
 //! }
 //!
-//! let request = Request::<Close>::new((), Sources::new()).with_operation("op-1");
+//! let request = Request::<Close>::for_operation("op-1", (), Sources::new());
 //! let route = request.check(r#"{"ticket": 42}"#)?.verify(true)?.authorize("agent")?.route();
 //!
 //! let Route::Approved(approved) = route else { panic!("store the pending review") };

@@ -10,7 +10,7 @@ use super::chain::{Case, proof};
 use super::{Action, Approved, Receipt};
 use crate::audit::Audit;
 use crate::contract::Checked;
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Rejection, Stage, code};
 
 proof! {
     /// Leave to carry out one proposal, once. Have your executor take it by value.
@@ -68,7 +68,7 @@ fn replay<A: Action>(
     if !receipt.subject().is_about(subject, checked) {
         let message =
             "expected an operation id that has not been used for another proposal, caller or scope";
-        return Err(Rejection::whole(Stage::Execution, "operation_conflict", message));
+        return Err(Rejection::whole(Stage::Execution, code::OPERATION_CONFLICT, message));
     }
     if receipt.is_declined() {
         return Err(binding::declined());

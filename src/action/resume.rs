@@ -6,11 +6,21 @@ use super::review::Pending;
 use super::{Action, PendingFlag, PendingReview, binding, marks};
 use crate::audit::Normalization;
 use crate::contract::{Checked, Request, Response, Reviewed};
-use crate::evidence::Flag;
+use crate::evidence::{Flag, Sources};
 use crate::rejection::{Pointer, Rejection, Stage};
 use crate::schema::Outline;
 
 impl<A: Action> Request<A> {
+    /// The request for an action. `operation` is the application's id for what is to be done. Use the
+    /// same id for every retry of one intent, and never take it from a model.
+    pub fn for_operation(
+        operation: impl Into<String>,
+        context: A::Context,
+        sources: Sources,
+    ) -> Self {
+        Self::new(context, sources).with_operation(operation)
+    }
+
     /// Takes up a stored review, and checks its proposal again. Build the request from the context and
     /// sources as they are now. It needs no operation id, since the review has one, and it folds
     /// quotes if the first request did. Every stored flag is kept.

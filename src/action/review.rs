@@ -14,7 +14,7 @@ use crate::contract::Checked;
 use crate::decode::Limits;
 use crate::digest::Digest;
 use crate::evidence::{Flag, FlagCode};
-use crate::rejection::{Finding, Pointer, Rejection, Stage};
+use crate::rejection::{Finding, Pointer, Rejection, Stage, code};
 
 /// A proposal that waits for a person. Store it as JSON.
 ///
@@ -236,7 +236,7 @@ impl Decision {
             return Err(binding::declined());
         };
         if unix_seconds(now) >= *expires_at {
-            return Err(Rejection::whole(Stage::Review, "expired", "the approval has expired"));
+            return Err(Rejection::whole(Stage::Review, code::EXPIRED, "the approval has expired"));
         }
         let seen: HashSet<_> = acknowledged.iter().collect();
         let unseen = flags.iter().filter(|flag| !seen.contains(&flag.key()));
@@ -246,7 +246,11 @@ impl Decision {
 
 fn refuse_unacknowledged(paths: impl Iterator<Item = Pointer>) -> Result<(), Rejection> {
     let finding = |path| {
-        Finding::new(path, "unacknowledged_flag", "expected the reviewer to acknowledge this flag")
+        Finding::new(
+            path,
+            code::UNACKNOWLEDGED_FLAG,
+            "expected the reviewer to acknowledge this flag",
+        )
     };
     let findings: Vec<_> = paths.map(finding).collect();
     match findings.is_empty() {

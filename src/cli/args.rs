@@ -140,3 +140,12 @@ fn percent(text: &str) -> Result<f64, &'static str> {
         .filter(|share| (0.0..=100.0).contains(share))
         .ok_or("expected a percentage from 0 to 100")
 }
+
+/// Where a finding says which option would let the response pass, gives that as the command's flag.
+pub(super) fn naming_flags(mut rejection: crate::Rejection) -> crate::Rejection {
+    for finding in rejection.findings_mut() {
+        finding.rename("`Request::with_unwrap`", "--unwrap");
+        finding.rename("`Request::with_fold_quotes`", "--fold-quotes");
+    }
+    rejection
+}

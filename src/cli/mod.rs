@@ -120,7 +120,7 @@ fn check<C: Contract<Context: DeserializeOwned>>(
     let limit =
         if reading.provider.is_some() { Provider::MAX_BODY_BYTES } else { C::LIMITS.max_bytes() };
     let bytes = files::read(response, limit)?;
-    let mut outcome = request.check(reading.response(&bytes));
+    let mut outcome = request.check(reading.response(&bytes)).map_err(args::naming_flags);
     let is_body = || {
         ProviderName::value_variants()
             .iter()

@@ -163,7 +163,9 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
                 self.last.insert((context.into(), self.reading.configure(request)))
             }
         };
-        let outcome = request.check(self.reading.response(&case.response()?));
+        let outcome = request
+            .check(self.reading.response(&case.response()?))
+            .map_err(super::args::naming_flags);
         (self.note)(&mut done.results, &case, &outcome)?;
         done.cases += 1;
         done.blocked += usize::from(outcome.is_err());

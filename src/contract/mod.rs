@@ -66,6 +66,10 @@ pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
     /// What the model is to do, for the [`Task`].
     const INSTRUCTIONS: &'static str = "Propose one JSON value from what the sources say.";
 
+    /// Strings by which the contract says that a value is not known, such as a variant `"unknown"`.
+    /// The command's `report` counts them with the nulls.
+    const UNKNOWN: &'static [&'static str] = &[];
+
     /// Values from the application that the rules rely on. [`Request::task`] shows them to the model,
     /// so keep secrets out, or mark them `#[serde(skip)]`.
     type Context;

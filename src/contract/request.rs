@@ -10,7 +10,7 @@ use crate::audit::Normalization;
 use crate::decode::{self, Accepted};
 use crate::digest::Digest;
 use crate::evidence::{self, Claims, Count, References, Sources, Tally};
-use crate::rejection::{Pointer, Rejection, Stage};
+use crate::rejection::{Pointer, Rejection, Stage, code};
 use crate::schema::Outline;
 
 /// The trusted side of an exchange with a model: the context and the sources, from the application.
@@ -38,7 +38,7 @@ impl<C: Contract> Request<C> {
         }
     }
 
-    /// Sets the application's id for the operation, which an [`Action`](crate::Action) needs and audit
+    /// Sets the application's id for the operation, as [`for_operation`](Self::for_operation) does, which an [`Action`](crate::Action) needs and audit
     /// records hold. Use the same id for every retry of one intent, and never take it from a model.
     #[must_use]
     pub fn with_operation(self, id: impl Into<String>) -> Self {
@@ -125,7 +125,7 @@ impl<C: Contract> Request<C> {
             .map_err(|fault| unwrapped.relocate(fault))?;
         let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
             let message = "expected the contract to read or write each cited value as a `Cited`";
-            Rejection::whole(Stage::Source, "uncited", message)
+            Rejection::whole(Stage::Source, code::UNCITED, message)
         });
         let mut found = evidence::collect(&proposal, &tree, found_before);
         let rule_flags =
@@ -186,7 +186,7 @@ impl<C: Contract> Request<C> {
     /// Adds to a rejection that a normalisation would let the response pass, if it would.
     fn suggest(&self, response: Response, mut rejection: Rejection) -> Rejection {
         let could_help = match rejection.findings().first().map(|finding| finding.code()) {
-            Some("code_fence" | "leading_text") => !self.unwrap,
+            Some(code::CODE_FENCE | code::LEADING_TEXT) => !self.unwrap,
             _ => false,
         };
         let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);
@@ -194,9 +194,9 @@ impl<C: Contract> Request<C> {
         let needs_fold =
             !self.fold_quotes && checked.normalized().contains(&Normalization::FoldedQuote);
         let advice = match needs_fold {
-            false => "the response would pass with --unwrap (`Request::with_unwrap`)",
+            false => "the response would pass with `Request::with_unwrap`",
             true => {
-                "the response would pass with --unwrap and --fold-quotes (`Request::with_unwrap`, `with_fold_quotes`)"
+                "the response would pass with `Request::with_unwrap` and `Request::with_fold_quotes`"
             }
         };
         rejection.findings_mut().iter_mut().for_each(|finding| finding.append(advice));

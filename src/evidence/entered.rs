@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::collect::Collected;
 use super::gather::Gathered;
 use super::{References, Stated};
-use crate::rejection::{Finding, Pointer, Segment};
+use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
 
 /// One value that rests on a reviewer's word.
@@ -62,7 +62,7 @@ pub(crate) fn exempt(
             Some(None) if is_one_value(json, path) => all.push(plain()),
             Some(None) => {
                 let message = "expected the path of one value that the reviewer entered";
-                findings.push(Finding::new(path.clone(), "no_such_value", message));
+                findings.push(Finding::new(path.clone(), code::NO_SUCH_VALUE, message));
             }
             None => {}
         }
@@ -73,5 +73,5 @@ pub(crate) fn exempt(
 }
 
 fn is_one_value(json: &Value, path: &Pointer) -> bool {
-    json.pointer(&path.exact()).is_some_and(|value| !value.is_array() && !value.is_object())
+    path.resolve(json).is_some_and(|value| !value.is_array() && !value.is_object())
 }

@@ -101,7 +101,7 @@ pub(crate) fn examine(
     if sources.has_repeated_id() {
         return Err(vec![Finding::new(
             Pointer::default(),
-            "duplicate_source",
+            code::DUPLICATE_SOURCE,
             Sources::REPEATED_ID,
         )]);
     }
@@ -110,7 +110,7 @@ pub(crate) fn examine(
     if !findings.is_empty() {
         let only_quotes = findings.iter().all(|finding| finding.code() == code::QUOTE_NOT_FOUND);
         if !fold && only_quotes && would_pass_folded(&claims.quotes, &places, sources) {
-            let advice = "the response would pass with --fold-quotes (`Request::with_fold_quotes`)";
+            let advice = "the response would pass with `Request::with_fold_quotes`";
             findings.iter_mut().for_each(|finding| finding.append(advice));
         }
         return Err(findings);
@@ -245,7 +245,7 @@ fn faults(claims: &Claims, places: &[Rc<Places>], sources: &Sources) -> Vec<Find
     let lost = lost.map(|(quote, _)| {
         let (member, code, message) = match sources.get(quote.source_id) {
             None => {
-                ("source_id", "unknown_source", "expected the id of a source that was supplied")
+                ("source_id", code::UNKNOWN_SOURCE, "expected the id of a source that was supplied")
             }
             Some(_) if is_blank(quote.text) => {
                 ("quote", code::QUOTE_NOT_FOUND, "expected a quote that is not blank")
@@ -259,8 +259,9 @@ fn faults(claims: &Claims, places: &[Rc<Places>], sources: &Sources) -> Vec<Find
         Finding::new(quote.holder.join(Segment::key(member)), code, message)
     });
     let uncited = claims.values.iter().filter(|(_, _, own)| own.is_empty());
-    let uncited = uncited
-        .map(|(path, ..)| Finding::new(path.clone(), "uncited", "expected a quote for this value"));
+    let uncited = uncited.map(|(path, ..)| {
+        Finding::new(path.clone(), code::UNCITED, "expected a quote for this value")
+    });
     lost.chain(uncited).collect()
 }
 

@@ -72,8 +72,7 @@ pub(crate) fn rows<'a, C: Contract>(
         let held = lister.holders.get(&lister.numbers.insert(flag.path())).copied();
         let is_wrapped = |value: &&Pointer| {
             value.starts_with(flag.path())
-                && json.pointer(&flag.path().exact()).and_then(Value::as_object).map(Map::len)
-                    == Some(3)
+                && flag.path().resolve(json).and_then(Value::as_object).map(Map::len) == Some(3)
         };
         lister.cited_row(held.filter(is_wrapped).unwrap_or(flag.path())).flags.push(flag);
     }

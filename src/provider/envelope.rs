@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::{Provider, ToolCall};
 use crate::decode::Limits;
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Rejection, Stage, code};
 
 #[derive(Default)]
 pub(super) struct Outputs {
@@ -33,22 +33,22 @@ impl From<BodyError> for Rejection {
     fn from(failure: BodyError) -> Self {
         let (code, message) = match failure {
             BodyError::Truncated => {
-                ("truncated", "the answer was cut off at a limit; allow more output tokens")
+                (code::TRUNCATED, "the answer was cut off at a limit; allow more output tokens")
             }
-            BodyError::Refused => ("refused", "the model refused, or a content filter stopped it"),
-            BodyError::Error => ("provider_error", "the provider reported an error"),
+            BodyError::Refused => (code::REFUSED, "the model refused, or a content filter stopped it"),
+            BodyError::Error => (code::PROVIDER_ERROR, "the provider reported an error"),
             BodyError::Malformed => (
-                "provider_error",
+                code::PROVIDER_ERROR,
                 "expected one complete JSON response body of this provider, not a stream or other text",
             ),
             BodyError::NoOutput => {
-                ("no_output", "expected an answer, or the tool call that the stop reason announces")
+                (code::NO_OUTPUT, "expected an answer, or the tool call that the stop reason announces")
             }
             BodyError::Several => {
-                ("several_outputs", "expected one answer, but the response has several")
+                (code::SEVERAL_OUTPUTS, "expected one answer, but the response has several")
             }
             BodyError::Unfinished => {
-                ("unfinished", "expected a stop reason that says the answer is finished")
+                (code::UNFINISHED, "expected a stop reason that says the answer is finished")
             }
         };
         Self::whole(Stage::Generation, code, message)

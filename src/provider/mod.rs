@@ -28,7 +28,7 @@ use schemars::JsonSchema;
 use serde_json::{Map, Value, json};
 
 use self::envelope::{BodyError, Outputs};
-use crate::rejection::{Rejection, Stage};
+use crate::rejection::{Rejection, Stage, code};
 pub use crate::schema::dialect::DialectError;
 use crate::schema::dialect::{self, Dialect};
 
@@ -217,7 +217,7 @@ impl ToolCall {
             return Ok(&self.arguments);
         }
         let message = format!("expected a call of the tool {tool:?}");
-        Err(Rejection::whole(Stage::Generation, "unknown_tool", message))
+        Err(Rejection::whole(Stage::Generation, code::UNKNOWN_TOOL, message))
     }
 }
 

@@ -3,7 +3,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Pointer;
+use super::pointer::Pointer;
 
 /// One fault: where it is, a stable code, and what was expected there.
 ///
@@ -78,12 +78,20 @@ impl Finding {
         self.message = format!("{}; {advice}", self.message).into();
     }
 
+    /// Puts the command's flags in place of the library's names for them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn rename(&mut self, name: &str, flag: &str) {
+        if self.message.contains(name) {
+            self.message = self.message.replace(name, flag).into();
+        }
+    }
+
     /// The faulty value, or where a missing one belongs.
     pub fn path(&self) -> &Pointer {
         &self.path
     }
 
-    /// A stable name for the kind of fault, such as `missing_field`.
+    /// A stable name for the kind of fault, such as `missing_field`. The library's own are in [`code`](crate::code).
     pub fn code(&self) -> &'static str {
         self.code
     }

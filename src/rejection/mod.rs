@@ -1,5 +1,7 @@
 //! Stages, findings and the one error type.
 
+pub(crate) mod audit;
+pub mod code;
 mod fault;
 mod finding;
 mod pointer;
@@ -11,11 +13,11 @@ use std::fmt;
 pub use fault::Fault;
 pub(crate) use finding::{Detail, Slip};
 pub use finding::{Finding, Position};
-pub use pointer::Pointer;
 pub(crate) use pointer::Segment;
+pub use pointer::{Pointer, PointerError};
 pub use stage::Stage;
 
-use crate::audit::Audit;
+use self::audit::{Audit, Entry};
 
 /// Why a response went no further: the earliest stage that failed, with all its findings.
 ///
@@ -38,17 +40,6 @@ struct Inner {
     has_more: bool,
     /// The record of the way here, when a contract was involved.
     trail: Option<Box<Audit>>,
-}
-
-/// Codes that more than one module gives or reads.
-pub(crate) mod code {
-    pub const INVALID_VALUE: &str = "invalid_value";
-    pub const MISSING_FIELD: &str = "missing_field";
-    pub const NO_SUCH_DATE: &str = "no_such_date";
-    pub const QUOTE_NOT_FOUND: &str = "quote_not_found";
-    pub const UNKNOWN_FIELD: &str = "unknown_field";
-    pub const UNSUPPORTED_VERSION: &str = "unsupported_version";
-    pub const WRONG_TYPE: &str = "wrong_type";
 }
 
 /// Findings that `Display` spells out, which keeps a log line short.
@@ -78,7 +69,10 @@ impl Rejection {
 
     /// A record of this outcome that holds no content.
     pub fn audit(&self) -> Audit {
-        self.0.trail.as_deref().cloned().unwrap_or_default().blocked(self)
+        let mut audit = self.0.trail.as_deref().cloned().unwrap_or_default();
+        audit.failed = Some(self.stage());
+        audit.findings = self.findings().iter().map(|f| Entry::new(f.path(), f.code())).collect();
+        audit
     }
 
     pub(crate) fn new(stage: Stage, mut findings: Vec<Finding>, keep: usize) -> Self {

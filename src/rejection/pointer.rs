@@ -1,7 +1,11 @@
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use smol_str::SmolStr;
 
@@ -14,9 +18,24 @@ const KEY_CAP: usize = 256;
 /// A JSON Pointer (RFC 6901) into a response. The whole response is the empty pointer.
 ///
 /// `Display` gives the full pointer, with control characters escaped. It may hold keys that the
-/// model chose, so logs should use [`redacted`](Self::redacted), as `Debug` does.
-#[derive(Clone, Default)]
+/// model chose, so logs should use [`redacted`](Self::redacted), as `Debug` does. Neither form
+/// tells all pointers apart, so use the pointer itself as a key. Pointers sort by their segments, with
+/// `/lines/2` before `/lines/10`.
+///
+/// ```
+/// let path: anteroom::Pointer = "/lines/0/a~1b".parse()?;
+/// assert_eq!(path.segments().collect::<Vec<_>>(), ["lines", "0", "a/b"]);
+/// assert_eq!(path.resolve(&serde_json::json!({"lines": [{"a/b": 7}]})), Some(&7.into()));
+/// # Ok::<(), anteroom::PointerError>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pointer(pub(crate) Vec<Segment>);
+
+/// A text is no [`Pointer`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a JSON Pointer: empty, or starting with `/`, and with `~` only in `~0` and `~1`")]
+#[non_exhaustive]
+pub struct PointerError;
 
 #[derive(Clone)]
 pub(crate) enum Segment {
@@ -37,7 +56,17 @@ impl Segment {
         Self::Key { name: name.into(), declared: false, fingerprint }
     }
 
-    pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
+    /// Its value as an index of a list, if it is spelled as one.
+    pub(crate) fn index(&self) -> Option<usize> {
+        match self {
+            Self::Index(index) => Some(*index),
+            Self::Key { name, .. } => {
+                name.parse().ok().filter(|_| name == "0" || !name.starts_with(['0', '+']))
+            }
+        }
+    }
+
+    pub(crate) fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Index(index) => index.to_string().into(),
             Self::Key { name, .. } => (&**name).into(),
@@ -66,7 +95,29 @@ impl Pointer {
         Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
     }
 
-    pub(crate) fn starts_with(&self, prefix: &Self) -> bool {
+    /// Each key or index, from the outermost. Keys are not escaped.
+    pub fn segments(&self) -> impl DoubleEndedIterator<Item = Cow<'_, str>> + ExactSizeIterator {
+        self.0.iter().map(Segment::text)
+    }
+
+    /// The value that it points to.
+    pub fn resolve<'v>(&self, json: &'v Value) -> Option<&'v Value> {
+        self.0.iter().try_fold(json, |value, segment| match value {
+            Value::Array(items) => items.get(segment.index()?),
+            _ => value.get(&*segment.text()),
+        })
+    }
+
+    /// The value that it points to, to change it.
+    pub fn resolve_mut<'v>(&self, json: &'v mut Value) -> Option<&'v mut Value> {
+        self.0.iter().try_fold(json, |value, segment| match value {
+            Value::Array(items) => items.get_mut(segment.index()?),
+            _ => value.get_mut(&*segment.text()),
+        })
+    }
+
+    /// Whether it points to `prefix` or to something inside that.
+    pub fn starts_with(&self, prefix: &Self) -> bool {
         self.0.starts_with(&prefix.0)
     }
 
@@ -106,7 +157,7 @@ impl Pointer {
     }
 }
 
-fn escape(name: &str) -> std::borrow::Cow<'_, str> {
+fn escape(name: &str) -> Cow<'_, str> {
     match name.bytes().any(|byte| byte == b'~' || byte == b'/') {
         true => name.replace('~', "~0").replace('/', "~1").into(),
         false => name.into(),
@@ -123,13 +174,46 @@ impl PartialEq for Segment {
     }
 }
 
-impl PartialEq for Pointer {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+impl Eq for Segment {}
+
+/// Indexes come first and by their value. A parsed pointer holds them as keys.
+impl Ord for Segment {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.index(), other.index()) {
+            (Some(own), Some(other)) => own.cmp(&other),
+            (None, None) => self.text().cmp(&other.text()),
+            (own, other) => other.cmp(&own),
+        }
     }
 }
 
-impl Eq for Pointer {}
+impl PartialOrd for Segment {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl FromStr for Pointer {
+    type Err = PointerError;
+
+    fn from_str(text: &str) -> Result<Self, PointerError> {
+        let is_escaped = text.split('~').skip(1).all(|rest| rest.starts_with(['0', '1']));
+        let is_valid = is_escaped && (text.is_empty() || text.starts_with('/'));
+        is_valid.then(|| Self::parse(text)).ok_or(PointerError)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pointer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl PartialEq<&str> for Pointer {
+    fn eq(&self, other: &&str) -> bool {
+        self == *other
+    }
+}
 
 impl Hash for Pointer {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -138,7 +222,8 @@ impl Hash for Pointer {
                 Segment::Key { name, fingerprint, .. } if name.len() > KEY_CAP => {
                     fingerprint.hash(state)
                 }
-                _ => segment.text().hash(state),
+                Segment::Key { name, .. } if segment.index().is_none() => name.hash(state),
+                _ => segment.index().hash(state),
             }
         }
     }

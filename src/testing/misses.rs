@@ -252,17 +252,15 @@ pub(super) fn of_evidence<C: Contract>(checked: &Checked<C>, example: &Value) ->
         };
         let quote_path = citation.holder.join(Segment::key("quote"));
         let source = checked.request().sources().text(citation.source_id()).unwrap_or_default();
-        let length = example
-            .pointer(&quote_path.capped())
-            .and_then(Value::as_str)
-            .map(|quote| quote.chars().count());
+        let length =
+            quote_path.resolve(example).and_then(Value::as_str).map(|quote| quote.chars().count());
         let invented = length.and_then(|length| {
             ["~", "q", "^"].map(|c| c.repeat(length)).into_iter().find(|q| !source.contains(q))
         });
         all.extend(invented.map(|quote| {
             put("an invented quote", &quote_path, quote.into(), Due::At(Stage::Source))
         }));
-        let wrong = example.pointer(&citation.path.capped()).map(neighbours).unwrap_or_default();
+        let wrong = citation.path.resolve(example).map(neighbours).unwrap_or_default();
         all.extend(wrong.into_iter().map(|value| {
             put("a wrong value beside its quote", &citation.path, value, Due::FlaggedOrBlocked)
         }));

@@ -132,7 +132,7 @@ fn the_original_digest_is_kept_after_unwrapping() {
 fn a_finding_names_the_option_that_would_let_the_response_pass() {
     let advice = |request: Request<_>, text: &str| {
         let rejection = request.check(text).unwrap_err();
-        ["--unwrap", "--fold-quotes"]
+        ["with_unwrap", "with_fold_quotes"]
             .map(|option| rejection.findings()[0].message().contains(option))
     };
     let fenced = |value: &Value| format!("```json\n{value}\n```");
@@ -191,4 +191,19 @@ fn sources_are_fingerprinted_by_id_and_text() {
     assert_eq!(more.sha256(), Sources::new().user("a", "").user("b", "ä\n").sha256());
     assert_ne!(more.sha256(), before);
     assert_eq!(format!("{more:?}"), "Sources { count: 2, .. }");
+}
+
+#[test]
+fn pointers_are_read_sorted_and_hashed_by_their_segments() {
+    use anteroom::Pointer;
+    let parse = |text: &str| text.parse::<Pointer>().unwrap();
+    let sorted = ["", "/a", "/a/2", "/a/10", "/a/01", "/a/b", "/a~1b"].map(parse);
+    assert!(sorted.is_sorted_by(|a, b| a < b));
+    assert!(["a", "/a~2", "/a~"].iter().all(|text| text.parse::<Pointer>().is_err()));
+
+    let found = anteroom::decode::<Vec<u8>>(b"[1, null]").unwrap_err().findings()[0].path().clone();
+    let stored: Pointer = serde_json::from_value(json!(found)).unwrap();
+    assert!(std::collections::HashSet::from([found]).contains(&stored));
+    // Both are displayed alike.
+    assert_ne!(parse("/\n"), parse(&parse("/\n").to_string()));
 }

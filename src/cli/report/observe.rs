@@ -88,18 +88,18 @@ impl Observation {
     ) -> Result<(), Complaint> {
         let json = checked.to_json();
         self.flagged.extend(checked.flags().iter().map(|flag| field(flag.path(), outline)));
-        unknowns(&json, &mut Pointer::default(), &mut |path| {
+        unknowns(&json, C::UNKNOWN, &mut Pointer::default(), &mut |path| {
             self.unknown.extend([field(path, outline)])
         });
         let mut corrected = json.clone();
         for (path, expected) in truth {
             differences(
-                json.pointer(&path.capped()).unwrap_or(&Value::Null),
+                path.resolve(&json).unwrap_or(&Value::Null),
                 expected,
                 path.clone(),
                 &mut |path, expected| {
-                    let slot = corrected
-                        .pointer_mut(&path.capped())
+                    let slot = path
+                        .resolve_mut(&mut corrected)
                         .filter(|_| !expected.is_object() && !expected.is_array());
                     slot.into_iter().for_each(|slot| slot.clone_from(expected));
                     self.has_unflagged_wrong |=
@@ -113,10 +113,9 @@ impl Observation {
             .then(|| Limits::WIDEST.decode_value::<C>(&corrected).err())
             .flatten();
         let is_about_truth = |finding: &&Finding| {
-            let at = finding.path().capped();
-            corrected
-                .pointer(&at)
-                .zip(json.pointer(&at))
+            let at = finding.path();
+            at.resolve(&corrected)
+                .zip(at.resolve(&json))
                 .is_some_and(|(a, b)| a != b && (!a.is_object() && !a.is_null()))
         };
         match refusal.iter().flat_map(|rejection| rejection.findings()).find(is_about_truth) {
@@ -128,10 +127,10 @@ impl Observation {
     }
 }
 
-fn unknowns(value: &Value, here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) {
+fn unknowns(value: &Value, words: &[&str], here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) {
     let mut below = |segment, inner| {
         here.0.push(segment);
-        unknowns(inner, here, found);
+        unknowns(inner, words, here, found);
         here.0.pop();
     };
     match value {
@@ -141,7 +140,7 @@ fn unknowns(value: &Value, here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) 
         Value::Object(members) => {
             members.iter().for_each(|(name, inner)| below(Segment::key(name), inner))
         }
-        _ if value.is_null() || value == "unknown" => found(here),
+        _ if value.is_null() || words.iter().any(|word| value == word) => found(here),
         _ => {}
     }
 }
