@@ -35,15 +35,18 @@ impl From<BodyError> for Rejection {
             BodyError::Truncated => {
                 (code::TRUNCATED, "the answer was cut off at a limit; allow more output tokens")
             }
-            BodyError::Refused => (code::REFUSED, "the model refused, or a content filter stopped it"),
+            BodyError::Refused => {
+                (code::REFUSED, "the model refused, or a content filter stopped it")
+            }
             BodyError::Error => (code::PROVIDER_ERROR, "the provider reported an error"),
             BodyError::Malformed => (
                 code::PROVIDER_ERROR,
                 "expected one complete JSON response body of this provider, not a stream or other text",
             ),
-            BodyError::NoOutput => {
-                (code::NO_OUTPUT, "expected an answer, or the tool call that the stop reason announces")
-            }
+            BodyError::NoOutput => (
+                code::NO_OUTPUT,
+                "expected an answer, or the tool call that the stop reason announces",
+            ),
             BodyError::Several => {
                 (code::SEVERAL_OUTPUTS, "expected one answer, but the response has several")
             }

@@ -67,6 +67,32 @@ impl Rejection {
         "This request could not be carried out."
     }
 
+    /// What to tell the model. Keep it out of logs, since it may show a key that the model chose.
+    ///
+    /// Faults that the model can mend are listed as JSON, so that such a key stays a string. From
+    /// the stage `reference` on, the text is the [neutral one](Self::public_message): `verify` may
+    /// have looked at a record that is not the caller's.
+    ///
+    /// ```
+    /// let rejection = anteroom::decode::<Vec<u8>>(b"[1, 300]").unwrap_err();
+    /// assert!(rejection.feedback().contains(r#""path":"/1""#));
+    /// ```
+    pub fn feedback(&self) -> String {
+        let keep = match self.stage() {
+            Stage::Input | Stage::Parse | Stage::Schema => {
+                " Keep every other value and every quote exactly as it was."
+            }
+            Stage::Generation | Stage::Business | Stage::Source | Stage::Repair => "",
+            _ => return self.public_message().into(),
+        };
+        let findings = serde_json::json!(self.findings()).to_string();
+        let more = if self.has_more() { " There are more faults than are listed." } else { "" };
+        format!(
+            "Your response was refused. Send the whole JSON value again with the faults below corrected.{keep}{more}\n{}",
+            crate::printable::escape_json_hazards(&findings),
+        )
+    }
+
     /// A record of this outcome that holds no content.
     pub fn audit(&self) -> Audit {
         let mut audit = self.0.trail.as_deref().cloned().unwrap_or_default();
