@@ -136,11 +136,12 @@ fn day_of_month(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
         let has_dot = after.previous().is_mark(".");
         sense.value == 1 || is_marked && (!has_dot || start.follows(Role::BeforeOrdinal))
     });
-    let is_alone = !after.is_noun()
-        && !(after.is_digits() && after.gap() <= Gap::Space)
-        && !after.is_mark("%-")
-        && (!after.is(Role::InDate) || after.is(Role::Function));
-    if months.is_none() && !(lead.is_some() && is_alone) {
+    // "the 11th floor", "the 11th 2027", "the 11th of May".
+    let goes_on = after.is_noun()
+        || after.is_digits() && after.gap() <= Gap::Space
+        || after.is_mark("%-")
+        || after.is(Role::InDate) && !after.is(Role::Function);
+    if months.is_none() && (lead.is_none() || goes_on) {
         return None;
     }
     let end = months.map_or(after, |(_, end)| end);
