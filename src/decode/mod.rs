@@ -1,58 +1,40 @@
-//! Bytes to `T`: parse into a tree, let `T` read the tree, and check that `T` writes it back.
+//! Bytes to `T`, in three steps that `read` takes in turn:
+//!
+//! 1. `json` parses the text into a tree.
+//! 2. `verdict` decides whether the tree is a `T`, and stops at the first fault.
+//! 3. `explain` runs only after a refusal, to find and word every fault. It cannot accept anything.
+//!
+//! The last two use `matching`, which compares a tree with what the type's schema declares.
 
-mod backtracking;
-mod bounds;
-mod calendar;
-mod conform;
-mod decimal;
-mod error;
-mod floats;
-mod gaps;
-mod hidden;
+mod explain;
+mod json;
 mod limits;
-mod mark;
-mod meaning;
-mod parse;
+mod matching;
+mod mismatch;
 mod parsed;
-mod read;
-mod search;
-mod spelling;
-mod syntax;
-mod tree;
-mod write_back;
-
-use std::sync::Arc;
+mod verdict;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::conform::has_kind;
-#[cfg(feature = "testing")]
-pub(crate) use self::conform::places;
-use self::error::{Cause, Error, Mismatch};
+pub(crate) use self::json::parse::parse;
+pub(crate) use self::json::syntax::JSON_SPACE;
+pub(crate) use self::json::tree::{Item, Tree};
 pub use self::limits::Limits;
-pub(crate) use self::mark::{Mark, Marked};
-pub(crate) use self::parse::parse;
+#[cfg(feature = "cli")]
+pub(crate) use self::matching::bounds::has_kind;
+#[cfg(feature = "testing")]
+pub(crate) use self::matching::conform::places;
+use self::matching::floats;
 pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;
-use self::read::Reader;
-pub(crate) use self::syntax::JSON_SPACE;
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) use self::tree::Item;
-pub(crate) use self::tree::Tree;
-use self::write_back::{Form, Notes};
-use crate::digest::Digest;
-use crate::rejection::{Rejection, Stage};
+pub(crate) use self::verdict::mark::Marked;
+use self::verdict::target::Target;
+pub(crate) use self::verdict::{marks, read_again};
+use crate::rejection::Rejection;
 use crate::schema::Outline;
-
-/// How the keys start that `serde_json::Value` reads as a number or as raw JSON, under some features.
-const RESERVED_PREFIX: &str = "$serde_json::private::";
-/// Levels of nesting up to which serde's backtracking in untagged enums stays small.
-const SHALLOW: usize = 6;
-const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 
 /// Reads a model's response as a `T`, under [`Limits::DEFAULT`].
 ///
@@ -147,16 +129,13 @@ pub(crate) fn read<'a, T>(bytes: &'a [u8], limits: &Limits) -> Result<Accepted<'
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
-    let target = Target::of::<T>();
-    let mut tree =
-        parse(bytes, limits).map_err(|rejection| target.mark_declared_keys(rejection))?;
-    loop {
-        match attempt(&mut tree) {
-            Ok((value, _)) => return Ok(Accepted { value, tree }),
-            // Floats stay floats at first, so that a `Value` or an untagged enum gets what
-            // serde_json would give it.
-            Err(_) if tree.has_floats && target.make_integers(&mut tree) => {}
-            Err(mismatch) => return Err(target.explain(&tree, mismatch, limits)),
+    let mut tree = parse(bytes, limits)
+        .map_err(|rejection| Outline::borrowed::<T>().mark_declared_keys_in(rejection))?;
+    match verdict::decide(&mut tree) {
+        Ok(value) => Ok(Accepted { value, tree }),
+        Err(mismatch) => {
+            let retry = |tree: &mut Tree| verdict::attempt::<T>(tree).map(drop);
+            Err(explain::explain(&tree, mismatch, &Target::of::<T>(), retry, limits))
         }
     }
 }
@@ -170,112 +149,6 @@ pub(crate) fn parse_for<'a, T: JsonSchema + 'static>(
     let mut tree = parse(bytes, limits)?;
     tree.distinct_floats = floats::distinct(&tree, Outline::borrowed::<T>());
     Ok(tree)
-}
-
-/// Writes an accepted value back once more, and tells where its [`Marked`] parts land.
-pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
-    let mut notes = Notes::default();
-    write_back::compare(value, tree.root(), &mut notes).ok().map(|()| notes.marks)
-}
-
-/// Lets a type read an accepted tree once more, for what its parts note on the way.
-pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
-    drop(T::deserialize(Reader(tree.root())));
-}
-
-#[inline]
-fn attempt<T>(tree: &mut Tree) -> Result<(T, Notes), Mismatch>
-where
-    T: Serialize + DeserializeOwned + JsonSchema + 'static,
-{
-    let outline = Outline::borrowed::<T>();
-    if outline.may_backtrack() && tree.depth > SHALLOW {
-        backtracking::refuse_hopeless(tree, outline)?;
-    }
-    let (value, mut notes) =
-        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.mismatch())?;
-    if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
-        if let Some(&at) = notes.changed.first() {
-            return Err(Mismatch { cause: Cause::Changed, at: Some(at) });
-        }
-        gaps::check(tree, &notes, &Target::of::<T>())?;
-        tree.respelled = std::mem::take(&mut notes.respelled);
-        tree.respelled.sort_unstable();
-    }
-    if !notes.new_forms.is_empty() {
-        hidden::refuse(tree, std::mem::take(&mut notes.new_forms), &Target::of::<T>())?;
-    }
-    if outline.needs_enforcing(Outline::ROOT) {
-        conform::check_bounds(tree, outline)?;
-    }
-    Ok((value, notes))
-}
-
-#[inline]
-fn round_trip<T: Serialize + DeserializeOwned>(
-    tree: &Tree,
-    start: Option<Form>,
-) -> Result<(T, Notes), Error> {
-    let value = T::deserialize(Reader(tree.root()))?;
-    let mut notes = Notes { start, ..Notes::default() };
-    write_back::compare(&value, tree.root(), &mut notes)?;
-    Ok((value, notes))
-}
-
-/// The type being decoded, for the slow paths, which are compiled once for all types.
-struct Target {
-    outline: fn() -> Arc<Outline>,
-    read: fn(&Tree) -> Result<(), Error>,
-    round_trip: fn(&Tree) -> Result<Notes, Error>,
-    /// The digest of what the type writes after reading a tree.
-    written: fn(&Tree) -> Option<Digest>,
-    attempt: fn(&mut Tree) -> Result<(), Mismatch>,
-}
-
-impl Target {
-    #[inline]
-    fn of<T: Serialize + DeserializeOwned + JsonSchema + 'static>() -> Self {
-        Self {
-            outline: Outline::of::<T>,
-            read: |tree| T::deserialize(Reader(tree.root())).map(drop),
-            round_trip: |tree| round_trip::<T>(tree, None).map(|(_, notes)| notes),
-            written: |tree| Digest::labelled("value", &T::deserialize(Reader(tree.root())).ok()?),
-            attempt: |tree| attempt::<T>(tree).map(drop),
-        }
-    }
-
-    /// Rewrites `8.0` as `8` where an integer is declared, or everywhere in a response whose names
-    /// or kinds are wrong. Says whether there was any such number.
-    #[cold]
-    fn make_integers(&self, tree: &mut Tree) -> bool {
-        match conform::floats_for_integers(tree, &(self.outline)()) {
-            Some(nodes) => tree.make_integers(nodes),
-            None => tree.make_integers(0..tree.nodes.len()),
-        }
-    }
-
-    #[cold]
-    fn explain(&self, tree: &Tree, mismatch: Mismatch, limits: &Limits) -> Rejection {
-        let keep = limits.max_findings();
-        // With these causes, no `Date` has refused its day.
-        let mended = (!matches!(mismatch.cause, Cause::Bound | Cause::Changed))
-            .then(|| calendar::mend(tree))
-            .flatten()
-            .filter(|mended| backtracking::is_affordable(&mended.tree, &(self.outline)()));
-        let (stage, findings) = match mended {
-            None => (Stage::Schema, search::locate(search::run(tree, mismatch, self, keep), tree)),
-            Some(mut mended) => match (self.attempt)(&mut mended.tree) {
-                Ok(()) => (Stage::Business, mended.findings(tree, self, keep)),
-                Err(mismatch) => (Stage::Schema, mended.other_findings(tree, mismatch, self, keep)),
-            },
-        };
-        self.mark_declared_keys(Rejection::new(stage, findings, keep))
-    }
-
-    #[cold]
-    fn mark_declared_keys(&self, rejection: Rejection) -> Rejection {
-        (self.outline)().mark_declared_keys_in(rejection)
-    }
 }
 
 /// A name without its letter case and punctuation, so that `assignTicket` is `assign_ticket`.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::Formatter;
 
-use super::Limits;
+use super::limits::Limits;
 use crate::rejection::Rejection;
 
 /// A value that was decoded from parsed JSON, with a record of the check that this rules out.

@@ -179,6 +179,10 @@ impl Outline {
         values.next().filter(|_| is_alone && values.next().is_none())
     }
 
+    pub fn is_version(&self, id: ShapeId) -> bool {
+        self.shapes(id).all(|shape| matches!(shape, Shape::Constants { version: true, .. }))
+    }
+
     pub fn is_nullable(&self, id: ShapeId) -> bool {
         self.shapes(id).any(|shape| matches!(shape, Shape::Null | Shape::Any))
     }

@@ -20,6 +20,7 @@ mod decimal;
 mod digits;
 mod figure;
 mod index;
+pub(crate) mod iso;
 mod language;
 mod languages;
 mod lexer;

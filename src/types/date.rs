@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use crate::Fault;
 use crate::rejection::code;
 use crate::schema::self_checked;
+use crate::text::iso::date_parts;
 
 const SPELLING: &str = "a date written as YYYY-MM-DD";
 const NO_SUCH_DATE: Fault = Fault::new(code::NO_SUCH_DATE, "expected a day that exists");
@@ -41,16 +42,6 @@ impl Date {
         let ([e, f], [g, h]) = (pair(u8::from(month).into()), pair(day.into()));
         then(str::from_utf8(&[a, b, c, d, b'-', e, f, b'-', g, h]).unwrap_or_default())
     }
-}
-
-/// The year, month and day of a text that is spelled as a date, whether or not that day exists.
-#[inline]
-pub(crate) fn date_parts(text: &str) -> Option<(i32, u8, u8)> {
-    let &[a, b, c, d, b'-', e, f, b'-', g, h] = text.as_bytes() else { return None };
-    let pair = |tens: u8, ones: u8| {
-        (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| (tens - b'0') * 10 + (ones - b'0'))
-    };
-    Some((i32::from(pair(a, b)?) * 100 + i32::from(pair(c, d)?), pair(e, f)?, pair(g, h)?))
 }
 
 impl TryFrom<time::Date> for Date {

@@ -149,7 +149,6 @@ mod time_of_day;
 pub use constant::{True, Version};
 pub use currency::Currency;
 pub use date::Date;
-pub(crate) use date::date_parts;
 pub use identifier::Identifier;
 pub use list::List;
 pub use matching::{Matching, Pattern};

@@ -6,12 +6,13 @@ use serde::de::value::{BorrowedStrDeserializer, CharDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::error::{Cause, Error, WIRE};
-use super::tree::{Children, Item, Node};
+use super::error::{Error, WIRE};
+use crate::decode::json::tree::{Children, Item, Node};
+use crate::decode::mismatch::Cause;
 
 type Result<T> = std::result::Result<T, Error>;
 
-pub(super) struct Reader<'t>(pub Item<'t>);
+pub(in crate::decode) struct Reader<'t>(pub Item<'t>);
 
 impl<'t> Reader<'t> {
     #[inline(always)]

@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use serde_json::Number;
+use serde_json::{Number, Value};
 
-use super::decimal::Decimal;
-use super::tree::{Item, Node};
+use crate::decode::json::decimal::Decimal;
+use crate::decode::json::tree::{Item, Node};
 use crate::schema::{Format, Rule, Shape, Unit};
 
 /// For the rules that look at no other shape and at no key. `conform` has the rest.
-pub(super) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
+pub(in crate::decode) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
     let node = item.node();
     let is_beyond = |limit: &Number, exclusive: bool, side: Ordering| {
         // An `f32` may be rounded onto a limit that its text stays clear of.
@@ -75,7 +75,7 @@ fn is_email(local: &str, domain: &str) -> bool {
         && literal.map_or_else(|| is_dotted(domain, "-"), is_ip)
 }
 
-pub(super) fn has_repeats(array: Item) -> bool {
+pub(in crate::decode) fn has_repeats(array: Item) -> bool {
     let mut seen = HashSet::new();
     array.children().len() > 1 && !array.children().all(|item| seen.insert(item.to_value()))
 }
@@ -109,4 +109,46 @@ fn sizes(item: Item, unit: Unit) -> impl Iterator<Item = usize> {
         _ => [None, None],
     };
     sizes.into_iter().flatten()
+}
+
+/// Whether a value has a shape's kind and keeps its bounds. This only ever words a finding.
+pub(in crate::decode) fn admits(shape: &Shape, item: Item) -> bool {
+    let within = |count: usize, min: &usize, max: &Option<usize>| {
+        (*min..=max.unwrap_or(count)).contains(&count)
+    };
+    has_kind(shape, item)
+        && match shape {
+            Shape::Number { min, max, .. } => {
+                let bound = |bound: &Option<Number>, open| {
+                    bound.as_ref().and_then(Number::as_f64).unwrap_or(open)
+                };
+                item.node()
+                    .float()
+                    .is_some_and(|f| (bound(min, f64::MIN)..=bound(max, f64::MAX)).contains(&f))
+            }
+            Shape::Text { min, max, .. } => within(item.name().chars().count(), min, max),
+            Shape::Array { min, max, .. } => within(item.children().len(), min, max),
+            _ => true,
+        }
+}
+
+pub(crate) fn has_kind(shape: &Shape, item: Item) -> bool {
+    match (shape, item.node()) {
+        (Shape::Any, _)
+        | (Shape::Null, Node::Null)
+        | (Shape::Bool, Node::Bool(_))
+        | (Shape::Text { .. }, Node::Plain { .. } | Node::Escaped { .. })
+        | (Shape::Array { .. }, Node::Array { .. })
+        | (Shape::Object { .. }, Node::Object { .. }) => true,
+        (Shape::Number { integer, .. }, node) => {
+            node.float().is_some() && !(*integer && node.is_fraction())
+        }
+        (Shape::Constants { values, .. }, node) => values.iter().any(|value| match value {
+            Value::String(_) => item.text().is_some(),
+            Value::Number(_) => node.float().is_some(),
+            Value::Bool(_) => matches!(node, Node::Bool(_)),
+            _ => item.equals(value),
+        }),
+        _ => false,
+    }
 }

@@ -2,7 +2,7 @@
 
 /// `digits` times ten to the power of `exponent`. Equal values have equal fields.
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(super) struct Decimal {
+pub(in crate::decode) struct Decimal {
     negative: bool,
     /// Without leading or trailing zeros. Zero has none.
     digits: String,

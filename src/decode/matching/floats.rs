@@ -4,11 +4,11 @@
 //! has both an integer and a float for one place.
 
 use super::conform::candidates;
-use super::tree::{Item, Node, Tree};
+use crate::decode::json::tree::{Item, Node, Tree};
 use crate::schema::{Outline, Shape, ShapeId};
 
 /// The whole floats that must keep their point, in document order. The tree may have faults.
-pub(super) fn distinct(tree: &Tree, outline: &Outline) -> Vec<usize> {
+pub(in crate::decode) fn distinct(tree: &Tree, outline: &Outline) -> Vec<usize> {
     let mut found = Vec::new();
     if tree.nodes.iter().any(|node| node.whole_float().is_some()) {
         visit(outline, &[Outline::ROOT], tree.root(), &mut found);

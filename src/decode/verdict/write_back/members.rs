@@ -1,15 +1,15 @@
-//! Compares an object with a struct or a map.
+//! Pairs the members that a struct or a map writes with those of an object, each at most once.
 
 use std::collections::HashMap;
 
-use serde::ser::{self, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
-use super::form::{Form, is_name};
-use super::{Compare, Gap, Notes, Result, compare, require};
-use crate::decode::error::{Cause, Error};
-use crate::decode::meaning::Meaning;
-use crate::decode::tree::Item;
+use super::form::Form;
+use super::notes::{Gap, Notes, Result, require};
+use crate::decode::json::tree::Item;
+use crate::decode::matching::meaning::Meaning;
+use crate::decode::mismatch::Cause;
 
 /// Members up to which a scan finds a key faster than an index does. One bit each marks them taken.
 const SCANNED: usize = 32;
@@ -29,10 +29,10 @@ pub(super) struct Members<'n, 't> {
     /// Of the names taken so far. A map has none, unless it stands for a struct with `flatten`.
     form: Option<Form>,
     /// The value that goes with the key that a map has just written.
-    pending: Option<Item<'t>>,
+    pub pending: Option<Item<'t>>,
     /// Once a map has written a key that the response does not spell so.
     respelled: Option<Box<Respelled<'t>>>,
-    notes: &'n mut Notes,
+    pub notes: &'n mut Notes,
 }
 
 struct Index<'t>(HashMap<&'t str, Item<'t>>);
@@ -44,18 +44,18 @@ struct Respelled<'t> {
 
 impl<'n, 't> Members<'n, 't> {
     #[inline]
-    pub fn open(compare: Compare<'n, 't>, form: Option<Form>) -> Result<Self> {
-        require(compare.item.is_object(), Cause::Type)?;
-        Ok(Self { form, ..Self::over(compare.item.children().len() / 2, compare) })
+    pub fn open(object: Item<'t>, notes: &'n mut Notes, form: Option<Form>) -> Result<Self> {
+        require(object.is_object(), Cause::Type)?;
+        Ok(Self { form, ..Self::over(object.children().len() / 2, object, notes) })
     }
 
     /// With `arbitrary_precision`, serde_json writes a number as a struct around its spelling.
-    pub fn number(compare: Compare<'n, 't>) -> Self {
-        Self::over(0, compare)
+    pub fn number(object: Item<'t>, notes: &'n mut Notes) -> Self {
+        Self::over(0, object, notes)
     }
 
     #[inline]
-    fn over(left: usize, Compare { item: object, notes }: Compare<'n, 't>) -> Self {
+    fn over(left: usize, object: Item<'t>, notes: &'n mut Notes) -> Self {
         let next = Item { at: object.at + 1, ..object };
         Self {
             object,
@@ -73,12 +73,12 @@ impl<'n, 't> Members<'n, 't> {
     }
 
     #[inline]
-    fn next_in_order(&self) -> Option<Item<'t>> {
+    pub fn next_in_order(&self) -> Option<Item<'t>> {
         (self.in_order != 0).then_some(self.next)
     }
 
     #[inline(always)]
-    fn advance(&mut self) -> Item<'t> {
+    pub fn advance(&mut self) -> Item<'t> {
         let value = self.next.value();
         self.in_order -= 1;
         (self.next, self.left) = (value.after(), self.in_order);
@@ -113,7 +113,7 @@ impl<'n, 't> Members<'n, 't> {
         self.index.get_or_insert_with(index).0.remove(name).map(Item::value)
     }
 
-    fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
+    pub fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
         let name = if let Value::String(name) = key { name } else { key.to_string() };
         self.take(&name).or_else(|| self.take_respelled(name))
     }
@@ -146,29 +146,20 @@ impl<'n, 't> Members<'n, 't> {
         })
     }
 
-    #[inline(always)]
-    fn value<T: Serialize + ?Sized>(&mut self, item: Option<Item<'t>>, value: &T) -> Result {
-        let Some(item) = item else { return self.lacking(value) };
-        if is_name::<T>() {
-            self.add_to_form(item);
-        }
-        compare(value, item, self.notes)
-    }
-
-    fn add_to_form(&mut self, name: Item) {
+    pub fn add_to_form(&mut self, name: Item) {
         self.form = self.form.or(self.notes.start).map(|form| form.with_text(name.name()));
     }
 
     /// As `take`, for a member of a struct.
     #[inline(always)]
-    fn take_named(&mut self, name: &'static str) -> Option<Item<'t>> {
+    pub fn take_named(&mut self, name: &'static str) -> Option<Item<'t>> {
         let item = self.take(name)?;
         self.form = self.form.map(|form| form.with_name(name));
         Some(item)
     }
 
     #[cold]
-    fn lacking<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+    pub fn lacking<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         if self.object.is_object() {
             self.lacks_member = true;
             return Ok(());
@@ -180,7 +171,7 @@ impl<'n, 't> Members<'n, 't> {
 
     /// A member with `skip_serializing_if` may be absent, or hold the value that it is skipped for.
     #[inline]
-    fn skip(&mut self, name: &'static str) {
+    pub fn skip(&mut self, name: &'static str) {
         let Some(item) = self.take_named(name) else { return };
         if item.is_container() || !item.is_empty() {
             self.notes
@@ -190,7 +181,7 @@ impl<'n, 't> Members<'n, 't> {
     }
 
     #[inline(always)]
-    fn finish(mut self) -> Result {
+    pub fn finish(mut self) -> Result {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
         }
@@ -217,61 +208,3 @@ impl<'n, 't> Members<'n, 't> {
         }
     }
 }
-
-impl ser::SerializeMap for Members<'_, '_> {
-    type Ok = ();
-    type Error = Error;
-
-    #[inline]
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
-        let mut notes = Notes::default();
-        let is_next =
-            self.next_in_order().is_some_and(|next| compare(key, next, &mut notes).is_ok());
-        self.pending = match is_next && notes.is_exact() {
-            true => Some(self.advance()),
-            false => self.take_written(serde_json::to_value(key).unwrap_or_default()),
-        };
-        if let Some(value) = self.pending.filter(|_| is_name::<T>()) {
-            self.add_to_form(Item { at: value.at - 1, ..value });
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.value(self.pending, value)
-    }
-
-    #[inline]
-    fn end(self) -> Result {
-        self.finish()
-    }
-}
-
-macro_rules! structs {
-    ($($trait:ident)*) => {$(
-        impl ser::$trait for Members<'_, '_> {
-            type Ok = ();
-            type Error = Error;
-
-            #[inline(always)]
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, v: &T) -> Result {
-                let item = self.take_named(name);
-                self.value(item, v)
-            }
-
-            #[inline]
-            fn skip_field(&mut self, name: &'static str) -> Result {
-                self.skip(name);
-                Ok(())
-            }
-
-            #[inline(always)]
-            fn end(self) -> Result {
-                self.finish()
-            }
-        }
-    )*};
-}
-
-structs!(SerializeStruct SerializeStructVariant);

@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 
 use super::conform::{Matcher, candidates, inside};
-use super::error::{Cause, Mismatch};
-use super::tree::{Item, Tree};
+use crate::decode::json::tree::{Item, Tree};
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::rejection::Fault;
 use crate::schema::{Outline, Shape, ShapeId};
 
@@ -17,7 +17,7 @@ const TOO_DEEP: Fault = Fault::new("too_deep", "expected fewer levels of nested 
 /// Refuses a response that fits no variant, before serde tries every combination to learn that, and
 /// one that fits only after too many tries.
 #[cold]
-pub(super) fn refuse_hopeless(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
+pub(in crate::decode) fn refuse_hopeless(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
     if is_affordable(tree, outline) {
         return Ok(());
     }
@@ -72,13 +72,13 @@ impl Tries<'_> {
 }
 
 /// Whether serde reads a tree in linear time, even if every variant fails as late as it can.
-pub(super) fn is_affordable(tree: &Tree, outline: &Outline) -> bool {
+pub(in crate::decode) fn is_affordable(tree: &Tree, outline: &Outline) -> bool {
     // A tenth of a second at most, beyond a few passes over the document.
     worst_case(tree, outline) <= tree.nodes.len() * 4 + 200_000
 }
 
 /// The most nodes that serde visits.
-pub(super) fn worst_case(tree: &Tree, outline: &Outline) -> usize {
+pub(in crate::decode) fn worst_case(tree: &Tree, outline: &Outline) -> usize {
     match outline.may_backtrack() {
         true => visits(outline, Outline::ROOT, tree.root(), &mut HashMap::new()),
         false => tree.nodes.len(),

@@ -8,7 +8,11 @@ use serde_json::Value;
 use crate::rejection::{Pointer, Segment};
 
 /// Every integer below this in size has a double of its own, so a float of that size is exact.
-pub(super) const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
+pub(in crate::decode) const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
+
+/// How the keys start that `serde_json::Value` reads as a number or as raw JSON, under some features.
+pub(in crate::decode) const RESERVED_PREFIX: &str = "$serde_json::private::";
+pub(in crate::decode) const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 
 /// Nodes stand in document order. An object's children are key, value, key, value.
 #[derive(Clone, Copy)]
@@ -41,7 +45,7 @@ pub(crate) enum Node {
         len: u32,
         size: u32,
     },
-    /// Never in a response. See the `probe` module.
+    /// A value that no type accepts. It is never in a response, only in copies that test a type.
     Tripwire {
         size: u32,
     },
@@ -49,26 +53,26 @@ pub(crate) enum Node {
 
 #[derive(Clone, Default)]
 pub(crate) struct Tree<'a> {
-    pub(super) text: &'a str,
-    pub(super) unescaped: Cow<'a, str>,
-    pub(super) nodes: Vec<Node>,
+    pub(in crate::decode) text: &'a str,
+    pub(in crate::decode) unescaped: Cow<'a, str>,
+    pub(in crate::decode) nodes: Vec<Node>,
     /// Some object starts with a key that `serde_json::Value` gives a private meaning.
-    pub(super) has_reserved_key: bool,
+    pub(in crate::decode) has_reserved_key: bool,
     /// The text has a number with a point or an exponent.
     pub has_floats: bool,
-    pub(super) has_rounded_integer: bool,
+    pub(in crate::decode) has_rounded_integer: bool,
     /// How deeply its containers nest.
-    pub(super) depth: usize,
+    pub(in crate::decode) depth: usize,
     /// The strings that the decoded value writes in another spelling, in the order of their nodes.
-    pub(super) respelled: Vec<(usize, String)>,
+    pub(in crate::decode) respelled: Vec<(usize, String)>,
     /// The nodes, in order, at which `8.0` is not the same as `8`.
-    pub(super) distinct_floats: Vec<usize>,
+    pub(in crate::decode) distinct_floats: Vec<usize>,
 }
 
 /// One value in a tree.
 #[derive(Clone, Copy)]
 pub(crate) struct Item<'t> {
-    pub(super) tree: &'t Tree<'t>,
+    pub(in crate::decode) tree: &'t Tree<'t>,
     pub at: usize,
 }
 
@@ -99,7 +103,10 @@ impl Tree<'_> {
     }
 
     /// Rewrites `8.0` as `8` at these nodes, and says whether there was any such number.
-    pub(super) fn make_integers(&mut self, nodes: impl IntoIterator<Item = usize>) -> bool {
+    pub(in crate::decode) fn make_integers(
+        &mut self,
+        nodes: impl IntoIterator<Item = usize>,
+    ) -> bool {
         let mut changed = false;
         for at in nodes {
             let Some(node) = self.nodes.get_mut(at) else { continue };
@@ -196,7 +203,7 @@ impl<'t> Item<'t> {
     }
 
     /// How the decoded value spells this string, if not as the response does.
-    pub(super) fn respelled(self) -> Option<&'t str> {
+    pub(in crate::decode) fn respelled(self) -> Option<&'t str> {
         let found = self.tree.respelled.binary_search_by_key(&self.at, |(at, _)| *at).ok()?;
         self.tree.respelled.get(found).map(|(_, written)| written.as_str())
     }
@@ -283,7 +290,9 @@ impl<'t> Item<'t> {
     }
 
     pub fn to_value(self) -> Value {
-        serde_json::to_value(self).unwrap_or_default()
+        let value = serde_json::to_value(self);
+        debug_assert!(value.is_ok(), "every tree is JSON");
+        value.unwrap_or(Value::Null)
     }
 
     /// `wanted` holds nodes with their places in `found`, last node first.

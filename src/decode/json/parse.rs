@@ -7,8 +7,8 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::syntax::{self, Halt};
-use super::tree::{Node, Tree};
-use super::{Limits, NUMBER_TOKEN, RESERVED_PREFIX};
+use super::tree::{NUMBER_TOKEN, Node, RESERVED_PREFIX, Tree};
+use crate::decode::limits::Limits;
 use crate::rejection::{Finding, Rejection, Stage};
 
 /// Members up to which comparing every pair of keys beats hashing them.

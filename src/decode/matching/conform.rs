@@ -6,12 +6,10 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
-
-use super::error::{Cause, Mismatch};
+use super::bounds::{self, has_kind};
 use super::meaning::may_have_format;
-use super::tree::{Item, Node, Tree};
-use super::{RESERVED_PREFIX, bounds};
+use crate::decode::json::tree::{Item, Node, RESERVED_PREFIX, Tree};
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::schema::{Member, Outline, Rule, Shape, ShapeId, Source};
 
 /// The declared shape of one object.
@@ -28,13 +26,13 @@ pub(crate) fn places(tree: &Tree, outline: &Outline) -> Option<Vec<Place>> {
 }
 
 /// The numbers such as `8.0` that stand where an integer is declared, under the same condition.
-pub(super) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<usize>> {
+pub(in crate::decode) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<usize>> {
     Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.floats_for_integers)
 }
 
 /// Enforces the bounds that the type does not. It skips the values that have none inside.
 #[inline(never)]
-pub(super) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
+pub(in crate::decode) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
     Walk::over(tree, outline, Goal::Bounds).map(drop)
 }
 
@@ -103,8 +101,8 @@ enum Fit {
 }
 
 /// Matches the values of one tree with shapes.
-pub(super) struct Matcher<'o> {
-    outline: &'o Outline,
+pub(in crate::decode) struct Matcher<'o> {
+    pub outline: &'o Outline,
     /// By branch and container.
     fits: HashMap<(u32, u32), Fit>,
 }
@@ -218,7 +216,7 @@ fn is_unknown(rule: &Rule) -> bool {
 }
 
 /// The branches that have a value's kind, and no tag that differs from its own.
-pub(super) fn candidates(
+pub(in crate::decode) fn candidates(
     outline: &Outline,
     id: ShapeId,
     item: Item,
@@ -244,7 +242,7 @@ fn is_guess(outline: &Outline, id: ShapeId, item: Item) -> bool {
 }
 
 /// The values directly inside a container that its shape declares, each with its own shape.
-pub(super) fn inside<'t>(
+pub(in crate::decode) fn inside<'t>(
     shape: &Shape,
     item: Item<'t>,
 ) -> impl Iterator<Item = (ShapeId, Item<'t>)> {
@@ -254,7 +252,10 @@ pub(super) fn inside<'t>(
 
 /// What a `Value` or a `Number` would not hold as it was sent: a key that serde_json gives a private
 /// meaning, and an integer that only a double has room for.
-pub(super) fn unfaithful<'t>(shape: &Shape, item: Item<'t>) -> impl Iterator<Item = Item<'t>> {
+pub(in crate::decode) fn unfaithful<'t>(
+    shape: &Shape,
+    item: Item<'t>,
+) -> impl Iterator<Item = Item<'t>> {
     let is_open = matches!(shape, Shape::Any | Shape::Number { integer: false, float: false, .. });
     let may_have_any = is_open && (item.tree.has_reserved_key || item.tree.has_rounded_integer);
     may_have_any.then(|| item.descendants()).into_iter().flatten().filter_map(|inner| {
@@ -270,35 +271,14 @@ fn needs_integer(shape: &Shape, item: Item) -> bool {
         && matches!(shape, Shape::Number { integer: true, .. } | Shape::Constants { .. })
 }
 
-pub(super) fn is_listed(shape: &Shape, item: Item) -> bool {
+pub(in crate::decode) fn is_listed(shape: &Shape, item: Item) -> bool {
     let Shape::Constants { values, .. } = shape else { return true };
     values.iter().any(|value| item.equals(value))
 }
 
 /// Whether an object has all the names that a shape requires, and no others.
-pub(super) fn has_names(shape: &Shape, item: Item) -> bool {
+pub(in crate::decode) fn has_names(shape: &Shape, item: Item) -> bool {
     let Shape::Object { members, .. } = shape else { return true };
     item.keys().all(|key| shape.value(key.name()).is_some())
         && members.iter().all(|member| !member.required || item.get(&member.name).is_some())
-}
-
-pub(crate) fn has_kind(shape: &Shape, item: Item) -> bool {
-    match (shape, item.node()) {
-        (Shape::Any, _)
-        | (Shape::Null, Node::Null)
-        | (Shape::Bool, Node::Bool(_))
-        | (Shape::Text { .. }, Node::Plain { .. } | Node::Escaped { .. })
-        | (Shape::Array { .. }, Node::Array { .. })
-        | (Shape::Object { .. }, Node::Object { .. }) => true,
-        (Shape::Number { integer, .. }, node) => {
-            node.float().is_some() && !(*integer && node.is_fraction())
-        }
-        (Shape::Constants { values, .. }, node) => values.iter().any(|value| match value {
-            Value::String(_) => item.text().is_some(),
-            Value::Number(_) => node.float().is_some(),
-            Value::Bool(_) => matches!(node, Node::Bool(_)),
-            _ => item.equals(value),
-        }),
-        _ => false,
-    }
 }

@@ -4,12 +4,24 @@
 //! way, then the value, then a tripwire. A tripwire is something that no type accepts and no response
 //! can hold. If the type gets as far as refusing it, it has accepted the value. That works inside
 //! what serde buffers, too. A control probe without the value shows whether the wire can be reached.
+//!
+//! Take `{"tool": "search", "limit": 900, "query": "rye"}`, where `limit` is an `Int<1, 50>`. serde
+//! buffers the members of a tagged enum, so its error tells neither which one failed nor whether others
+//! would. With `WIRE` for the tripwire:
+//!
+//! | Probe | The type | So |
+//! |---|---|---|
+//! | `{"tool": "search", "query": "rye", WIRE: null}` | fails on the wire | `query` is clean |
+//! | `{"tool": "search", "limit": 900, WIRE: null}` | fails before the wire | `limit`, or the way to it, is faulty |
+//! | `{"tool": "search", "limit": WIRE, WIRE: null}` | fails on the wire | the way leads to `limit` |
+//! | `{"tool": "search", WIRE: null}` | fails on the wire | the tag is clean, so `limit` is the fault |
 
 use std::borrow::Cow;
 
-use crate::decode::backtracking::worst_case;
-use crate::decode::error::{Cause, Error, Mismatch, record_errors};
-use crate::decode::tree::{Item, Node, Tree};
+use crate::decode::json::tree::{Item, Node, Tree};
+use crate::decode::matching::backtracking::worst_case;
+use crate::decode::mismatch::{Cause, Mismatch};
+use crate::decode::verdict::error::{Error, record_errors};
 use crate::rejection::Fault;
 use crate::schema::Outline;
 
@@ -30,16 +42,24 @@ pub(super) struct Step {
     key: Option<usize>,
     /// The type reads nothing after this child, so the wire must go further out.
     is_last: bool,
+    /// Where the container starts in the probe that is being built.
+    start: usize,
 }
 
 impl Step {
     pub fn member(object: Item, key: Item, tags: Vec<usize>, is_last: bool) -> Self {
-        Self { container: object.at, before: tags, key: Some(key.at), is_last }
+        Self { container: object.at, before: tags, key: Some(key.at), is_last, start: 0 }
     }
 
     pub fn item(array: Item, item: Item, earlier: usize, is_last: bool) -> Self {
         let before = array.children().take(earlier).take_while(|other| other.at < item.at);
-        Self { container: array.at, before: before.map(|i| i.at).collect(), key: None, is_last }
+        Self {
+            container: array.at,
+            before: before.map(|i| i.at).collect(),
+            key: None,
+            is_last,
+            start: 0,
+        }
     }
 }
 
@@ -48,8 +68,6 @@ pub(super) struct Prober<'t> {
     response: &'t Tree<'t>,
     outline: &'t Outline,
     probe: Tree<'t>,
-    /// The start of each container that is open in the probe.
-    open: Vec<usize>,
     read: fn(&Tree) -> Result<(), Error>,
     /// Work left, in nodes. A long key or a large tuple item is read again for each value below it.
     budget: usize,
@@ -87,7 +105,7 @@ impl<'t> Prober<'t> {
             ..Tree::default()
         };
         let budget = response.text.len() * 4 + 1_000_000;
-        Self { steps: Vec::new(), response, outline, probe, open: Vec::new(), read, budget }
+        Self { steps: Vec::new(), response, outline, probe, read, budget }
     }
 
     /// Judges the value that the steps lead to.
@@ -174,12 +192,14 @@ impl<'t> Prober<'t> {
     ) -> std::ops::Range<usize> {
         let (response, nodes) = (self.response, &mut self.probe.nodes);
         let copy = |nodes: &mut Vec<Node>, from: usize, last: Item| {
-            nodes.extend_from_slice(response.nodes.get(from..last.after().at).unwrap_or_default());
+            let copied = response.nodes.get(from..last.after().at);
+            debug_assert!(copied.is_some(), "a step is inside the response");
+            nodes.extend_from_slice(copied.unwrap_or(&[]));
         };
         let has_child = |level: usize| level + 1 < levels || !matches!(subject, Subject::Nothing);
         nodes.clear();
-        for (level, step) in self.steps.iter().enumerate().take(levels) {
-            self.open.push(nodes.len());
+        for (level, step) in self.steps.iter_mut().enumerate().take(levels) {
+            step.start = nodes.len();
             nodes.push(Node::Null);
             for &at in &step.before {
                 let first = response.item(at);
@@ -200,7 +220,7 @@ impl<'t> Prober<'t> {
                 nodes.push(WIRE);
                 nodes.extend(step.key.map(|_| Node::Null));
             }
-            let at = self.open.pop().unwrap_or_default();
+            let at = step.start;
             let len = step.before.len() as u32 + u32::from(has_child(level)) + u32::from(is_wired);
             let size = (nodes.len() - at) as u32;
             if let Some(slot) = nodes.get_mut(at) {

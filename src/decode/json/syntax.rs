@@ -1,11 +1,11 @@
 //! Names the reason why a text is not one JSON value.
 
-use super::Limits;
+use crate::decode::limits::Limits;
 use crate::rejection::{Position, Rejection, Stage};
 
 /// A reason to stop that serde_json's error does not carry.
 #[derive(Clone, Copy)]
-pub(super) enum Halt {
+pub(in crate::decode) enum Halt {
     Deep,
     Infinite,
     Trailing,
@@ -17,7 +17,7 @@ const NON_FINITE: (&str, &str) =
     ("non_finite_number", "expected a finite number within the range of a double");
 const LEADING: (&str, &str) = ("leading_text", "expected only JSON, with no text before it");
 
-pub(super) fn not_utf8(bytes: &[u8]) -> Rejection {
+pub(in crate::decode) fn not_utf8(bytes: &[u8]) -> Rejection {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     located(
         Rejection::whole(Stage::Parse, "not_utf8", "expected text in UTF-8"),
@@ -27,7 +27,7 @@ pub(super) fn not_utf8(bytes: &[u8]) -> Rejection {
 }
 
 #[cold]
-pub(super) fn explain(
+pub(in crate::decode) fn explain(
     text: &str,
     error: &serde_json::Error,
     halt: Option<Halt>,

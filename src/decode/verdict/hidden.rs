@@ -3,12 +3,12 @@
 //! `#[schemars(skip)] approved: bool` writes back as it was sent, so only the outline can tell that
 //! the model was never meant to set it.
 
-use super::Target;
-use super::backtracking::is_affordable;
-use super::conform::{Matcher, candidates, has_names, inside, is_listed};
-use super::error::{Cause, Mismatch};
-use super::tree::{Item, Node, Tree};
+use super::target::Target;
 use super::write_back::Form;
+use crate::decode::json::tree::{Item, Node, Tree};
+use crate::decode::matching::backtracking::is_affordable;
+use crate::decode::matching::conform::{Matcher, candidates, has_names, inside, is_listed};
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::schema::{Outline, Shape, ShapeId};
 
 /// `new` holds the nodes whose forms have not been looked up yet.

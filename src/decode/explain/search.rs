@@ -4,16 +4,14 @@
 //! wrong names and kinds, and asks the type itself about each value (see `probe`). It leans on how
 //! serde's derive behaves, so when it finds nothing, the first fault is reported.
 
-mod probe;
-mod variant;
-mod wording;
-
-use self::probe::{Prober, Step, Verdict};
-pub(super) use self::wording::Issue;
-use super::conform::{Matcher, unfaithful};
-use super::error::{Cause, Mismatch};
-use super::tree::{Item, Tree};
-use super::{Target, bounds};
+use super::probe::{Prober, Step, Verdict};
+use super::variant;
+use super::wording::Issue;
+use crate::decode::json::tree::{Item, Tree};
+use crate::decode::matching::bounds::{self, admits};
+use crate::decode::matching::conform::{Matcher, unfaithful};
+use crate::decode::mismatch::{Cause, Mismatch};
+use crate::decode::verdict::target::Target;
 use crate::rejection::{Finding, Segment};
 use crate::schema::{Outline, Shape, ShapeId};
 
@@ -110,7 +108,10 @@ impl Search<'_> {
             return;
         }
         let before = self.found.len();
-        let Some(shape) = self.choose(id, item) else { return };
+        let shape = match variant::intended(&mut self.matcher, id, item) {
+            Ok(shape) => shape,
+            Err(issue) => return self.found.push(issue),
+        };
         self.examine(id, shape, item, known);
         if self.outline.needs_enforcing(id) {
             // The type's own word on a value comes first, since it may have a better message.
@@ -133,8 +134,8 @@ impl Search<'_> {
         if self.found.len() != before {
             return;
         }
-        let out_of_bounds =
-            !matches!(early, Some(Verdict::Clean)) && !variant::any_admits(self.outline, id, item);
+        let out_of_bounds = !matches!(early, Some(Verdict::Clean))
+            && !self.outline.shapes(id).any(|shape| admits(shape, item));
         match early.unwrap_or_else(|| self.prober.judge(item)) {
             Verdict::Faulty(fault) => {
                 self.report(|o| Issue::refused(o, id, item, fault, out_of_bounds))
@@ -180,7 +181,7 @@ impl Search<'_> {
     fn array(&mut self, id: ShapeId, array: Item, clean: bool) {
         let shape = self.outline.shape(id);
         let Shape::Array { tuple, max, unique, .. } = shape else { return };
-        if (!clean && !variant::admits(shape, array)) || (*unique && bounds::has_repeats(array)) {
+        if (!clean && !admits(shape, array)) || (*unique && bounds::has_repeats(array)) {
             self.report(|o| Issue::length(o, id, array));
         }
         let positions = if tuple.is_empty() { usize::MAX } else { max.unwrap_or(usize::MAX) };

@@ -4,11 +4,11 @@
 
 use serde_json::Value;
 
-use super::variant::{admits, differs_in_case, is_version};
-use crate::decode::conform::has_kind;
-use crate::decode::error::{Cause, Mismatch};
-use crate::decode::tree::{Item, Node};
-use crate::decode::{Limits, parse};
+use crate::decode::json::parse::parse;
+use crate::decode::json::tree::{Item, Node};
+use crate::decode::limits::Limits;
+use crate::decode::matching::bounds::{admits, has_kind};
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::rejection::code::{
     INVALID_VALUE, MISSING_FIELD, UNKNOWN_FIELD, UNSUPPORTED_VERSION, WRONG_TYPE,
 };
@@ -21,7 +21,7 @@ const ECHO_KEYS: usize = 16;
 const WRAPPED: &str = "the value seems to be wrapped in another key, so send it without that";
 
 /// A finding whose pointer is not yet built.
-pub(in crate::decode) struct Issue {
+pub(super) struct Issue {
     pub at: usize,
     /// The member that the object at `at` lacks.
     pub missing: Option<String>,
@@ -49,7 +49,8 @@ impl Issue {
     }
 
     pub(super) fn first_fault(Mismatch { cause, at }: Mismatch) -> Self {
-        let at = at.unwrap_or_default();
+        // A fault that came out of no node is the whole document's.
+        let at = at.unwrap_or(0);
         match cause {
             Cause::Type => Self::new(at, WRONG_TYPE, "expected a value of another type"),
             Cause::Value => Self::new(
@@ -187,7 +188,7 @@ impl Issue {
     pub(super) fn unlisted(outline: &Outline, ids: &[ShapeId], item: Item) -> Self {
         let mut allowed = ids.iter().flat_map(|&id| outline.constants(id));
         let expected = outline.describe_any(ids);
-        if ids.iter().all(|&id| is_version(outline, id)) {
+        if ids.iter().all(|&id| outline.is_version(id)) {
             return Self::expected(item, UNSUPPORTED_VERSION, &format!("version {expected}"));
         }
         let found = Self::expected(item, INVALID_VALUE, &expected);
@@ -297,4 +298,11 @@ fn kind(item: Item) -> &'static str {
         Node::Array { .. } => "an array",
         Node::Object { .. } => "an object",
     }
+}
+
+pub(super) fn differs_in_case(item: Item, constant: &Value) -> bool {
+    let lower = |text: &str| text.to_lowercase();
+    // Lower-casing changes a length at most threefold, which spares doing it to a huge string.
+    let texts = item.text().zip(constant.as_str()).filter(|(a, b)| a.len() <= b.len() * 3);
+    texts.is_some_and(|(a, b)| lower(a) == lower(b))
 }

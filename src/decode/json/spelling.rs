@@ -9,7 +9,7 @@ use super::tree::{EXACT_INTEGERS, Node, Tree};
 
 impl Tree<'_> {
     /// Marks each number whose double is whole only by rounding, or is another integer than its text.
-    pub(super) fn mark_rounded_numbers(&mut self) {
+    pub(in crate::decode) fn mark_rounded_numbers(&mut self) {
         for (node, token) in self.nodes.iter_mut().filter(|n| has_token(n)).zip(tokens(self.text)) {
             let (Node::Float(double), Some(text)) = (*node, self.text.get(token)) else { continue };
             if double.fract() != 0.0 {

@@ -9,10 +9,10 @@ use std::net::{IpAddr, SocketAddr};
 
 use self::moment::Moment;
 use self::url::Url;
-use super::decimal::Decimal;
+use crate::decode::json::decimal::Decimal;
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Meaning {
+pub(in crate::decode) enum Meaning {
     Uuid(u128),
     Ip(IpAddr),
     Socket(SocketAddr),
@@ -37,12 +37,12 @@ impl Meaning {
     }
 }
 
-pub(super) fn is_respelling(sent: &str, written: &str) -> bool {
+pub(in crate::decode) fn is_respelling(sent: &str, written: &str) -> bool {
     fold_case(sent.trim()) == fold_case(written.trim()) || Meaning::of(sent) == Meaning::of(written)
 }
 
 /// False if a type with this `format` in its schema would plainly refuse the text.
-pub(super) fn may_have_format(text: &str, format: &str) -> bool {
+pub(in crate::decode) fn may_have_format(text: &str, format: &str) -> bool {
     match format {
         "uuid" => uuid(text).is_some(),
         "ip" | "ipv4" | "ipv6" => text.parse::<IpAddr>().is_ok(),

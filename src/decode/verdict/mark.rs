@@ -51,7 +51,7 @@ impl<T: Serialize + ?Sized> Serialize for Bits<'_, T> {
 
 /// Takes note of a newtype's name that was written at `node`.
 #[inline]
-pub(super) fn note(marks: &mut Vec<Mark>, name: &str, node: usize) {
+pub(in crate::decode) fn note(marks: &mut Vec<Mark>, name: &str, node: usize) {
     match (name, marks.last_mut()) {
         (MARK, _) => marks.push(Mark { ticket: 0, node }),
         (ZERO | ONE, Some(mark)) => mark.ticket = mark.ticket << 1 | usize::from(name == ONE),

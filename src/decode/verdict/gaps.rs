@@ -3,15 +3,21 @@
 //! serde does not announce a skipped member of a flattened struct, and writes a tag like any other
 //! string. So a member that is missing from one side, or a respelled string, passes only if the
 //! type declares those names and kinds. Anything in doubt is refused.
+//!
+//! A declared member that was sent and not written back may have been read, or dropped. To tell, the
+//! type reads a copy of the tree with another value in that place. Say `"note": "hi"` did not come
+//! back. If the type accepts the copy with a tripwire for `"hi"` just as it accepted the original, it
+//! never looked at the note, and the response is refused.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Target;
-use super::backtracking::is_affordable;
-use super::conform::{self, Place};
-use super::error::{Cause, Mismatch, WIRE};
-use super::tree::{Item, Node, Tree};
+use super::error::WIRE;
+use super::target::Target;
 use super::write_back::{Gap, Notes};
+use crate::decode::json::tree::{Item, Node, Tree};
+use crate::decode::matching::backtracking::is_affordable;
+use crate::decode::matching::conform::{self, Place};
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::schema::ShapeId;
 
 #[cold]

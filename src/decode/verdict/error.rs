@@ -5,40 +5,18 @@ use std::fmt;
 
 use serde::de::{self, Expected, Unexpected};
 
+use crate::decode::mismatch::{Cause, Mismatch};
 use crate::rejection::{Fault, code};
 
 /// What a tripwire holds. JSON never yields a `char` or a NaN, so a response cannot set one off.
-pub(super) const WIRE: char = '\u{FFFF}';
+pub(in crate::decode) const WIRE: char = '\u{FFFF}';
 
 #[derive(Debug)]
-pub(super) struct Error(Box<Mismatch>);
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mismatch {
-    pub cause: Cause,
-    /// The innermost node that the error came out of. Inside a value that serde buffers, such as a
-    /// tagged enum, this is the whole value.
-    pub at: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
-    Type,
-    Value,
-    Missing(&'static str),
-    Unknown,
-    /// The type read a member, and would not write it back.
-    Dropped,
-    /// The type read a string, and wrote back one with another meaning.
-    Changed,
-    /// The value breaks what the outline declares, whether or not the type would read it.
-    Bound,
-    Validator(Fault),
-}
+pub(in crate::decode) struct Error(Box<Mismatch>);
 
 /// What went wrong while a type was reading, even if an untagged enum then swallowed the error.
 #[derive(Clone, Copy, Default)]
-pub(super) struct SeenErrors {
+pub(in crate::decode) struct SeenErrors {
     pub tripped: bool,
     pub fault: Option<Fault>,
 }
@@ -47,7 +25,7 @@ thread_local! {
     static SEEN_ERRORS: Cell<SeenErrors> = const { Cell::new(SeenErrors { tripped: false, fault: None }) };
 }
 
-pub(super) fn record_errors<R>(run: impl FnOnce() -> R) -> (R, SeenErrors) {
+pub(in crate::decode) fn record_errors<R>(run: impl FnOnce() -> R) -> (R, SeenErrors) {
     let outer = SEEN_ERRORS.take();
     let result = run();
     (result, SEEN_ERRORS.replace(outer))

@@ -5,9 +5,10 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::decode::meaning::Meaning;
-use crate::decode::tree::{Item, Node};
-use crate::decode::{Limits, parse};
+use crate::decode::json::parse::parse;
+use crate::decode::json::tree::{Item, Node};
+use crate::decode::limits::Limits;
+use crate::decode::matching::meaning::Meaning;
 
 /// How much of a value its hash covers. A lower one ignores more of what a type may change.
 #[derive(Clone, Copy, PartialEq)]

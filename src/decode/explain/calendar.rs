@@ -3,17 +3,20 @@
 //! `2027-02-30` is spelled correctly, so it fails at `business`, and only if nothing fails earlier.
 //! But a `Date` cannot hold it, and serde stops there. So a rejected response is tried again with a
 //! real day in each such place. That copy only decides the stage, and is never handed out.
+//!
+//! The findings alone could not tell the stage. chrono's and jiff's dates fail without a code, and an
+//! impossible day keeps every check of the values around it from running.
 
 use std::collections::{HashMap, HashSet};
 
 use time::{Date, Month};
 
-use super::Target;
-use super::error::Mismatch;
 use super::search;
-use super::tree::{Node, Tree};
+use crate::decode::json::tree::{Node, Tree};
+use crate::decode::mismatch::Mismatch;
+use crate::decode::verdict::target::Target;
 use crate::rejection::{Finding, code};
-use crate::types::date_parts;
+use crate::text::iso::date_parts;
 
 pub(super) struct Mended<'a> {
     pub tree: Tree<'a>,

@@ -1,0 +1,7 @@
+//! Compares a tree with a type's outline. It never runs the type's own code.
+
+pub(super) mod backtracking;
+pub(super) mod bounds;
+pub(super) mod conform;
+pub(super) mod floats;
+pub(super) mod meaning;

@@ -1,0 +1,95 @@
+//! Decides whether a tree is a `T`. Nothing here uses `explain`.
+//!
+//! The type reads the tree (`read`) and writes itself back into a comparison with it (`write_back`).
+//! For most responses that is all. The outline settles the rest: members that only one side has
+//! (`gaps`), names that the schema does not show (`hidden`), and bounds that only an attribute declares.
+
+pub(super) mod error;
+mod gaps;
+mod hidden;
+pub(super) mod mark;
+mod read;
+pub(super) mod target;
+mod write_back;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::mark::Mark;
+use self::read::Reader;
+use self::target::{Target, round_trip};
+use self::write_back::{Form, Notes};
+use super::json::tree::Tree;
+use super::matching::{backtracking, conform};
+use super::mismatch::{Cause, Mismatch};
+use crate::schema::Outline;
+
+/// Levels of nesting up to which serde's backtracking in untagged enums stays small.
+const SHALLOW: usize = 6;
+
+/// The value, or the first fault. The tree is left as the last attempt read it.
+#[inline]
+pub(super) fn decide<T>(tree: &mut Tree) -> Result<T, Mismatch>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    loop {
+        match attempt(tree) {
+            // Floats stay floats at first, so that a `Value` or an untagged enum gets what
+            // serde_json would give it.
+            Err(_) if tree.has_floats && make_integers(tree, Outline::borrowed::<T>()) => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Decides on the tree with its numbers as they stand.
+#[inline]
+pub(super) fn attempt<T>(tree: &mut Tree) -> Result<T, Mismatch>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    let outline = Outline::borrowed::<T>();
+    if outline.may_backtrack() && tree.depth > SHALLOW {
+        backtracking::refuse_hopeless(tree, outline)?;
+    }
+    let (value, mut notes) =
+        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.mismatch())?;
+    if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
+        if let Some(&at) = notes.changed.first() {
+            return Err(Mismatch { cause: Cause::Changed, at: Some(at) });
+        }
+        gaps::check(tree, &notes, &Target::of::<T>())?;
+        tree.respelled = std::mem::take(&mut notes.respelled);
+        tree.respelled.sort_unstable();
+    }
+    if !notes.new_forms.is_empty() {
+        hidden::refuse(tree, std::mem::take(&mut notes.new_forms), &Target::of::<T>())?;
+    }
+    if outline.needs_enforcing(Outline::ROOT) {
+        conform::check_bounds(tree, outline)?;
+    }
+    Ok(value)
+}
+
+/// Rewrites `8.0` as `8` where an integer is declared, or everywhere in a response whose names or
+/// kinds are wrong. Says whether there was any such number.
+#[cold]
+fn make_integers(tree: &mut Tree, outline: &Outline) -> bool {
+    match conform::floats_for_integers(tree, outline) {
+        Some(nodes) => tree.make_integers(nodes),
+        None => tree.make_integers(0..tree.nodes.len()),
+    }
+}
+
+/// Writes an accepted value back once more, and tells where its [`Marked`](mark::Marked) parts land.
+pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
+    let mut notes = Notes::default();
+    write_back::compare(value, tree.root(), &mut notes).ok().map(|()| notes.marks)
+}
+
+/// Lets a type read an accepted tree once more, for what its parts note on the way.
+pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
+    drop(T::deserialize(Reader(tree.root())));
+}
