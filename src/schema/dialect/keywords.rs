@@ -28,6 +28,8 @@ const BOUNDS: [(&str, &str, &str); 13] = [
 fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
     match (dialect, keyword) {
+        (Dialect::Mcp, "format") => STRING_FORMATS.contains(&text) || text == "uri",
+        (Dialect::Mcp, _) => true,
         (Dialect::OllamaTool, _) | (_, "uniqueItems" | "not") => false,
         (Dialect::OpenAi, "format") => STRING_FORMATS.contains(&text),
         // OpenAI lists string lengths neither as supported nor as refused.

@@ -18,6 +18,7 @@ pub(crate) enum Dialect {
     Ollama,
     /// Ollama reads a tool's schema into a struct that has no room for references or bounds.
     OllamaTool,
+    Mcp,
 }
 
 /// A type that a provider cannot express.
@@ -46,6 +47,7 @@ impl Dialect {
             Self::Anthropic => "Anthropic",
             Self::Gemini => "Gemini",
             Self::Ollama | Self::OllamaTool => "Ollama",
+            Self::Mcp => "MCP",
         };
         DialectError { provider, path: path.into(), problem: problem.into(), way_out }
     }
@@ -53,8 +55,12 @@ impl Dialect {
     /// A model calls a tool by the name that was sent, so a name is never changed to fit.
     pub fn require_tool_name(self, name: &str) -> Result<()> {
         let is_gemini = self == Self::Gemini;
-        let marks = if is_gemini { "_-.:" } else { "_-" };
-        let fits = (1..=64).contains(&name.len())
+        let (marks, longest) = match self {
+            Self::Gemini => ("_-.:", 64),
+            Self::Mcp => ("_-.", 128),
+            _ => ("_-", 64),
+        };
+        let fits = (1..=longest).contains(&name.len())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
             && (!is_gemini || name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
         let way_out = "use up to 64 letters, digits, `_` and `-`, with a letter first";
@@ -77,6 +83,12 @@ pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Resu
         nodes: 0,
     };
     let mut root = writer.node(schema)?;
+    if let Some(root) = root.as_object_mut() {
+        root.insert("$defs".into(), writer.recursive.into());
+    }
+    if dialect == Dialect::Mcp {
+        declare_object(&mut root);
+    }
     let is_object = root.get("type").is_some_and(|kind| kind == "object");
     if !is_object && (is_tool || dialect.is_closed()) {
         let problem =
@@ -87,12 +99,29 @@ pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Resu
             "wrap it in a struct with one field, or offer each variant as a tool",
         ));
     }
-    if let Some(root) = root.as_object_mut() {
-        root.insert("$defs".into(), writer.recursive.into());
-    }
     prune(&mut root);
     size::check(&mut root, dialect)?;
     Ok(root)
+}
+
+/// An MCP client refuses every tool of a server if one root does not say `"type": "object"`.
+fn declare_object(root: &mut Value) {
+    fn is_object(schema: &Value, root: &Value, depth: usize) -> bool {
+        let inner = |inner| depth > 0 && is_object(inner, root, depth - 1);
+        match (schema.get("$ref").and_then(Value::as_str), schema.get("anyOf")) {
+            (Some(reference), _) => resolve(root, reference).is_some_and(inner),
+            (_, Some(Value::Array(branches))) => branches.iter().all(inner),
+            _ => schema.get("type").map_or(schema.get("enum").is_none(), |kind| kind == "object"),
+        }
+    }
+    let is_unit = root.get("type").is_some_and(|kind| kind == "null");
+    let is_taken = is_unit || is_object(root, root, 8);
+    let Some(root) = root.as_object_mut().filter(|_| is_taken) else { return };
+    root.shift_insert(0, "type".into(), "object".into());
+    if is_unit {
+        root.insert("properties".into(), json!({}));
+        root.insert("additionalProperties".into(), false.into());
+    }
 }
 
 /// Nodes after which inlining stops. It is beyond what any provider takes, and shared types can
@@ -227,7 +256,7 @@ impl<'s> Writer<'s> {
             let items =
                 items.iter().enumerate().map(|(at, item)| self.below(&at.to_string(), item));
             let mut items = items.collect::<Result<Vec<_>>>()?;
-            if self.dialect == Dialect::Gemini {
+            if matches!(self.dialect, Dialect::Gemini | Dialect::Mcp) {
                 written.insert("prefixItems".into(), items.into());
             } else {
                 items.dedup();
