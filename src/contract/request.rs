@@ -98,7 +98,7 @@ impl<C: Contract> Request<C> {
     ) -> Result<Checked<C>, Rejection> {
         let mut trail = Trail {
             attempt,
-            from_provider: matches!(response.0, Form::Body(..) | Form::Call(_)),
+            from_provider: response.has_stop_reason(),
             duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
             ..Trail::default()
         };

@@ -4,13 +4,13 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::decode::{Limits, respell};
-use crate::provider::{Provider, ToolCall};
+use crate::provider::{Provider, ToolCall, Turn};
 use crate::rejection::Rejection;
 
 /// What a model sent, in whichever form your client hands it over.
 ///
-/// Bytes, strings, a parsed `serde_json::Value` and a [`ToolCall`] all convert into it, so only a
-/// provider's whole body needs this type by name.
+/// Bytes, strings, a parsed `serde_json::Value`, a [`Turn`] and a [`ToolCall`] all convert into it, so
+/// only a provider's whole body needs this type by name.
 #[derive(Clone, Copy)]
 pub struct Response<'a>(pub(super) Form<'a>);
 
@@ -20,6 +20,7 @@ pub(super) enum Form<'a> {
     Parsed(&'a Value),
     Body(Provider, &'a [u8]),
     Call(&'a ToolCall),
+    Turn(&'a Turn),
 }
 
 impl<'a> Response<'a> {
@@ -29,14 +30,24 @@ impl<'a> Response<'a> {
         Self(Form::Body(provider, body.as_ref()))
     }
 
+    /// Whether the stage `generation` applies: this library reads the stop reason.
+    pub(super) fn has_stop_reason(self) -> bool {
+        match self.0 {
+            Form::Body(..) | Form::Turn(_) => true,
+            Form::Call(call) => call.is_from_turn(),
+            Form::Text(_) | Form::Parsed(_) => false,
+        }
+    }
+
     /// The model's own bytes. A tool call gives them only if it calls `tool`.
     pub(super) fn payload(self, tool: &str, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
         match self.0 {
             Form::Text(bytes) => Ok(bytes.into()),
-            Form::Call(call) => Ok(call.arguments_for(tool)?.as_bytes().into()),
+            Form::Call(call) => Ok(call.arguments_for(tool)?.into()),
+            Form::Turn(turn) => Ok(turn.answer(Some(tool))?.as_bytes().into()),
             Form::Parsed(value) => respell(value, limits).map(Cow::Owned),
             Form::Body(provider, body) => {
-                provider.answer_for(Some(tool), body).map(|text| text.into_bytes().into())
+                Ok(provider.turn(body)?.answer(Some(tool))?.as_bytes().to_vec().into())
             }
         }
     }
@@ -64,6 +75,13 @@ impl<'a> From<&'a Value> for Response<'a> {
 impl<'a> From<&'a ToolCall> for Response<'a> {
     fn from(call: &'a ToolCall) -> Self {
         Self(Form::Call(call))
+    }
+}
+
+/// The turn must hold exactly one answer: text, or a call of the request's own tool.
+impl<'a> From<&'a Turn> for Response<'a> {
+    fn from(turn: &'a Turn) -> Self {
+        Self(Form::Turn(turn))
     }
 }
 

@@ -4,7 +4,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::envelope::{BodyError, Outputs, Read, call, object, only};
+use super::call::ToolCall;
+use super::echo::Echo;
+use super::envelope::{finished, object, only};
+use super::error::{BodyError, Read};
+use super::turn::{Outputs, Turn};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,7 +19,7 @@ struct Body<'a> {
     #[serde(alias = "prompt_feedback")]
     prompt_feedback: Option<Feedback>,
     #[serde(borrow)]
-    candidates: Option<Vec<&'a RawValue>>,
+    candidates: Option<Vec<Candidate<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -27,9 +31,10 @@ struct Feedback {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Candidate<'a> {
+pub(super) struct Candidate<'a> {
+    pub index: Option<u64>,
     #[serde(alias = "finish_reason")]
-    finish_reason: Option<String>,
+    pub finish_reason: Option<String>,
     #[serde(borrow)]
     content: Option<Content<'a>>,
 }
@@ -37,7 +42,7 @@ struct Candidate<'a> {
 #[derive(Deserialize)]
 struct Content<'a> {
     #[serde(borrow)]
-    parts: Option<Vec<Part<'a>>>,
+    parts: Option<Vec<&'a RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -47,42 +52,63 @@ struct Part<'a> {
     thought: Option<bool>,
     #[serde(borrow, alias = "function_call")]
     function_call: Option<Call<'a>>,
+    #[serde(alias = "executable_code")]
+    executable_code: Option<IgnoredAny>,
     #[serde(alias = "code_execution_result")]
     code_execution_result: Option<IgnoredAny>,
+    #[serde(alias = "tool_call")]
+    tool_call: Option<IgnoredAny>,
+    #[serde(alias = "tool_response")]
+    tool_response: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Call<'a> {
     id: Option<String>,
     name: Option<String>,
     #[serde(borrow)]
     args: Option<&'a RawValue>,
+    #[serde(alias = "partial_args")]
+    partial_args: Option<IgnoredAny>,
+    #[serde(alias = "will_continue")]
+    will_continue: Option<bool>,
 }
 
-pub(super) fn read(json: &str) -> Read {
+impl Candidate<'_> {
+    /// The JSON of each part.
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        let parts = self.content.iter().flat_map(|content| &content.parts).flatten();
+        parts.map(|part| part.get())
+    }
+}
+
+pub(super) fn read(json: &str) -> Read<Turn> {
     // An error can come as the only item of an array. Anything else in an array is a stream.
     if let Ok([item]) = serde_json::from_str::<[&RawValue; 1]>(json) {
-        return Err(if object::<Body>(item.get())?.error.is_some() {
-            BodyError::Error
-        } else {
-            BodyError::Malformed
-        });
+        return Err(candidates(item.get()).err().unwrap_or(BodyError::Malformed));
     }
+    only(candidates(json)?.iter().map(|candidate| {
+        turn(candidate.finish_reason.as_deref(), candidate.parts().map(Into::into).collect())
+    }))
+}
+
+/// The candidates of a body, or of one event of a stream.
+pub(super) fn candidates(json: &str) -> Read<Vec<Candidate<'_>>> {
     let body: Body = object(json)?;
     if body.error.is_some() || body.code.is_some() {
-        return Err(BodyError::Error);
+        return Err(BodyError::reported(json));
     }
     if body.prompt_feedback.is_some_and(|feedback| feedback.block_reason.is_some()) {
         return Err(BodyError::Refused);
     }
-    only(body.candidates.into_iter().flatten().map(candidate))
+    Ok(body.candidates.unwrap_or_default())
 }
 
-fn candidate(json: &RawValue) -> Read {
-    let candidate: Candidate = object(json.get())?;
-    match candidate.finish_reason.as_deref() {
-        Some("STOP") => {}
-        Some("MAX_TOKENS" | "CONTINUATION") => return Err(BodyError::Truncated),
+pub(super) fn stop(reason: Option<&str>) -> Read<()> {
+    match reason {
+        Some("STOP") => Ok(()),
+        Some("MAX_TOKENS" | "CONTINUATION") => Err(BodyError::Truncated),
         Some(
             "SAFETY"
             | "RECITATION"
@@ -96,19 +122,35 @@ fn candidate(json: &RawValue) -> Read {
             | "IMAGE_SAFETY"
             | "IMAGE_PROHIBITED_CONTENT"
             | "IMAGE_RECITATION",
-        ) => return Err(BodyError::Refused),
-        _ => return Err(BodyError::Unfinished),
+        ) => Err(BodyError::Refused),
+        _ => Err(BodyError::stopped_for(reason)),
     }
-    let (mut calls, mut text) = (Vec::new(), String::new());
-    let parts = candidate.content.and_then(|content| content.parts).unwrap_or_default();
-    for part in parts.into_iter().filter(|part| part.thought != Some(true)) {
-        // Text before code that Gemini ran itself is commentary.
-        if part.code_execution_result.is_some() {
+}
+
+pub(super) fn turn(reason: Option<&str>, parts: Vec<String>) -> Read<Turn> {
+    stop(reason)?;
+    let (mut outputs, mut text) = (Outputs::default(), String::new());
+    for json in &parts {
+        let part: Part = object(json)?;
+        if part.thought == Some(true) {
+            outputs.has_reasoning = true;
+            continue;
+        }
+        // Text before a tool that Gemini ran itself is commentary.
+        let server_tool =
+            [part.executable_code, part.code_execution_result, part.tool_call, part.tool_response];
+        if server_tool.iter().any(Option::is_some) {
             text.clear();
         }
         // One answer may be split over parts. Two answers joined like this fail at `parse`.
         text.extend(part.text);
-        calls.extend(part.function_call.map(|Call { id, name, args }| call(name, id, args)));
+        if let Some(call) = part.function_call {
+            if call.will_continue == Some(true) || call.partial_args.is_some() {
+                return Err(BodyError::Unfinished(None));
+            }
+            let arguments = finished(call.args.map_or("", RawValue::get).into());
+            outputs.calls.push(ToolCall::read(call.name, call.id, arguments));
+        }
     }
-    Ok(Outputs { calls, texts: vec![text] })
+    Ok(Turn::new(Outputs { texts: vec![text], ..outputs }, Echo::Parts(parts)))
 }

@@ -17,17 +17,28 @@
 //! ```
 
 mod anthropic;
+mod call;
+mod chat;
 mod declare;
+mod echo;
 mod envelope;
+mod error;
 mod gemini;
 mod ollama;
 mod openai;
+mod responses;
+mod result;
+mod turn;
 
-use std::fmt;
+use std::borrow::Borrow;
 
+use serde_json::{Value, json};
+
+pub use self::call::ToolCall;
 pub use self::declare::{mcp_schema, mcp_tool};
-use self::envelope::{BodyError, Outputs};
-use crate::rejection::{Rejection, Stage, code};
+pub use self::result::ToolResult;
+pub use self::turn::Turn;
+use crate::rejection::Rejection;
 pub use crate::schema::dialect::DialectError;
 
 /// An API that serves models.
@@ -37,7 +48,7 @@ pub enum Provider {
     /// OpenAI's chat completions, and compatible servers such as llama.cpp and vLLM. It reads the
     /// bodies of the Responses API too.
     OpenAi,
-    /// OpenAI's Responses API. It differs from `OpenAi` only in its request fragments.
+    /// OpenAI's Responses API. It differs from `OpenAi` only in its request fragments and results.
     OpenAiResponses,
     /// Anthropic's Messages API.
     Anthropic,
@@ -47,17 +58,9 @@ pub enum Provider {
     Ollama,
 }
 
-/// One call of a tool, from a response that the provider finished. `Debug` shows none of it.
-#[derive(Clone, PartialEq, Eq)]
-pub struct ToolCall {
-    name: String,
-    id: Option<String>,
-    arguments: String,
-}
-
 impl Provider {
     /// The largest response body in bytes: 16 MiB, which leaves room for reasoning beside the answer.
-    pub const MAX_BODY_BYTES: usize = 16 << 20;
+    pub const MAX_BODY_BYTES: usize = error::MAX_BYTES;
 
     /// The one finished answer in a response body: a tool call's arguments, or else the text. It does
     /// not tell which tool was called, as [`tool_calls`](Self::tool_calls) does.
@@ -67,26 +70,7 @@ impl Provider {
     /// The stage `generation` if the provider refused, failed, was cut off, or gave no answer or
     /// several, even when the text would parse. The stage `input` if the body is too large.
     pub fn answer(self, body: &[u8]) -> Result<String, Rejection> {
-        self.answer_for(None, body)
-    }
-
-    /// As [`answer`](Self::answer), and a call must be of `tool`, if one is given.
-    pub(crate) fn answer_for(self, tool: Option<&str>, body: &[u8]) -> Result<String, Rejection> {
-        let Outputs { calls, mut texts } = self.outputs(body)?;
-        if let (Some(tool), [call]) = (tool, calls.as_slice()) {
-            call.arguments_for(tool)?;
-        }
-        texts.retain(|text| !text.trim().is_empty());
-        let mut answers = if calls.is_empty() {
-            texts
-        } else {
-            calls.into_iter().map(|call| call.arguments).collect()
-        };
-        match (answers.pop(), answers.is_empty()) {
-            (Some(answer), true) => Ok(answer),
-            (Some(_), false) => Err(BodyError::Several.into()),
-            (None, _) => Err(BodyError::NoOutput.into()),
-        }
+        self.read(body)?.answer(None).map(Into::into)
     }
 
     /// All tool calls in a response body, in order. There are none if the model answered in text.
@@ -95,48 +79,47 @@ impl Provider {
     ///
     /// As for [`answer`](Self::answer), except that any number of calls is fine.
     pub fn tool_calls(self, body: &[u8]) -> Result<Vec<ToolCall>, Rejection> {
-        self.outputs(body).map(|outputs| outputs.calls)
+        self.read(body).map(Turn::into_calls)
     }
 
-    fn outputs(self, body: &[u8]) -> Result<Outputs, Rejection> {
+    /// The text, the tool calls and the messages to send back, from one response body.
+    ///
+    /// # Errors
+    ///
+    /// The stage `generation` if the provider refused, failed or was cut off, gave several choices, or
+    /// announced a call and sent none. The stage `input` if the body is too large.
+    pub fn turn(self, body: impl AsRef<[u8]>) -> Result<Turn, Rejection> {
+        Ok(self.read(body.as_ref())?.whole()?)
+    }
+
+    /// The messages that return all of a turn's results. Append them right after [`Turn::messages`],
+    /// with one result for each call, in the order of the calls. Anthropic and Gemini get one user
+    /// message, and the others one message or item for each result.
+    pub fn tool_messages(
+        self,
+        results: impl IntoIterator<Item = impl Borrow<ToolResult>>,
+    ) -> Vec<Value> {
+        let (write, list): (fn(&ToolResult) -> Value, _) = match self {
+            Self::OpenAi => (ToolResult::chat_message, None),
+            Self::OpenAiResponses => (ToolResult::responses_item, None),
+            Self::Anthropic => (ToolResult::anthropic_block, Some("content")),
+            Self::Gemini => (ToolResult::gemini_part, Some("parts")),
+            Self::Ollama => (ToolResult::ollama_message, None),
+        };
+        let written: Vec<_> = results.into_iter().map(|result| write(result.borrow())).collect();
+        match list {
+            Some(key) if !written.is_empty() => vec![json!({"role": "user", key: written})],
+            _ => written,
+        }
+    }
+
+    fn read(self, body: &[u8]) -> Result<Turn, Rejection> {
         let body = envelope::open(body)?;
-        match self {
+        Ok(match self {
             Self::OpenAi | Self::OpenAiResponses => openai::read(body),
             Self::Anthropic => anthropic::read(body),
             Self::Gemini => gemini::read(body),
             Self::Ollama => ollama::read(body),
-        }
-        .map_err(|failure| failure.explained(body))
-    }
-}
-
-impl ToolCall {
-    /// The name of the tool, as the model wrote it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The provider's id for the call, where it gives one. It is no operation id.
-    pub fn id(&self) -> Option<&str> {
-        self.id.as_deref()
-    }
-
-    /// The arguments, byte for byte as they were sent, so that a repeated key is still in them.
-    pub fn arguments(&self) -> &str {
-        &self.arguments
-    }
-
-    pub(crate) fn arguments_for(&self, tool: &str) -> Result<&str, Rejection> {
-        if self.name == tool {
-            return Ok(&self.arguments);
-        }
-        let message = format!("expected a call of the tool {tool:?}");
-        Err(Rejection::whole(Stage::Generation, code::UNKNOWN_TOOL, message))
-    }
-}
-
-impl fmt::Debug for ToolCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ToolCall").finish_non_exhaustive()
+        }?)
     }
 }

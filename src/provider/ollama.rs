@@ -2,8 +2,12 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
-use super::envelope::{BodyError, FunctionCall, Outputs, Read, object};
+use super::echo::Echo;
+use super::envelope::{FunctionCall, is_filled, object};
+use super::error::{BodyError, Read};
+use super::turn::{Outputs, Turn};
 
 #[derive(Deserialize)]
 struct Body<'a> {
@@ -11,29 +15,55 @@ struct Body<'a> {
     done: Option<bool>,
     done_reason: Option<String>,
     #[serde(borrow)]
-    message: Option<Message<'a>>,
+    message: Option<&'a RawValue>,
     /// The text of `/api/generate`.
-    response: Option<String>,
+    response: Option<&'a RawValue>,
+    thinking: Option<&'a RawValue>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Message<'a> {
     content: Option<String>,
     #[serde(borrow)]
+    thinking: Option<&'a RawValue>,
     tool_calls: Option<Vec<FunctionCall<'a>>>,
 }
 
-pub(super) fn read(json: &str) -> Read {
+pub(super) fn read(json: &str) -> Read<Turn> {
     let body: Body = object(json)?;
-    match (body.done, body.done_reason.as_deref()) {
-        _ if body.error.is_some() => return Err(BodyError::Error),
-        (Some(true), Some("stop")) => {}
-        (_, Some("length")) => return Err(BodyError::Truncated),
-        (None, None) if body.message.is_none() => return Err(BodyError::Malformed),
-        _ => return Err(BodyError::Unfinished),
+    if body.error.is_some() {
+        return Err(BodyError::reported(json));
     }
-    let Message { content, tool_calls } = body.message.unwrap_or_default();
-    let calls =
-        tool_calls.into_iter().flatten().map(FunctionCall::into_call).collect::<Read<_>>()?;
-    Ok(Outputs { calls, texts: content.into_iter().chain(body.response).collect() })
+    let message = match body.message {
+        Some(message) => message.get().into(),
+        None if body.done.is_none() && body.done_reason.is_none() => {
+            return Err(BodyError::Malformed);
+        }
+        None => {
+            let [content, thinking] =
+                [body.response, body.thinking].map(|text| text.map_or("null", RawValue::get));
+            format!(r#"{{"content":{content},"thinking":{thinking}}}"#)
+        }
+    };
+    turn(body.done == Some(true), body.done_reason.as_deref(), message)
+}
+
+pub(super) fn turn(is_done: bool, reason: Option<&str>, message: String) -> Read<Turn> {
+    match reason {
+        Some("stop") if is_done => {}
+        Some("length") => return Err(BodyError::Truncated),
+        _ => return Err(BodyError::stopped_for(reason)),
+    }
+    let Message { content, thinking, tool_calls } = object(&message)?;
+    let outputs = Outputs {
+        calls: tool_calls
+            .into_iter()
+            .flatten()
+            .map(FunctionCall::into_call)
+            .collect::<Read<_>>()?,
+        texts: Vec::from_iter(content),
+        announces_call: false,
+        has_reasoning: is_filled(thinking),
+    };
+    Ok(Turn::new(outputs, Echo::Ollama(message)))
 }

@@ -1,0 +1,122 @@
+//! The output items of OpenAI's Responses API, or of a server that imitates it.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::call::ToolCall;
+use super::echo::Echo;
+use super::envelope::{Part, finished, is_object, object, parse, spelled, texts};
+use super::error::{BodyError, Read};
+use super::turn::{Outputs, Turn};
+
+/// An item's members have other types in other kinds, so most are read once the kind is known.
+#[derive(Deserialize)]
+struct Item<'a> {
+    r#type: String,
+    status: Option<String>,
+    phase: Option<String>,
+    execution: Option<String>,
+    name: Option<String>,
+    namespace: Option<String>,
+    call_id: Option<String>,
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
+    arguments: Option<&'a RawValue>,
+    input: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Tool {
+    r#type: Option<String>,
+    name: Option<String>,
+}
+
+/// Reads the items of a completed response, whose request declared `tools`.
+pub(super) fn turn(items: Vec<String>, tools: Option<&RawValue>) -> Read<Turn> {
+    let mut outputs = Outputs::default();
+    // A built-in tool that the client runs, or an approval, keeps the model waiting.
+    let (mut is_waiting, mut open_shells) = (false, 0_usize);
+    let mut declared = None;
+    for json in &items {
+        let item: Item = object(json)?;
+        match item.r#type.as_str() {
+            "message" => {
+                require_completed(item.status.as_deref())?;
+                let parts: Vec<Part> = item.content.map_or(Ok(Vec::new()), |c| parse(c.get()))?;
+                let mut texts = texts(parts)?;
+                if matches!(item.phase.as_deref(), None | Some("final_answer")) {
+                    outputs.texts.append(&mut texts);
+                }
+            }
+            "custom_tool_call"
+                if is_x_search(&item, declared.get_or_insert_with(|| read_tools(tools))) =>
+            {
+                outputs.texts.clear();
+            }
+            "function_call" | "custom_tool_call" => outputs.calls.push(call(item)?),
+            "reasoning" => outputs.has_reasoning = true,
+            "mcp_approval_request" | "local_shell_call" | "apply_patch_call" | "computer_call" => {
+                is_waiting = true;
+            }
+            _ if item.execution.as_deref() == Some("client") => is_waiting = true,
+            "shell_call" => open_shells += 1,
+            // Text before a tool that the server ran is commentary.
+            kind if kind.ends_with("_call") || kind.ends_with("_output") => {
+                open_shells = open_shells.saturating_sub(usize::from(kind == "shell_call_output"));
+                outputs.texts.clear();
+            }
+            _ => {}
+        }
+    }
+    if is_waiting || open_shells > 0 {
+        (outputs.texts, outputs.has_reasoning) = (Vec::new(), false);
+    }
+    Ok(Turn::new(outputs, Echo::Items(items)))
+}
+
+fn call(item: Item) -> Read<ToolCall> {
+    let arguments = spelled(item.arguments.or(item.input))?;
+    // A program that the model wrote waits on its call, which is whole but still `in_progress`.
+    if item.status.as_deref() != Some("in_progress") || !is_object(&arguments) {
+        require_completed(item.status.as_deref())?;
+    }
+    let mut call = ToolCall::read(item.name, item.call_id, finished(arguments));
+    call.namespace = item.namespace;
+    call.is_custom = item.r#type == "custom_tool_call";
+    Ok(call)
+}
+
+fn require_completed(status: Option<&str>) -> Read<()> {
+    match status {
+        None | Some("completed") => Ok(()),
+        Some("incomplete") => Err(BodyError::Truncated),
+        Some(_) => Err(BodyError::stopped_for(status)),
+    }
+}
+
+/// What the request declared, as far as it bears on xAI's searches.
+struct Declared {
+    has_x_search: bool,
+    names: BTreeSet<String>,
+}
+
+fn read_tools(tools: Option<&RawValue>) -> Declared {
+    let tools: Vec<Tool> = tools.and_then(|tools| parse(tools.get()).ok()).unwrap_or_default();
+    Declared {
+        has_x_search: tools.iter().any(|tool| tool.r#type.as_deref() == Some("x_search")),
+        names: tools.into_iter().filter_map(|tool| tool.name).collect(),
+    }
+}
+
+/// xAI reports the searches that it ran as calls of custom tools that nobody declared.
+fn is_x_search(item: &Item, declared: &Declared) -> bool {
+    let name = item.name.as_deref().unwrap_or_default();
+    let has_search_id = item.call_id.as_ref().is_some_and(|id| id.starts_with("xs_call"));
+    let is_search = matches!(
+        name,
+        "x_keyword_search" | "x_semantic_search" | "x_user_search" | "x_thread_fetch"
+    );
+    !declared.names.contains(name) && (declared.has_x_search || has_search_id || is_search)
+}

@@ -1,0 +1,130 @@
+//! What goes back to the model for a tool call, in each API's form.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::call::ToolCall;
+use crate::rejection::Rejection;
+
+/// The outcome of one tool call, for [`Provider::tool_messages`](super::Provider::tool_messages) or
+/// an MCP client. The model reads all of it. `Debug` shows none of its content.
+#[derive(Clone, PartialEq)]
+pub struct ToolResult {
+    name: String,
+    namespace: Option<String>,
+    id: Option<String>,
+    message_id: String,
+    is_custom: bool,
+    outcome: Result<Value, String>,
+}
+
+impl ToolResult {
+    /// The call succeeded. Where an API takes only text, a string is sent as it is, and any other
+    /// value as JSON.
+    pub fn ok(call: &ToolCall, output: impl Into<Value>) -> Self {
+        Self::new(call, Ok(output.into()))
+    }
+
+    /// The call failed. Where an API has no flag for that, the text follows `Error: `.
+    pub fn error(call: &ToolCall, text: impl Into<String>) -> Self {
+        Self::new(call, Err(text.into()))
+    }
+
+    /// The call was rejected. The model gets the rejection's [feedback](Rejection::feedback) as an error.
+    pub fn rejected(call: &ToolCall, rejection: &Rejection) -> Self {
+        Self::error(call, rejection.feedback())
+    }
+
+    /// Whether the call failed or was rejected.
+    pub fn is_error(&self) -> bool {
+        self.outcome.is_err()
+    }
+
+    /// The result as MCP's `CallToolResult`. An object is also given as `structuredContent`.
+    ///
+    /// ```
+    /// use anteroom::provider::{ToolCall, ToolResult};
+    ///
+    /// let call = ToolCall::new("find_order", None, "{}");
+    /// let result = ToolResult::error(&call, "no such order").to_mcp();
+    /// assert_eq!(result["content"][0]["text"], "no such order");
+    /// assert_eq!(result["isError"], true);
+    /// ```
+    pub fn to_mcp(&self) -> Value {
+        let content = json!([{"type": "text", "text": self.text()}]);
+        let result =
+            json!({"resultType": "complete", "content": content, "isError": self.is_error()});
+        // Versions of the protocol before 2026-07-28 take only an object here.
+        let structured = self.outcome.as_ref().ok().filter(|output| output.is_object());
+        with(result, "structuredContent", structured.cloned())
+    }
+
+    fn new(call: &ToolCall, outcome: Result<Value, String>) -> Self {
+        Self {
+            name: call.name().into(),
+            namespace: call.namespace.clone(),
+            id: call.id().map(Into::into),
+            message_id: call.message_id(),
+            is_custom: call.is_custom,
+            outcome,
+        }
+    }
+
+    fn text(&self) -> String {
+        match &self.outcome {
+            Ok(Value::String(text)) | Err(text) => text.clone(),
+            Ok(output) => output.to_string(),
+        }
+    }
+
+    /// The text for an API that has no flag for errors.
+    fn marked_text(&self) -> String {
+        if self.is_error() { format!("Error: {}", self.text()) } else { self.text() }
+    }
+
+    pub(super) fn chat_message(&self) -> Value {
+        json!({"role": "tool", "tool_call_id": self.message_id, "content": self.marked_text()})
+    }
+
+    pub(super) fn responses_item(&self) -> Value {
+        let kind = if self.is_custom { "custom_tool_call_output" } else { "function_call_output" };
+        json!({"type": kind, "call_id": self.message_id, "output": self.marked_text()})
+    }
+
+    pub(super) fn anthropic_block(&self) -> Value {
+        let block =
+            json!({"type": "tool_result", "tool_use_id": self.message_id, "content": self.text()});
+        let block = with(block, "toolset_name", self.namespace.as_deref());
+        with(block, "is_error", self.is_error().then_some(true))
+    }
+
+    pub(super) fn gemini_part(&self) -> Value {
+        let response = match &self.outcome {
+            Ok(output) => json!({"output": output}),
+            Err(text) => json!({"error": text}),
+        };
+        let response = json!({"name": self.name, "response": response});
+        json!({"functionResponse": with(response, "id", self.id.as_deref())})
+    }
+
+    pub(super) fn ollama_message(&self) -> Value {
+        let message =
+            json!({"role": "tool", "tool_name": self.name, "content": self.marked_text()});
+        with(message, "tool_call_id", self.id.as_deref())
+    }
+}
+
+/// Adds a member to an object, if there is a value for it.
+fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
+    if let (Some(members), Some(value)) = (object.as_object_mut(), value) {
+        members.insert(key.into(), value.into());
+    }
+    object
+}
+
+impl fmt::Debug for ToolResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ToolResult").field("is_error", &self.is_error()).finish_non_exhaustive()
+    }
+}
