@@ -25,7 +25,7 @@ pub(super) fn unchanged(marks: &[Pointer], was: &Value, now: &Value) -> Vec<Poin
     kept
 }
 
-/// `marks` are relative to `was`. An absent member is the same as a null one, as it is to a repair.
+/// `marks` are relative to `was`. An absent member is the same as a null one.
 fn follow(
     marks: &[&[Segment]],
     was: &Value,

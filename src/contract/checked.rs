@@ -145,8 +145,8 @@ impl<C: Contract> Checked<C> {
         &self.record.trail.normalized
     }
 
-    /// The paths at which a retry differs from the first readable attempt. The empty pointer is
-    /// among them if an earlier attempt did not parse, and differed in more than syntax. After a
+    /// The paths at which a retry differs from the first attempt. It is the empty pointer alone if
+    /// an earlier attempt did not parse, or was wrapped as a whole. After a
     /// reviewer's edit, those remain that the reviewer left alone.
     pub fn repaired(&self) -> &[Pointer] {
         &self.record.trail.repaired

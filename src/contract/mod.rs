@@ -22,7 +22,6 @@ pub use self::findings::{Findings, NewFinding, NewFlag};
 pub use self::request::Request;
 pub use self::response::Response;
 pub use self::task::Task;
-pub(crate) use self::unwrap::Unwrapped;
 use crate::decode::Limits;
 use crate::evidence::{Locale, References};
 

@@ -1,190 +1,145 @@
-//! Holds a passing retry to what an earlier attempt settled.
+//! Compares a retry with an earlier attempt.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::names;
-use super::pins::Pin;
-use crate::evidence::{Citation, Evidence};
+use super::faults::{Allowed, DRIFTED, Faults};
 use crate::rejection::{Finding, Pointer, Segment};
 use crate::types::is_blank;
 
 const CHANGED: &str = "expected this to stay as it was, since it was not at fault";
 const SWAPPED: &str = "expected the operation or variant that the earlier attempt named";
-const NEW_QUOTE: &str = "expected no new quote for a value that already had one";
+const NEW_ITEMS: &str = "expected the same items in the same order, with some left out or added";
+const NEW_QUOTE: &str = "expected the earlier quote, or a part of it";
 
-/// Members that are visited before items are no longer tried against each other, which is quadratic.
-/// A response within the default limit has at most 210,000.
-const MAX_TRIAL_STEPS: usize = 1_000_000;
-/// Values of one object that are looked for under other keys.
-const MAX_MOVED: usize = 16;
+/// How often a faulty item may be tried against the wrong item. Each try can read a whole attempt.
+const MAX_MISSES: usize = 100;
 
-/// The members that went from null to absent or back, or else a finding for each thing that the retry
-/// changed and may not.
-pub(super) fn judge(
-    pin: &Pin,
-    retry: &Value,
-    evidence: &Evidence,
-) -> Result<Vec<Pointer>, Vec<Finding>> {
-    let listed = evidence.citations().iter().filter(|c| !c.path.starts_with(&c.holder));
-    let reference_lists = listed.map(|citation| citation.holder.parent().capped()).collect();
-    let mut diff = Diff { reference_lists, ..Diff::default() };
-    diff.compare(pin, Some(retry));
-    diff.refuse_new_quotes(retry, evidence);
-    if diff.drifted.is_empty() { Ok(diff.nulls) } else { Err(diff.drifted) }
-}
-
-pub(super) fn is_unchanged(pin: &Pin, value: &Value) -> bool {
-    let mut diff = Diff::default();
-    diff.compare(pin, Some(value));
-    diff.drifted.is_empty() && diff.changed.is_empty()
-}
-
+/// What a retry changed. Paths are those of the retry.
 #[derive(Default)]
-struct Diff<'p> {
+pub(super) struct Changes {
+    /// The changes that it may not make.
+    pub drifted: Vec<Finding>,
+    /// Faulty strings that were replaced and not just cut, which is drift if they are quotes.
+    pub replaced: Vec<Finding>,
     here: Pointer,
-    /// Each change that is allowed, with the faulty value that it replaced.
-    changed: Vec<(Pointer, Option<&'p Value>)>,
-    drifted: Vec<Finding>,
-    nulls: Vec<Pointer>,
-    reference_lists: HashSet<String>,
-    steps: usize,
+    misses: usize,
 }
 
-impl<'p> Diff<'p> {
-    fn change(&mut self, was: Option<&'p Value>) {
-        self.changed.push((self.here.clone(), was));
+impl Changes {
+    pub fn between(was: &Value, faults: &Faults, now: &Value) -> Self {
+        let mut changes = Self::default();
+        changes.value(Some(was), faults, Some(now));
+        changes
     }
 
-    fn drift(&mut self, message: &'static str) {
-        self.drifted.push(Finding::new(self.here.clone(), "drifted", message));
-    }
-
-    fn below(&mut self, segment: Segment, visit: impl FnOnce(&mut Self)) {
-        self.steps += 1;
-        self.here.0.push(segment);
-        visit(self);
-        self.here.0.pop();
-    }
-
-    fn compare(&mut self, pin: &'p Pin, now: Option<&Value>) {
-        match (pin, now) {
-            (Pin::Free(was), _) if was.as_ref() == now => {}
-            (Pin::Free(was), _) => self.change(was.as_ref()),
-            (Pin::Fixed(Value::Null), None) => self.nulls.push(self.here.clone()),
-            (Pin::Fixed(was), Some(now)) if was == now => {}
-            (Pin::Name(was), Some(Value::String(name))) if names::completes(was, name) => {}
-            (Pin::Name(_), _) => self.drift(SWAPPED),
-            (Pin::List { items, .. }, None) if items.is_empty() => {}
-            (_, None | Some(Value::Null)) if pin.may_become_null() => self.change(None),
-            (Pin::Object { .. }, Some(Value::Object(object))) => self.object(pin, object),
-            (Pin::List { items, resizable }, Some(Value::Array(now))) => {
-                self.steps += items.len();
-                self.list(items, *resizable, now);
+    fn value(&mut self, was: Option<&Value>, faults: &Faults, now: Option<&Value>) {
+        let (old_text, new_text) = (was.and_then(Value::as_str), now.and_then(Value::as_str));
+        let is_new = |(old, new): (&str, &str)| !is_blank(old) && !old.contains(new);
+        if faults.is_replaced
+            || (faults.here.is_some() && old_text.zip(new_text).is_some_and(is_new))
+        {
+            self.replaced.push(Finding::new(self.here.clone(), DRIFTED, NEW_QUOTE));
+        }
+        match (faults.here, was, now) {
+            (Some(Allowed::CompleteTag), Some(Value::String(tag)), _) => {
+                if !new_text.is_some_and(|name| completes(tag, name)) {
+                    self.drift(SWAPPED);
+                }
             }
+            // A tag that is missing, or no string, has named nothing.
+            (Some(Allowed::Anything | Allowed::CompleteTag | Allowed::CompleteKey), ..) => {}
+            (_, Some(Value::Object(was)), Some(now)) if was.len() == 1 && faults.is_variant() => {
+                was.iter().for_each(|(tag, content)| self.variant(tag, content, now));
+            }
+            (_, Some(Value::Object(was)), Some(Value::Object(now))) => {
+                for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
+                    self.step(Segment::key(key), was.get(key), faults.at(key), now.get(key));
+                }
+            }
+            (_, Some(Value::Array(was)), Some(Value::Array(now))) => self.list(was, faults, now),
+            _ if was == now => {}
             _ => self.drift(CHANGED),
         }
     }
 
-    fn object(&mut self, pin: &'p Pin, object: &Map<String, Value>) {
-        let Pin::Object { members, unjudged } = pin else { return };
-        for (name, pin) in members {
-            self.below(Segment::key(name), |diff| match object.get(name) {
-                None if *unjudged => diff.change(None),
-                now => diff.compare(pin, now),
-            });
-        }
-        // What stood under a faulty key may move to a new one. A mere `true` says too little for that.
-        let homeless = members.iter().filter_map(|(name, pin)| match pin {
-            Pin::Free(Some(was)) if !object.contains_key(name) && !was.is_boolean() => Some(was),
-            _ => None,
-        });
-        let mut homeless: Vec<_> = homeless.take(MAX_MOVED).collect();
-        for (name, now) in object.iter().filter(|(name, _)| !members.contains_key(*name)) {
-            let moved = homeless.iter().position(|was| *was == now).map(|at| homeless.remove(at));
-            self.below(Segment::key(name), |diff| match now {
-                _ if *unjudged || moved.is_some() => diff.change(None),
-                Value::Null => diff.nulls.push(diff.here.clone()),
-                _ => diff.drift(CHANGED),
-            });
+    /// `{"assign": content}` may become `{"assign_ticket": content}`, and `{"stop": {}}` just `"stop"`.
+    fn variant(&mut self, tag: &str, content: &Value, now: &Value) {
+        match now.as_object().filter(|now| now.len() == 1).map(Map::iter).and_then(Iterator::last) {
+            Some((name, now)) if completes(tag, name) => {
+                self.step(Segment::key(name), Some(content), Faults::none(), Some(now));
+            }
+            _ if now.as_str().is_some_and(|name| completes(tag, name)) => {}
+            _ => self.drift(SWAPPED),
         }
     }
 
-    /// The shorter list must be the longer one with some items left out. Unless its length was at
-    /// fault, a list may only lose faulty items, and only a list of references may gain any.
-    fn list(&mut self, pins: &'p [Pin], resizable: bool, now: &[Value]) {
-        let may_go = |pin: &Pin| resizable || matches!(pin, Pin::Free(_));
-        let may_grow = || resizable || self.reference_lists.contains(&self.here.capped());
-        if pins.iter().filter(|pin| !may_go(pin)).count() > now.len()
-            || (now.len() > pins.len() && !may_grow())
-        {
+    fn list(&mut self, was: &[Value], faults: &Faults, now: &[Value]) {
+        let mut items: Vec<_> =
+            was.iter().enumerate().map(|(at, item)| (item, faults.at(&at.to_string()))).collect();
+        if faults.here == Some(Allowed::Resize) && was.len() != now.len() {
+            // First with no string replaced, so that an item is not taken for one that has gone.
+            let is_kept = self.misses < MAX_MISSES && self.keeps_items(&items, now, false);
+            if !is_kept && !self.keeps_items(&items, now, true) {
+                self.drift(NEW_ITEMS);
+            }
+            return;
+        }
+        // Removing the faulty items moves the others up, which is no change to them.
+        let must_stay = |(_, faults): &(_, &Faults)| faults.here != Some(Allowed::Anything);
+        if items.iter().filter(|item| must_stay(item)).count() == now.len() {
+            items.retain(must_stay);
+        }
+        if now.len() > items.len() || items.iter().skip(now.len()).any(must_stay) {
             return self.drift(CHANGED);
         }
-        let (mut old, mut new) = (0, 0);
-        while let (Some(pin), Some(item)) = (pins.get(old), now.get(new)) {
-            let surplus = (pins.len() - old).cmp(&(now.len() - new));
-            // A faulty item fits anything, so it is known to have gone by the one after it.
-            let has_gone = surplus.is_gt()
-                && match pin {
-                    Pin::Free(_) => pins.get(old + 1).is_some_and(|next| self.fits(next, item)),
-                    _ => resizable && !self.fits(pin, item),
-                };
-            if has_gone {
-                old += 1;
-            } else if surplus.is_lt() && !self.fits(pin, item) {
-                self.below(Segment::Index(new), |diff| diff.change(None));
-                new += 1;
+        for (at, ((was, faults), now)) in items.into_iter().zip(now).enumerate() {
+            self.step(Segment::Index(at), Some(was), faults, Some(now));
+        }
+    }
+
+    /// Whether each item of the shorter list has its match in the longer one, in the same order.
+    fn keeps_items(&mut self, was: &[(&Value, &Faults)], now: &[Value], may_replace: bool) -> bool {
+        let (is_cut, start, mut old, mut new) = (was.len() > now.len(), self.replaced.len(), 0, 0);
+        while let (Some(&(item, faults)), Some(other)) = (was.get(old), now.get(new)) {
+            let (drifted, replaced) = (self.drifted.len(), self.replaced.len());
+            let is_match = if faults.is_empty() {
+                // `==` reads at most its left side, so that is the item which is not tried again.
+                if is_cut { item == other } else { other == item }
             } else {
-                self.below(Segment::Index(new), |diff| diff.compare(pin, Some(item)));
-                (old, new) = (old + 1, new + 1);
-            }
-        }
-        (new..now.len())
-            .for_each(|added| self.below(Segment::Index(added), |diff| diff.change(None)));
-        if !pins.iter().skip(old).all(may_go) {
-            self.drift(CHANGED);
-        }
-    }
-
-    fn fits(&mut self, pin: &'p Pin, item: &Value) -> bool {
-        if self.steps > MAX_TRIAL_STEPS {
-            return false;
-        }
-        let mut trial = Self { steps: self.steps, ..Self::default() };
-        trial.compare(pin, Some(item));
-        self.steps = trial.steps;
-        trial.drifted.is_empty()
-    }
-
-    /// A faulty quote may be cut shorter. It may not be replaced, and no second one may join a value's first.
-    fn refuse_new_quotes(&mut self, retry: &Value, evidence: &Evidence) {
-        let changed: HashMap<_, _> =
-            self.changed.iter().map(|(path, was)| (path.capped(), *was)).collect();
-        let quote_path = |citation: &Citation| citation.holder.join(Segment::key("quote"));
-        let replaced = |citation: &Citation| {
-            let mut around = std::iter::successors(Some(quote_path(citation)), |p| {
-                (!p.0.is_empty()).then(|| p.parent())
-            });
-            around.find_map(|path| changed.get(&path.capped()).copied())
-        };
-        let kept = evidence.citations().iter().filter(|citation| replaced(citation).is_none());
-        let already_cited: HashSet<_> = kept.map(|citation| citation.path.capped()).collect();
-        for citation in evidence.citations() {
-            let Some(was) = replaced(citation) else { continue };
-            let (path, old) =
-                (quote_path(citation), changed.get(&quote_path(citation).capped()).and(was));
-            let quote = retry.pointer(&path.capped()).and_then(Value::as_str).unwrap_or_default();
-            let is_new = match old.and_then(Value::as_str).filter(|old| !is_blank(old)) {
-                Some(old) => !old.contains(quote),
-                None => {
-                    !changed.contains_key(&path.capped())
-                        && already_cited.contains(&citation.path.capped())
-                }
+                self.step(Segment::Index(new), Some(item), faults, Some(other));
+                self.drifted.len() == drifted && (may_replace || self.replaced.len() == replaced)
             };
-            if is_new {
-                self.drifted.push(Finding::new(path, "drifted", NEW_QUOTE));
+            if !is_match {
+                self.drifted.truncate(drifted);
+                self.replaced.truncate(replaced);
+                self.misses += usize::from(!faults.is_empty());
+                if !faults.is_empty() && self.misses > MAX_MISSES {
+                    break;
+                }
             }
+            old += usize::from(is_match || is_cut);
+            new += usize::from(is_match || !is_cut);
         }
+        let is_kept = if is_cut { new == now.len() } else { old == was.len() };
+        self.replaced.truncate(if is_kept { usize::MAX } else { start });
+        is_kept
     }
+
+    fn step(&mut self, to: Segment, was: Option<&Value>, faults: &Faults, now: Option<&Value>) {
+        self.here.0.push(to);
+        self.value(was, faults, now);
+        self.here.0.pop();
+    }
+
+    fn drift(&mut self, message: &'static str) {
+        self.drifted.push(Finding::new(self.here.clone(), DRIFTED, message));
+    }
+}
+
+/// Whether a name starts with a tag, apart from case and punctuation: `assign_ticket` with `Assign`.
+fn completes(tag: &str, name: &str) -> bool {
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+    letters(name).starts_with(&letters(tag))
 }

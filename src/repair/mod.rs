@@ -1,5 +1,9 @@
 //! Bounded retries that mend a response's form and may not change its meaning.
 //!
+//! A retry may differ from the last readable attempt only at the paths of that attempt's findings.
+//! Even there, a tag may only be completed, a quote only cut, and a list of the wrong length keeps
+//! its items. After an attempt that did not parse, or was wrapped as a whole, the next starts afresh.
+//!
 //! ```
 //! use anteroom::repair::Attempt;
 //! use anteroom::{Contract, Request, Sources};
@@ -18,37 +22,34 @@
 //! assert_eq!(rejection.findings()[0].code(), "drifted");
 //! ```
 
-mod changes;
 mod drift;
-mod gist;
-mod intent;
-mod names;
-mod operation;
-mod pins;
-mod wrappers;
+mod faults;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde_json::Value;
 
-use self::gist::Gist;
-use self::pins::Pin;
+use self::drift::Changes;
+use self::faults::{Faults, is_wrapped};
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract, Findings, Request, Response};
-use crate::rejection::{Finding, Pointer, Rejection, Stage};
+use crate::decode::Limits;
+use crate::rejection::{Finding, Pointer, Rejection, Segment, Stage};
 use crate::schema::Outline;
+
+/// Faults of one attempt that a retry may mend. It is more than the model is shown, so that mending
+/// further faults of the same kind is no drift.
+const MAX_FAULTS: usize = 10_000;
 
 /// The attempts at one request. Start it with [`Request::repair`].
 pub struct Repair<C: Contract> {
     request: Request<C>,
     attempts_left: u32,
-    /// What each readable attempt has settled, the first one first.
-    pins: Vec<Pin>,
+    /// The previous attempt, unless the next one starts afresh.
+    last: Option<(Value, Faults)>,
+    /// The first attempt, unless a later one started afresh.
     first: Option<Value>,
-    /// The attempts before the first readable one.
-    unreadable: Vec<Gist>,
-    /// One of those said something else.
-    is_reworded: bool,
     ledger: Vec<Audit>,
 }
 
@@ -71,20 +72,13 @@ pub struct Feedback(Rejection);
 impl<C: Contract> Request<C> {
     /// Starts a repair that takes at most this many attempts, the first one included.
     pub fn repair(&self, max_attempts: u32) -> Repair<C> {
-        Repair {
-            request: self.clone(),
-            attempts_left: max_attempts,
-            pins: Vec::new(),
-            first: None,
-            unreadable: Vec::new(),
-            is_reworded: false,
-            ledger: Vec::new(),
-        }
+        let request = self.clone();
+        Repair { request, attempts_left: max_attempts, last: None, first: None, ledger: Vec::new() }
     }
 }
 
 impl<C: Contract> Repair<C> {
-    /// Checks an attempt in full, and against the earlier ones.
+    /// Checks an attempt in full, and against the one before it.
     ///
     /// Only the stages `input`, `parse` and `schema` lead to a retry. Once an attempt has been
     /// checked or rejected, every further one is rejected as `exhausted`.
@@ -93,8 +87,13 @@ impl<C: Contract> Repair<C> {
         self.attempts_left = 0;
         let response = response.into();
         let number = u32::try_from(self.ledger.len()).unwrap_or(u32::MAX).saturating_add(1);
-        let outcome =
-            self.request.run(response, number).and_then(|checked| self.hold_to_pins(checked));
+        let outcome = match self.request.run(response, number) {
+            Ok(checked) if number > 1 => self.accept(checked),
+            Err(rejection) if rejection.stage().is_retryable() && left > 0 => {
+                self.remember(response, &rejection).and(Err(rejection))
+            }
+            outcome => outcome,
+        };
         self.ledger.push(outcome.as_ref().map_or_else(Rejection::audit, Checked::audit));
         match outcome {
             Ok(checked) => Attempt::Checked(checked),
@@ -102,7 +101,6 @@ impl<C: Contract> Repair<C> {
             Err(_) if left == 0 => self.exhausted(),
             Err(rejection) => {
                 self.attempts_left = left;
-                self.remember(response);
                 Attempt::Retry(Feedback(rejection))
             }
         }
@@ -113,51 +111,56 @@ impl<C: Contract> Repair<C> {
         &self.ledger
     }
 
-    fn remember(&mut self, response: Response) {
-        let Ok(payload) = self.request.payload(response) else { return };
-        match self.request.readable(&payload) {
-            Some(json) => {
-                if let Some(mut pin) = pins::settle::<C>(json.clone()) {
-                    self.pins.iter_mut().for_each(|earlier| pins::reconcile(earlier, &mut pin));
-                    self.pins.push(pin);
-                }
-                self.first.get_or_insert(json);
-                self.note_rewording(&payload);
-            }
-            None if self.first.is_none() => {
-                let admitted = payload.get(..C::LIMITS.max_bytes()).unwrap_or(&payload);
-                self.unreadable.extend(Gist::of(admitted));
-            }
-            None => {}
-        }
+    /// Makes a faulty attempt the one that the next is compared with, unless it has drifted itself.
+    fn remember(&mut self, response: Response, rejection: &Rejection) -> Result<(), Rejection> {
+        let json = self.request.payload(response).ok().and_then(|p| self.request.readable(&p));
+        let Some(json) = json.filter(|json| !is_wrapped(json, rejection, &Outline::of::<C>()))
+        else {
+            (self.first, self.last) = (None, None);
+            return Ok(());
+        };
+        let Changes { drifted, replaced, .. } = self.changes(&json);
+        Self::refuse(drifted, || rejection.audit())?;
+        let limits = Limits::WIDEST.with_max_findings(MAX_FAULTS);
+        let longer = rejection.has_more().then(|| limits.decode_value::<C>(&json).err()).flatten();
+        let mut faults = Faults::default();
+        faults.add(longer.as_ref().unwrap_or(rejection).findings(), 0);
+        faults.add(&replaced, 0);
+        self.first = self.first.take().or_else(|| self.ledger.is_empty().then(|| json.clone()));
+        self.last = Some((json, faults));
+        Ok(())
     }
 
-    /// Compares the first readable attempt with those before it.
-    fn note_rewording(&mut self, readable: &[u8]) {
-        self.is_reworded |= !self.unreadable.drain(..).all(|gist| gist.is_kept_by(readable));
-    }
-
-    fn hold_to_pins(&mut self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
+    /// Marks what a passing retry changed, unless it has drifted.
+    fn accept(&self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
         let json = checked.to_json();
-        let judged = self.pins.iter().map(|pin| drift::judge(pin, &json, checked.evidence()));
-        let nulls = judged.collect::<Result<Vec<_>, _>>().map_err(|findings| {
-            Findings::reject::<C>(Stage::Repair, findings)
-                .after(checked.audit_through(Stage::Source))
-        })?;
-        self.note_rewording(checked.record().json.as_bytes());
+        let Changes { mut drifted, replaced, .. } = self.changes(&json);
+        let citations = checked.evidence().citations().iter();
+        let quotes: HashSet<_> = citations.map(|c| c.holder.join(Segment::key("quote"))).collect();
+        let new_quotes = replaced.into_iter().filter(|string| quotes.contains(&string.path));
+        drifted.extend(new_quotes.take(C::LIMITS.max_findings().saturating_add(1)));
+        Self::refuse(drifted, || checked.audit_through(Stage::Source))?;
 
-        let mut repaired = Vec::from_iter(self.is_reworded.then(Pointer::default));
-        let first = self.first.as_ref().unwrap_or(&json);
-        changes::differences(first, &json, &mut Pointer::default(), &mut repaired);
-        let nulls = nulls.into_iter().next().filter(|nulls| !nulls.is_empty());
-        repaired.extend(
-            nulls.filter(|nulls| changes::nulls_matter(&checked, nulls)).unwrap_or_default(),
-        );
-        repaired.dedup();
-        let outline = Outline::of::<C>();
-        repaired.iter_mut().for_each(|path| outline.mark_declared_keys(path));
-        checked.trail_mut().repaired = repaired;
+        // Where no fault allows a change, every difference is listed.
+        let all = self.first.as_ref().map(|first| Changes::between(first, Faults::none(), &json));
+        let paths = all.map(|all| all.drifted.into_iter().map(|change| change.path).collect());
+        let repaired = &mut checked.trail_mut().repaired;
+        *repaired = paths.unwrap_or_else(|| vec![Pointer::default()]);
+        repaired.iter_mut().for_each(|path| Outline::of::<C>().mark_declared_keys(path));
         Ok(checked)
+    }
+
+    fn changes(&self, json: &Value) -> Changes {
+        self.last
+            .as_ref()
+            .map_or_else(Changes::default, |(was, at)| Changes::between(was, at, json))
+    }
+
+    fn refuse(drifted: Vec<Finding>, trail: impl FnOnce() -> Audit) -> Result<(), Rejection> {
+        match drifted.is_empty() {
+            true => Ok(()),
+            false => Err(Findings::reject::<C>(Stage::Repair, drifted).after(trail())),
+        }
     }
 
     fn exhausted(&self) -> Attempt<C> {

@@ -1,7 +1,7 @@
 //! What is retried, how often, and what the model and the ledger are told.
 
-use anteroom::Stage;
 use anteroom::repair::Attempt;
+use anteroom::{Contract, Findings, Request, Sources, Stage};
 use serde_json::{Value, json};
 
 use super::repair_with;
@@ -64,4 +64,23 @@ fn feedback_holds_findings_as_data_and_nothing_trusted() {
     );
     assert!(!instruction.contains("more faults") && !format!("{feedback:?}").contains("Approve"));
     assert!(["DEMO-042", "2026", "Seiten", "\u{202e}"].iter().all(|text| !prompt.contains(text)));
+}
+
+#[test]
+fn a_rule_s_detail_never_becomes_feedback() {
+    types! { struct Bid { amount: u8 } }
+    impl Contract for Bid {
+        const NAME: &str = "bid";
+        const VERSION: u32 = 1;
+        type Context = ();
+        fn rules(&self, (): &(), findings: &mut Findings) {
+            findings.block("/amount", "too_low", "expected more").detail("the reserve is 77");
+        }
+    }
+    let mut repair = Request::<Bid>::new((), Sources::new()).repair(9);
+    let Attempt::Retry(feedback) = repair.submit(r#"{"amount": 1, "x": 1}"#) else { panic!() };
+    assert!(!feedback.prompt().contains("reserve"));
+    let Attempt::Rejected(rejection) = repair.submit(r#"{"amount": 1}"#) else { panic!() };
+    assert_eq!(rejection.findings()[0].detail(), Some("the reserve is 77"));
+    assert!(!json!(rejection.findings()).to_string().contains("reserve"));
 }

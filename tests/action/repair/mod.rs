@@ -4,12 +4,13 @@ mod attempts;
 mod drift;
 mod lists;
 mod quotes;
-mod slips;
+mod size;
+mod tags;
 mod unreadable;
 
 use anteroom::repair::Attempt;
 use anteroom::types::{Int, List};
-use anteroom::{Contract, Request, Sources};
+use anteroom::{Contract, Pointer, Request, Sources};
 use serde_json::Value;
 
 use crate::support::summary;
@@ -17,6 +18,7 @@ use crate::support::summary;
 /// The last attempt's outcome. All before it must be asked to retry.
 #[track_caller]
 fn repair_with<C: Contract>(request: &Request<C>, attempts: &[Value]) -> String {
+    let name = |path: &Pointer| if path == "" { "everything".into() } else { path.to_string() };
     let mut repair = request.repair(9);
     let (last, earlier) = attempts.split_last().unwrap();
     for attempt in earlier {
@@ -25,7 +27,7 @@ fn repair_with<C: Contract>(request: &Request<C>, attempts: &[Value]) -> String 
     match repair.submit(last) {
         Attempt::Checked(checked) => format!(
             "changed {}",
-            checked.repaired().iter().map(|p| p.to_string()).collect::<Vec<_>>().join(", ")
+            checked.repaired().iter().map(name).collect::<Vec<_>>().join(", ")
         )
         .trim()
         .into(),

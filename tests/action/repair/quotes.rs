@@ -51,13 +51,11 @@ fn a_cited_value_gets_no_new_quote() {
         inquiry
     };
     let second = json!({"source_id": "brief-01", "field": "summary", "quote": "Guten Tag"});
-    assert_eq!(
-        repair_with(
-            &inquiry(),
-            &[with_more(&[json!(1)]), with_more(std::slice::from_ref(&second))]
-        ),
-        "repair: drifted /source_refs/4/quote"
-    );
+    let long = changed(&second, &[("/quote", json!("long ".repeat(99)))]);
+    let mut crowded = vec![long; 4];
+    crowded.push(second.clone());
+    let kept = with_more(std::slice::from_ref(&second));
+    assert_eq!(repair_with(&inquiry(), &[with_more(&crowded), kept]), "changed /source_refs");
     assert_eq!(
         repair_with(&inquiry(), &[with_more(&vec![second.clone(); 5]), with_more(&[second])]),
         "changed /source_refs"
@@ -83,15 +81,24 @@ fn mending_a_source_id_is_no_drift_and_frees_no_impossible_date() {
 }
 
 #[test]
-fn a_value_that_was_missing_may_bring_its_first_reference() {
-    let mut first = valid_inquiry();
-    first.as_object_mut().unwrap().remove("deadline");
-    first["source_refs"].as_array_mut().unwrap().retain(|entry| entry["field"] != "deadline");
-    let outcome = |retry| repair_with(&inquiry(), &[first.clone(), retry]);
-    assert_eq!(outcome(valid_inquiry()), "changed /deadline, /source_refs");
+fn a_quote_cannot_be_replaced_by_way_of_a_faulty_retry() {
+    let faulty = |quote: &str| {
+        let changes = [("/source_refs/2/quote", json!(quote)), ("/requested_pages", json!("8"))];
+        changed(&valid_inquiry(), &changes)
+    };
+    let (eight, nine) = ("acht Seiten. ".repeat(30), "neun Seiten. ".repeat(30));
+    for second in ["acht Seiten", &eight] {
+        let outcome =
+            |first| repair_with(&inquiry(), &[faulty(first), faulty(second), valid_inquiry()]);
+        assert_eq!(outcome(&eight), "changed /requested_pages, /source_refs/2/quote");
+        assert_eq!(outcome(&nine), "repair: drifted /source_refs/2/quote");
+    }
+}
 
-    let mut retry = valid_inquiry();
-    let second = json!({"source_id": "brief-01", "field": "summary", "quote": "Guten Tag"});
-    retry["source_refs"].as_array_mut().unwrap().push(second);
-    assert_eq!(outcome(retry), "repair: drifted /source_refs/4/quote");
+#[test]
+fn a_member_that_is_only_called_quote_may_be_rewritten() {
+    types! { struct Offer { source_id: u8, quote: Text<1, 3> } }
+    contract!(Offer);
+    let offer = |quote| json!({"source_id": 1, "quote": quote});
+    repairs::<Offer>(&[(json!([offer("twelve"), offer("12")]), "changed /quote")]);
 }

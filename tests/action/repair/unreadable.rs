@@ -1,62 +1,55 @@
-//! An attempt that did not parse settles nothing, and can force a review.
+//! After an attempt that did not parse, or was wrapped as a whole, the next one starts afresh.
 
 use anteroom::repair::Attempt;
 use anteroom::{Request, Sources};
+use serde_json::json;
 
-use super::Order;
+use super::{Call, Order, repairs};
 
 #[test]
-fn mending_syntax_changes_no_value_unless_the_words_change_too() {
-    types! { struct Pay { to: String, amounts: Vec<i8> } }
-    contract!(Pay);
-    let good = r#"{"to": "bob \"}\" b", "amounts": [1, 23]}"#;
-    let is_marked = |first: &str| {
-        let mut repair = Request::<Pay>::new((), Sources::new()).repair(2);
-        assert!(matches!(repair.submit(first), Attempt::Retry(_)), "for {first}");
-        let Attempt::Checked(checked) = repair.submit(good) else { panic!("for {first}") };
-        !checked.repaired().is_empty()
-    };
-    let spoilings: [fn(&str) -> String; 5] = [
-        |json| format!("```json\n{json}\n```"),
-        |json| format!("<think>[draft]</think>Sure: {json} Done, 1."),
-        |json| json.replace(']', ",]"),
-        |json| json.replace("\"to\"", "'to'"),
-        |json| json.replace("]}", ""),
-    ];
-    for spoil in spoilings {
-        assert!(!is_marked(&spoil(good)), "for {}", spoil(good));
-        for (old, new) in [("bob", "eve"), ("1, 23", "12, 3"), ("1,", "-1,"), ("23", "23, 4")] {
-            let first = spoil(&good.replace(old, new));
-            assert!(is_marked(&first), "for {first}");
+fn after_an_attempt_that_did_not_parse_the_whole_proposal_counts_as_changed() {
+    let good = r#"{"a":5,"b":2}"#;
+    let (fenced, huge) = (format!("```\n{good}\n```"), good.to_owned() + &" ".repeat(1 << 20));
+    for broken in ["I cannot.", r#"{"a":5,"b":2,}"#, &fenced, &huge] {
+        let (other, faulty) = (r#"{"a":0,"b":7}"#, r#"{"a":0,"b":2}"#);
+        for attempts in [&[broken][..], &[other, broken], &[broken, faulty]] {
+            let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
+            assert!(attempts.iter().all(|text| matches!(repair.submit(*text), Attempt::Retry(_))));
+            let Attempt::Checked(checked) = repair.submit(good) else { panic!() };
+            assert_eq!(checked.audit().repaired, [""]);
         }
     }
-    assert!(is_marked(&format!("{} Done.", good.replace(", 23", ""))));
-    assert!(is_marked(&good.replace("{\"to", "{\"to\": \"eve\", \"to")));
-    for first in ["to: eve", "pay 5", &good.replace("[1, 23]", "[1], [23]")] {
-        assert!(is_marked(first), "for {first}");
-    }
-    assert!(is_marked(&format!("{} Done.", good.replace("bob ", "bob\", \""))));
-    assert!(!is_marked("I cannot.") && !is_marked(&good[..11]));
-    assert!(!is_marked(&format!("{} Done.", good.replace(": ", ":").replace(", ", "\n,"))));
-    assert!(!is_marked(&(good.to_owned() + &" ".repeat(1 << 20))));
 }
 
 #[test]
-fn a_rewording_stays_marked_through_later_attempts() {
-    let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
-    for faulty in [r#"{"a":1,"b":2,}"#, r#"{"a":5,"b":"2"}"#] {
-        assert!(matches!(repair.submit(faulty), Attempt::Retry(_)));
+fn so_it_does_after_a_wrapper() {
+    let (inner, good) = (json!({"a": 0, "b": 2}), json!({"a": 1, "b": 3, "note": "x"}));
+    for wrapped in [
+        json!([inner]),
+        json!(inner.to_string()),
+        json!({"order": inner}),
+        json!({"name": "order", "arguments": inner.to_string()}),
+        anteroom::schema::<Order>(),
+    ] {
+        repairs::<Order>(&[
+            (json!([wrapped, good]), "changed everything"),
+            (json!([inner, wrapped, good]), "changed everything"),
+            (json!([wrapped, inner, {"a": 1, "b": 3}]), "repair: drifted /b"),
+        ]);
     }
-    let Attempt::Checked(checked) = repair.submit(r#"{"a":5,"b":2}"#) else { panic!() };
-    assert_eq!(checked.audit().repaired, ["", "/b"]);
+    let call = json!({"op": "delete", "id": 1});
+    repairs::<Call>(&[(json!([{"call": call}, call]), "changed everything")]);
+
+    types! { struct Note { title: String, n: u8 } }
+    contract!(Note);
+    let echo = anteroom::schema::<Note>();
+    repairs::<Note>(&[(json!([echo, {"title": "Rye", "n": 1}]), "changed everything")]);
 }
 
 #[test]
-fn a_broken_attempt_after_a_readable_one_is_no_rewording() {
-    let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
-    for faulty in [r#"{"a":0,"b":2}"#, r#"{"a":7,"b":7,}"#] {
-        assert!(matches!(repair.submit(faulty), Attempt::Retry(_)));
-    }
-    let Attempt::Checked(checked) = repair.submit(r#"{"a":5,"b":2}"#) else { panic!() };
-    assert_eq!(checked.audit().repaired, ["/a"]);
+fn a_stray_member_is_no_wrapper() {
+    repairs::<Order>(&[
+        (json!([{"a": 1, "x": {"a": 2, "b": 2}}, {"a": 2, "b": 2}]), "repair: drifted /a"),
+        (json!([{"x": 1}, {"a": 1, "b": 2, "note": "x"}]), "repair: drifted /note"),
+    ]);
 }
