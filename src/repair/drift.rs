@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::faults::{Allowed, DRIFTED, Faults};
-use crate::rejection::{Finding, Pointer, Segment};
+use super::faults::{Allowed, Faults};
+use crate::rejection::{Finding, Pointer, Segment, code::DRIFTED};
 use crate::types::is_blank;
 
 const CHANGED: &str = "expected this to stay as it was, since it was not at fault";
@@ -25,11 +25,12 @@ pub(super) struct Changes {
     pub replaced: Vec<Finding>,
     here: Pointer,
     misses: usize,
+    max_drifted: usize,
 }
 
 impl Changes {
-    pub fn between(was: &Value, faults: &Faults, now: &Value) -> Self {
-        let mut changes = Self::default();
+    pub fn between(was: &Value, faults: &Faults, now: &Value, max_drifted: usize) -> Self {
+        let mut changes = Self { max_drifted, ..Self::default() };
         changes.value(Some(was), faults, Some(now));
         changes
     }
@@ -134,7 +135,9 @@ impl Changes {
     }
 
     fn drift(&mut self, message: &'static str) {
-        self.drifted.push(Finding::new(self.here.clone(), DRIFTED, message));
+        if self.drifted.len() <= self.max_drifted {
+            self.drifted.push(Finding::new(self.here.clone(), DRIFTED, message));
+        }
     }
 }
 

@@ -7,8 +7,6 @@ use serde_json::Value;
 use crate::rejection::{Finding, Rejection, Segment, Slip, code};
 use crate::schema::Outline;
 
-pub(super) const DRIFTED: &str = "drifted";
-
 /// The faults at and below one value.
 #[derive(Default)]
 pub(super) struct Faults {
@@ -44,7 +42,7 @@ impl Faults {
             let Some(first) = group.first() else { continue };
             match first.path.0.get(depth).map(Segment::text) {
                 Some(key) => self.below.entry(key.into()).or_default().add(group, depth + 1),
-                None if first.code() == DRIFTED => self.is_replaced = true,
+                None if first.code() == code::DRIFTED => self.is_replaced = true,
                 None => self.here = self.here.or(Some(Allowed::by(first))),
             }
         }

@@ -142,8 +142,9 @@ impl<C: Contract> Repair<C> {
         Self::refuse(drifted, || checked.audit_through(Stage::Source))?;
 
         // Where no fault allows a change, every difference is listed.
-        let all = self.first.as_ref().map(|first| Changes::between(first, Faults::none(), &json));
-        let paths = all.map(|all| all.drifted.into_iter().map(|change| change.path).collect());
+        let all = |first| Changes::between(first, Faults::none(), &json, usize::MAX).drifted;
+        let paths =
+            self.first.as_ref().map(|first| all(first).into_iter().map(|c| c.path).collect());
         let repaired = &mut checked.trail_mut().repaired;
         *repaired = paths.unwrap_or_else(|| vec![Pointer::default()]);
         repaired.iter_mut().for_each(|path| Outline::of::<C>().mark_declared_keys(path));
@@ -151,16 +152,14 @@ impl<C: Contract> Repair<C> {
     }
 
     fn changes(&self, json: &Value) -> Changes {
-        self.last
-            .as_ref()
-            .map_or_else(Changes::default, |(was, at)| Changes::between(was, at, json))
+        let Some((was, faults)) = &self.last else { return Changes::default() };
+        Changes::between(was, faults, json, C::LIMITS.max_findings())
     }
 
     fn refuse(drifted: Vec<Finding>, trail: impl FnOnce() -> Audit) -> Result<(), Rejection> {
-        match drifted.is_empty() {
-            true => Ok(()),
-            false => Err(Findings::reject::<C>(Stage::Repair, drifted).after(trail())),
-        }
+        let is_kept = drifted.is_empty();
+        let rejection = || Findings::reject::<C>(Stage::Repair, drifted).after(trail());
+        is_kept.then_some(()).ok_or_else(rejection)
     }
 
     fn exhausted(&self) -> Attempt<C> {
