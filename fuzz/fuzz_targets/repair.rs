@@ -63,9 +63,9 @@ impl Rule<'_> {
         let is_quote = path.starts_with("/source_refs/") && path.ends_with("/quote");
         let is_list = matches!(path, "/items" | "/source_refs");
         match (self.code_at(path), was, now) {
-            (Some(_), Some(Value::String(tag)), _) if path == "/call/op" => now
-                .and_then(Value::as_str)
-                .is_some_and(|name| letters(name).starts_with(&letters(tag))),
+            (Some(_), Some(tag), _) if path == "/call/op" => name(tag).is_none_or(|tag| {
+                now.and_then(name).is_some_and(|name| letters(name).starts_with(&letters(tag)))
+            }),
             (Some(_), Some(Value::String(was)), Some(Value::String(now))) if is_quote => {
                 let is_blank = |c: char| c.is_whitespace() || c.is_control();
                 !self.guards_quotes || was.chars().all(is_blank) || was.contains(now)
@@ -102,6 +102,13 @@ impl Rule<'_> {
                 true => self.pairs(path, was, at + 1, now, is_cut),
                 false => self.pairs(path, was, at, rest, is_cut),
             }
+    }
+}
+
+fn name(tag: &Value) -> Option<&str> {
+    match tag {
+        Value::Object(object) if object.len() == 1 => object.keys().next().map(String::as_str),
+        _ => tag.as_str(),
     }
 }
 

@@ -150,8 +150,3 @@ pub(crate) fn parse_for<'a, T: JsonSchema + 'static>(
     tree.distinct_floats = floats::distinct(&tree, Outline::borrowed::<T>());
     Ok(tree)
 }
-
-/// A name without its letter case and punctuation, so that `assignTicket` is `assign_ticket`.
-pub(crate) fn bare_name(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::faults::{Allowed, Faults};
 use crate::rejection::{Finding, Pointer, Segment, code::DRIFTED};
@@ -44,15 +44,15 @@ impl Changes {
             self.replaced.push(Finding::new(self.here.clone(), DRIFTED, NEW_QUOTE));
         }
         match (faults.here, was, now) {
-            (Some(Allowed::CompleteTag), Some(Value::String(tag)), _) => {
-                if !new_text.is_some_and(|name| completes(tag, name)) {
+            (Some(Allowed::CompleteTag), Some(was), _) if name(was).is_some() => {
+                if !now.is_some_and(|now| completes(was, now)) {
                     self.drift(SWAPPED);
                 }
             }
-            // A tag that is missing, or no string, has named nothing.
+            // A tag that is missing, or a number, has named nothing.
             (Some(Allowed::Anything | Allowed::CompleteTag | Allowed::CompleteKey), ..) => {}
-            (_, Some(Value::Object(was)), Some(now)) if was.len() == 1 && faults.is_variant() => {
-                was.iter().for_each(|(tag, content)| self.variant(tag, content, now));
+            (_, Some(was), Some(now)) if name(was).is_some() && faults.is_variant() => {
+                self.variant(was, now);
             }
             (_, Some(Value::Object(was)), Some(Value::Object(now))) => {
                 for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
@@ -66,13 +66,11 @@ impl Changes {
     }
 
     /// `{"assign": content}` may become `{"assign_ticket": content}`, and `{"stop": {}}` just `"stop"`.
-    fn variant(&mut self, tag: &str, content: &Value, now: &Value) {
-        match now.as_object().filter(|now| now.len() == 1).map(Map::iter).and_then(Iterator::last) {
-            Some((name, now)) if completes(tag, name) => {
-                self.step(Segment::key(name), Some(content), Faults::none(), Some(now));
-            }
-            _ if now.as_str().is_some_and(|name| completes(tag, name)) => {}
-            _ => self.drift(SWAPPED),
+    fn variant(&mut self, was: &Value, now: &Value) {
+        if !completes(was, now) {
+            self.drift(SWAPPED);
+        } else if let (Some((_, was)), Some((key, now))) = (only_member(was), only_member(now)) {
+            self.step(Segment::key(key), Some(was), Faults::none(), Some(now));
         }
     }
 
@@ -141,8 +139,17 @@ impl Changes {
     }
 }
 
-/// Whether a name starts with a tag, apart from case and punctuation: `assign_ticket` with `Assign`.
-fn completes(tag: &str, name: &str) -> bool {
+/// Whether the new name starts with the old, apart from case and punctuation.
+fn completes(was: &Value, now: &Value) -> bool {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-    letters(name).starts_with(&letters(tag))
+    name(was).zip(name(now)).is_some_and(|(was, now)| letters(now).starts_with(&letters(was)))
+}
+
+/// The `stop` of `"stop"` or of `{"stop": ..}`.
+fn name(tag: &Value) -> Option<&str> {
+    tag.as_str().or_else(|| Some(only_member(tag)?.0))
+}
+
+fn only_member(value: &Value) -> Option<(&String, &Value)> {
+    value.as_object().filter(|object| object.len() == 1)?.iter().next()
 }

@@ -184,13 +184,7 @@ impl Feedback {
     /// A message for the model. The findings stand in it as JSON, so that a key which the model
     /// chose stays a string. Keep it out of logs.
     pub fn prompt(&self) -> String {
-        let findings = serde_json::to_string(self.findings()).unwrap_or_default();
-        let more = if self.0.has_more() { " There are more faults than are listed." } else { "" };
-        format!(
-            "Your response was refused. Send the whole JSON value again with the faults below corrected. \
-             Keep every other value and every quote exactly as it was.{more}\n{}",
-            crate::printable::escape_json_hazards(&findings),
-        )
+        self.0.feedback()
     }
 }
 

@@ -108,11 +108,13 @@ impl Search<'_> {
             return;
         }
         let before = self.found.len();
-        let shape = match variant::intended(&mut self.matcher, id, item) {
-            Ok(shape) => shape,
-            Err(issue) => return self.found.push(issue),
-        };
-        self.examine(id, shape, item, known);
+        let shape = variant::intended(&mut self.matcher, id, item)
+            .map_err(|issue| self.found.push(issue))
+            .inspect(|&shape| self.examine(id, shape, item, known));
+        if let Some(issue) = self.found.get_mut(before) {
+            variant::mark_external_tag(self.outline, id, item, issue);
+        }
+        let Ok(shape) = shape else { return };
         if self.outline.needs_enforcing(id) {
             // The type's own word on a value comes first, since it may have a better message.
             let most = self.keep.saturating_add(1);

@@ -9,6 +9,7 @@ use super::wording::{Issue, differs_in_case};
 use crate::decode::json::tree::Item;
 use crate::decode::matching::bounds::has_kind;
 use crate::decode::matching::conform::{Matcher, has_names, is_listed};
+use crate::rejection::Slip;
 use crate::schema::{Member, Outline, Shape, ShapeId};
 
 /// The shape to examine a value against, or why there is none.
@@ -31,6 +32,20 @@ pub(super) fn intended(matcher: &mut Matcher, id: ShapeId, item: Item) -> Result
         None => {
             matcher.choose(id, item).ok_or_else(|| Issue::refused(outline, id, item, None, true))
         }
+    }
+}
+
+/// Notes for a repair if an issue is about the name of an externally tagged variant: the `stop` of
+/// `"stop"` or of `{"stop": ..}`.
+pub(super) fn mark_external_tag(outline: &Outline, id: ShapeId, item: Item, issue: &mut Issue) {
+    let name = item.keys().next().filter(|_| item.keys().len() == 1).unwrap_or(item);
+    let is_name = name.text().is_some_and(|text| text != "null" && !text.starts_with('{'));
+    let variants = || outline.shapes(id).filter(|shape| !matches!(shape, Shape::Null));
+    let is_external = variants().nth(1).is_some()
+        && variants().any(Shape::is_wrapper)
+        && variants().all(|shape| shape.is_wrapper() || matches!(shape, Shape::Constants { .. }));
+    if issue.at == name.at && issue.missing.is_none() && is_name && is_external {
+        issue.slip = Some(Slip::Tag);
     }
 }
 

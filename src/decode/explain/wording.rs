@@ -193,7 +193,8 @@ impl Issue {
         }
         let found = Self::expected(item, INVALID_VALUE, &expected);
         if allowed.clone().any(|value| differs_in_case(item, value)) {
-            return found.advise("letter case matters");
+            let slip = allowed.nth(1).is_none().then_some(Slip::Tag);
+            return Self { slip, ..found.advise("letter case matters") };
         }
         match (allowed.next(), allowed.next()) {
             (Some(Value::String(_)), None) => found.slip(Slip::Constant),

@@ -21,7 +21,7 @@ fn cost<C: Contract<Context = ()>>(first: &Value, retry: &Value) -> (bool, u64) 
 #[track_caller]
 fn assert_linear(passes: bool, cost: impl Fn(usize) -> (bool, u64)) {
     // The first run builds what is kept for each type.
-    let [_, small, large] = [200, 200, 2_000].map(cost);
+    let [_, small, large] = [9, 900, 9_000].map(cost);
     assert_eq!((small.0, large.0), (passes, passes));
     assert!(large.1 < small.1 * 15, "{} bytes, then {}", small.1, large.1);
 }

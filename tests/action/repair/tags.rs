@@ -51,6 +51,9 @@ fn a_variant_without_content_may_be_completed_to_its_string() {
     repairs::<Step>(&[
         (json!([{"tool": {"stop": {}}}, {"tool": "stop"}]), "changed /tool"),
         (json!([{"tool": {"stop": {}}}, {"tool": "wait"}]), "repair: drifted /tool"),
+        (json!([{"tool": {"stop": {}}}, {"tool": {"pay": {"id": 1}}}]), "repair: drifted /tool"),
+        (json!([{"tool": "pay"}, {"tool": {"pay": {"id": 1}}}]), "changed /tool"),
+        (json!([{"tool": "sto"}, {"tool": {"pay": {"id": 1}}}]), "repair: drifted /tool"),
     ]);
 }
 
