@@ -83,10 +83,10 @@ async fn submit(
                         let closed =
                             store::decline(pool, &caller.workspace, &pending, "grace").await?;
                         let end = if closed { "declined" } else { "ended before" };
-                        Ok(format!(
-                            "sent to review, repaired at {}, {end}",
-                            pending.audit().repaired.join(", ")
-                        ))
+                        Ok(match pending.audit().repaired.join(", ").as_str() {
+                            "" => format!("sent to review as a whole, {end}"),
+                            paths => format!("sent to review, repaired at {paths}, {end}"),
+                        })
                     }
                     Err(Error::Rejected(rejection)) => Err(rejection),
                     Err(other) => return Err(other),
@@ -115,7 +115,7 @@ async fn cases(world: &World) -> Result<Vec<(&'static str, String)>, Error> {
         ("the same again", "ada", "op-1", vec![good.clone()]),
         ("the same, from a colleague", "bob", "op-1", vec![good]),
         ("its id, for another member", "ada", "op-1", vec![proposal("T-42", "M-8")]),
-        ("a repair of the form", "ada", "op-2", vec!["Sure!".into(), proposal("T-42", "M-8")]),
+        ("a repair after no JSON", "ada", "op-2", vec!["Sure!".into(), proposal("T-42", "M-8")]),
         (
             "a repair that adds a value",
             "ada",
@@ -143,7 +143,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let database = world.url.split(':').next().unwrap_or_default();
     println!(
-        "\n{} assignments were written to {database}",
+        "\nAssignments written to {database}: {}",
         store::effects(&world.pool, &world.workspace).await?
     );
     Ok(())
@@ -171,14 +171,14 @@ mod tests {
             r#"done before: "T-42 assigned to M-7""#,
             "execution: operation_conflict",
             "execution: operation_conflict",
-            r#"done: "T-42 assigned to M-8""#,
+            "sent to review as a whole, declined",
             "sent to review, repaired at /member_id, declined",
             "review: declined",
             "execution: operation_conflict",
             "repair: drifted",
         ];
         assert_eq!(outcomes, expected);
-        assert_eq!(store::effects(&world.pool, &world.workspace).await.unwrap(), 2);
+        assert_eq!(store::effects(&world.pool, &world.workspace).await.unwrap(), 1);
     }
 
     #[test]
