@@ -105,7 +105,8 @@ impl Changes {
             let (drifted, replaced) = (self.drifted.len(), self.replaced.len());
             let is_match = if faults.is_empty() {
                 // `==` reads at most its left side, so that is the item which is not tried again.
-                if is_cut { item == other } else { other == item }
+                let (left, right) = if is_cut { (item, other) } else { (other, item) };
+                left == right
             } else {
                 self.step(Segment::Index(new), Some(item), faults, Some(other));
                 self.drifted.len() == drifted && (may_replace || self.replaced.len() == replaced)
