@@ -3,16 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-/// Whether a character acts on a display, or hides in it, where others are simply drawn.
-///
-/// The joiners U+200C and U+200D are left out: emoji and several scripts need them.
-pub(crate) fn is_hazard(c: char) -> bool {
-    c.is_control()
-        || matches!(c,
-            '\u{061C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}'
-            | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}'
-            | '\u{E0000}'..='\u{E007F}')
-}
+use crate::text::chars::is_hazard;
 
 /// Displays text with its hazards escaped, cut after `cap` characters.
 pub(crate) struct Printable<'a> {

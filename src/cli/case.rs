@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use serde_json::value::RawValue;
 
-use super::Complaint;
+use super::output::Complaint;
 
 /// Other members are ignored. A repeated one is refused, since it is not clear which was meant.
 #[derive(Deserialize)]
@@ -58,18 +58,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn response(&self) -> Result<Cow<'_, [u8]>, Complaint> {
-        let byte = |pair: &[u8]| match *pair {
-            [high, low] => {
-                Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
-            }
-            _ => None,
-        };
         match (&self.response, &self.response_hex) {
             (Some(bytes), None) => Ok(Cow::Borrowed(bytes)),
-            (None, Some(hex)) => {
-                let bytes: Option<Vec<u8>> = hex.as_bytes().chunks(2).map(byte).collect();
-                Ok(bytes.ok_or("response_hex: expected pairs of hexadecimal digits")?.into())
-            }
+            (None, Some(hex)) => Ok(hex::decode(hex.as_bytes())
+                .map_err(|_| "response_hex: expected pairs of hexadecimal digits")?
+                .into()),
             _ => Err("expected either \"response\" or \"response_hex\", as a string".into()),
         }
     }

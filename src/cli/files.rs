@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::Complaint;
+use super::output::Complaint;
 use crate::contract::{Contract, Request, read_context};
 
 /// The largest context file, and the longest line of a case list, in MiB.

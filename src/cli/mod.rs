@@ -10,11 +10,11 @@
 mod args;
 mod case;
 mod files;
+mod output;
 mod report;
 mod stream;
 mod verdict;
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -23,32 +23,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::args::{Cli, Command, ProviderName, ResponseOptions};
+use self::output::{Complaint, Status, complain, print, print_json};
 use self::verdict::Outcome;
 use crate::contract::Contract;
 use crate::page::Page;
-use crate::printable::{escape_json_hazards, printable};
+use crate::printable::escape_json_hazards;
 use crate::provider::Provider;
-
-/// Characters of a complaint, which may quote the operator's own file.
-const COMPLAINT_CAP: usize = 400;
-
-/// How a run ends. The worst of what happened wins.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    #[default]
-    Passed,
-    Blocked,
-    OperatorFault,
-}
-
-impl Status {
-    fn of<C: Contract>(outcome: &Outcome<C>) -> Self {
-        if outcome.is_ok() { Self::Passed } else { Self::Blocked }
-    }
-}
-
-/// What is wrong with the call or the operator's files. It is never a verdict on the model.
-type Complaint = String;
 
 /// Parses the process's arguments and runs the command for the contract `C`.
 ///
@@ -134,33 +114,4 @@ fn check<C: Contract<Context: DeserializeOwned>>(
         rejection.findings_mut().iter_mut().take(1).for_each(|finding| finding.append(advice));
     }
     Ok(outcome)
-}
-
-fn print_json(value: &impl Serialize) -> Result<Status, Complaint> {
-    let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())? + "\n";
-    print(&escape_json_hazards(&json)).map(|_| Status::Passed)
-}
-
-/// Writes to standard output, and says whether anyone is still reading.
-fn print(text: &str) -> Result<bool, Complaint> {
-    let mut output = io::stdout().lock();
-    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
-        Ok(()) => Ok(true),
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => Err(format!("cannot write the output: {error}")),
-    }
-}
-
-fn complain(complaint: &str) {
-    print_complaints(&complaint_line(complaint));
-}
-
-fn complaint_line(complaint: &str) -> String {
-    format!("error: {}\n", printable(complaint, COMPLAINT_CAP))
-}
-
-/// Standard error has no buffer, so it is given whole lines, and many at once.
-fn print_complaints(lines: &str) {
-    // If standard error is closed too, the exit status is all that is left.
-    let _ = io::stderr().write_all(lines.as_bytes());
 }

@@ -13,8 +13,9 @@ use serde::de::DeserializeOwned;
 
 use super::args::ResponseOptions;
 use super::case::Case;
+use super::files;
+use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::verdict::Outcome;
-use super::{Complaint, Status, complaint_line, files, print_complaints};
 use crate::contract::{Contract, Request, read_context};
 
 const CHUNK_BYTES: usize = 64 << 10;

@@ -1,10 +1,8 @@
 use std::fmt::Display;
 
-use super::Contract;
 use crate::evidence::Flag;
 use crate::printable::printable;
-use crate::rejection::{Detail, Finding, Pointer, Rejection, Stage};
-use crate::schema::Outline;
+use crate::rejection::{Detail, Finding, Pointer};
 
 /// Characters that are kept of a detail, which may repeat a value of any length.
 const DETAIL_CAP: usize = 1_000;
@@ -43,9 +41,9 @@ const DETAIL_CAP: usize = 1_000;
 /// ```
 #[derive(Debug)]
 pub struct Findings {
-    list: Vec<Finding>,
-    keep: usize,
-    flags: Vec<Flag>,
+    pub(super) list: Vec<Finding>,
+    pub(super) keep: usize,
+    pub(super) flags: Vec<Flag>,
 }
 
 /// The flag that [`Findings::flag`] has just raised.
@@ -98,30 +96,6 @@ impl Findings {
     ) -> NewFlag<'_> {
         self.flags.push(Flag::of_rule(Pointer::parse(&path.to_string()), code, message));
         NewFlag(self.flags.last_mut())
-    }
-
-    /// Runs one of a contract's own stages, and gives its flags.
-    pub(crate) fn of<C: Contract>(
-        stage: Stage,
-        run: impl FnOnce(&mut Self),
-    ) -> Result<Vec<Flag>, Rejection> {
-        let mut findings =
-            Self { list: Vec::new(), keep: C::LIMITS.max_findings(), flags: Vec::new() };
-        run(&mut findings);
-        let Self { list, mut flags, .. } = findings;
-        if !list.is_empty() {
-            return Err(Self::reject::<C>(stage, list));
-        }
-        flags.iter_mut().for_each(|flag| Outline::of::<C>().mark_declared_keys(&mut flag.path));
-        Ok(flags)
-    }
-
-    pub(crate) fn reject<C: Contract>(stage: Stage, findings: Vec<Finding>) -> Rejection {
-        Outline::of::<C>().mark_declared_keys_in(Rejection::new(
-            stage,
-            findings,
-            C::LIMITS.max_findings(),
-        ))
     }
 }
 

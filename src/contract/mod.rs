@@ -1,5 +1,6 @@
 //! Contracts: a type's rules and quotes, checked against what the application trusts.
 
+mod check;
 mod checked;
 #[cfg(any(feature = "cli", feature = "testing"))]
 mod context_file;

@@ -115,7 +115,7 @@ impl Limits {
         T: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
         let value = self.decode(&respell(value, self)?)?;
-        Ok(Decoded { value, duplicate_keys_checked: false })
+        Ok(Decoded { value })
     }
 }
 

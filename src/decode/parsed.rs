@@ -10,21 +10,18 @@ use serde_json::ser::Formatter;
 use super::limits::Limits;
 use crate::rejection::Rejection;
 
-/// A value that was decoded from parsed JSON, with a record of the check that this rules out.
+/// A value that was decoded from parsed JSON. Repeated keys could not be checked: the earlier
+/// parser kept one of each, and left no trace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Decoded<T> {
     /// The decoded value.
     pub value: T,
-    /// Always false: the earlier parser kept one of any repeated keys, and left no trace.
-    pub duplicate_keys_checked: bool,
 }
 
 impl<T> fmt::Debug for Decoded<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decoded")
-            .field("duplicate_keys_checked", &self.duplicate_keys_checked)
-            .finish_non_exhaustive()
+        f.debug_struct("Decoded").finish_non_exhaustive()
     }
 }
 

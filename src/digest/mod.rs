@@ -5,6 +5,7 @@ mod canonical;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
+use hex::FromHex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
 
@@ -37,16 +38,11 @@ impl Digest {
     }
 
     fn with_hex<R>(&self, then: impl FnOnce(&str) -> R) -> R {
-        let digit = |nibble: u8| if nibble < 10 { b'0' + nibble } else { b'a' - 10 + nibble };
-        let pairs = self.0.map(|byte| [digit(byte >> 4), digit(byte & 15)]);
-        then(str::from_utf8(pairs.as_flattened()).unwrap_or_default())
-    }
-
-    fn from_hex(text: &str) -> Option<Self> {
-        let digits: Vec<u32> = text.chars().map(|c| c.to_digit(16)).collect::<Option<_>>()?;
-        let (pairs, []) = digits.as_chunks::<2>() else { return None };
-        let bytes: Vec<u8> = pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect();
-        bytes.try_into().ok().map(Self)
+        // Each audit record writes several digests, so their digits stay on the stack.
+        let mut digits = [0; 64];
+        let text = hex::encode_to_slice(self.0, &mut digits).ok().and(str::from_utf8(&digits).ok());
+        debug_assert!(text.is_some(), "32 bytes are 64 digits");
+        then(text.unwrap_or(""))
     }
 }
 
@@ -83,7 +79,8 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_hex(&String::deserialize(deserializer)?)
-            .ok_or_else(|| de::Error::custom("expected 64 hexadecimal digits"))
+        FromHex::from_hex(String::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(|_| de::Error::custom("expected 64 hexadecimal digits"))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::gather::{self, Claim};
 use super::stated::Stated;
 use crate::decode::Marked;
+use crate::schema::citation::{QUOTE, SOURCE_ID};
 
 /// A value with the words that it rests on.
 ///
@@ -36,9 +37,9 @@ impl<T: Serialize + Stated + Clone + 'static> Serialize for Cited<T> {
         let ticket = gather::note_written(|| self.claim(None));
         let mut members = serializer.serialize_struct("Cited", 3)?;
         members.serialize_field("value", &self.value)?;
-        members.serialize_field("source_id", &self.source_id)?;
+        members.serialize_field(SOURCE_ID, &self.source_id)?;
         // The mark is on a member: a tagged enum or a `flatten` would swallow one on the struct.
-        members.serialize_field("quote", &Marked { ticket, value: &self.quote })?;
+        members.serialize_field(QUOTE, &Marked { ticket, value: &self.quote })?;
         members.end()
     }
 }

@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use super::stated::Stated;
 use crate::decode::{self, Tree};
 use crate::rejection::Pointer;
+use crate::schema::citation::QUOTE;
 
 /// A copy of a cited value.
 pub(super) struct Claim {
@@ -101,7 +102,7 @@ pub(crate) fn gather<T: Serialize + DeserializeOwned>(
     for mark in marks? {
         by_node.extend(unmarked.get_mut(mark.ticket)?.take().map(|claim| (mark.node, claim)));
     }
-    let quotes = || tree.root().descendants().filter_map(|item| Some((item, item.get("quote")?)));
+    let quotes = || tree.root().descendants().filter_map(|item| Some((item, item.get(QUOTE)?)));
 
     if read != by_node.len() {
         let nodes: HashMap<_, _> = quotes()

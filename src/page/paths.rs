@@ -6,8 +6,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::printable::is_hazard;
 use crate::rejection::{Pointer, Segment};
+use crate::text::chars::is_hazard;
 
 /// About the bytes of markup around one segment of a path.
 const SEGMENT_BYTES: usize = 16;

@@ -10,6 +10,7 @@ use super::paths::PathNumbers;
 use crate::contract::{Checked, Contract};
 use crate::evidence::{Citation, Entered, Flag};
 use crate::rejection::{Pointer, Segment};
+use crate::schema::citation;
 
 /// Rows for values without a quote, and as many again for repaired ones. Such a value may take two
 /// bytes of a response, and its row takes a hundred times that.
@@ -145,7 +146,7 @@ impl<'a> Lister<'a> {
             // The quote is shown beside its value. So is, in a list of references, the value's name.
             let is_bookkeeping = |field: &Pointer| {
                 let names_field = |name: &str| !field.starts_with(here) && *field == *name;
-                matches!(&*segment.text(), "source_id" | "quote")
+                citation::KEYS.contains(&&*segment.text())
                     || inner.as_str().is_some_and(names_field)
             };
             if cited_field.is_some_and(is_bookkeeping) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use super::paths::start;
-use crate::printable::is_hazard;
+use crate::text::chars::is_hazard;
 
 /// Characters of the source that are shown on each side of a quote.
 const CONTEXT: usize = 70;

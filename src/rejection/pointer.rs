@@ -150,7 +150,7 @@ impl Pointer {
             text.push_str(&escape(cut.unwrap_or(&name)));
             if let (Some(_), Segment::Key { fingerprint, .. }) = (cut, segment) {
                 text.push('…');
-                text.extend(fingerprint.map(|byte| format!("{byte:02x}")));
+                text.push_str(&hex::encode(fingerprint));
             }
         }
         text

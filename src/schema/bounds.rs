@@ -4,7 +4,6 @@
 //! the outline is read from a schema in which anteroom's types mark the values of their own bounds.
 //! An attribute on top of such a type overwrites the value, and the mark with it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -12,7 +11,8 @@ use regex_lite::Regex;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Number, Value};
 
-use super::{Object, ShapeId, native_range};
+use super::document::{Object, native_range};
+use super::shape::ShapeId;
 
 /// The meta-schema by which a generator asks for marks, and the start of each marked value.
 pub(super) const MARK: &str = "$anteroom::checked:";
@@ -33,12 +33,7 @@ pub(crate) fn self_checked(generator: &SchemaGenerator, mut schema: Schema) -> S
     schema
 }
 
-/// A keyword's value, without any mark.
-pub(super) fn keyword<'a>(schema: &'a Object, name: &str) -> Option<Cow<'a, Value>> {
-    let value = schema.get(name)?;
-    Some(unmarked(value).map_or(Cow::Borrowed(value), Cow::Owned))
-}
-
+/// A keyword's value, if it is marked.
 fn unmarked(value: &Value) -> Option<Value> {
     serde_json::from_str(value.as_str()?.strip_prefix(MARK)?).ok()
 }

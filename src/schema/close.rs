@@ -4,10 +4,14 @@
 //! and `additionalProperties` cannot close such a stack. Here each stack is multiplied out into a
 //! union of plain objects, which can be closed, and which providers' dialects can express.
 
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::bounds::MARK;
-use super::{LIST, NAMED, ONE, Object, children, native_range, prune, resolve, strings, types};
+use super::document::{
+    LIST, NAMED, ONE, Object, children, native_range, prune, resolve, strings, types,
+};
 
 /// Tells the outline that serde itself would pass over an object's unknown keys.
 pub(super) const SKIPS_UNKNOWN: &str = "$anteroom::skipsUnknown";
@@ -15,8 +19,17 @@ pub(super) const SKIPS_UNKNOWN: &str = "$anteroom::skipsUnknown";
 /// References followed while multiplying one object out. Only a type that flattens itself gets here.
 const MAX_INLINING: usize = 16;
 
+pub(super) fn export<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    let generate =
+        |settings: SchemaSettings| settings.into_generator().into_root_schema_for::<T>().to_value();
+    let mut read = generate(settings.clone().for_deserialize());
+    let written = generate(settings.for_serialize());
+    require_what_is_written(&mut read, &written);
+    close(read)
+}
+
 /// Makes each member required that the type always writes, since the decoder defaults nothing.
-pub(super) fn require_what_is_written(read: &mut Value, written: &Value) {
+fn require_what_is_written(read: &mut Value, written: &Value) {
     let (Some(read), Some(written)) = (read.as_object_mut(), written.as_object()) else { return };
     if let (Some(kinds), Some(written_kinds)) = (read.get_mut("type"), written.get("type")) {
         // A decimal that reads numbers and strings but writes strings is only accepted as a string.
@@ -57,7 +70,7 @@ pub(super) fn require_what_is_written(read: &mut Value, written: &Value) {
     }
 }
 
-pub(super) fn close(mut root: Value) -> Value {
+fn close(mut root: Value) -> Value {
     let original = root.clone();
     close_node(&mut root, &original);
     prune(&mut root);

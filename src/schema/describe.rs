@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::{Outline, Shape, ShapeId};
+use super::outline::Outline;
+use super::shape::{Shape, ShapeId};
 
 /// Alternatives that a message lists. The schema has the rest.
 const LISTED: usize = 24;

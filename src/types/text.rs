@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Fault;
 use crate::schema::self_checked;
+use crate::text::chars::is_zero_width;
 
 /// A string of `MIN` to `MAX` Unicode code points, which is how JSON Schema counts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +19,6 @@ impl<const MIN: usize, const MAX: usize> Text<MIN, MAX> {
 }
 
 pub(crate) fn is_blank(text: &str) -> bool {
-    let is_zero_width = |c| matches!(c, '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}');
     text.chars().all(|c| c.is_whitespace() || c.is_control() || is_zero_width(c))
 }
 

@@ -323,10 +323,7 @@ fn constants_empty_structs_and_floats_get_fitting_words() {
         ("false", "schema: invalid_value"),
         ("1", "schema: wrong_type"),
     ]);
-    assert_eq!(
-        format!("{:?}", anteroom::decode_value::<u8>(&json!(7)).unwrap()),
-        "Decoded { duplicate_keys_checked: false, .. }"
-    );
+    assert_eq!(format!("{:?}", anteroom::decode_value::<u8>(&json!(7)).unwrap()), "Decoded { .. }");
 }
 
 #[test]

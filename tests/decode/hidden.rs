@@ -1,6 +1,8 @@
 //! What the schema hides from the model, the model cannot set.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anteroom::types::Int;
 
 use crate::support::{Decodable, decodes};
 
@@ -78,4 +80,58 @@ fn a_member_that_the_type_only_writes_may_be_sent_back() {
         struct Visit { id: u8, #[serde(skip_deserializing)] seen: u8 }
     }
     always::<Visit>(&[(r#"{"kind":"Visit","id":1,"seen":0}"#, "ok")]);
+}
+
+/// Whether each passes, after the others have had the chance to be remembered.
+fn verdicts<T: Decodable, const N: usize>(sent: [&str; N]) -> [bool; N] {
+    let run = || sent.map(|json| anteroom::decode::<T>(json.as_bytes()).is_ok());
+    let first = run();
+    assert_eq!(first, run());
+    first
+}
+
+#[test]
+fn a_hidden_untagged_variant_is_refused_whatever_it_holds() {
+    types! {
+        struct Pages(u8);
+        #[serde(untagged)]
+        enum Limit {
+            Few(Int<1, 5>),
+            List(Vec<u8>),
+            Named { n: u8 },
+            #[schemars(skip)] Wrapped(Pages),
+            #[schemars(skip)] Many(i64),
+            #[schemars(skip)] Raw(String),
+            #[schemars(skip)] Flag(bool),
+            #[schemars(skip)] Words(Vec<String>),
+            #[schemars(skip)] Map(BTreeMap<String, bool>),
+            #[schemars(skip)] Unlimited,
+        }
+        #[serde(tag = "t")]
+        enum Call { Set { to: Box<Limit> } }
+    }
+    assert_eq!(verdicts::<Limit, 3>(["3", "[1]", r#"{"n":1}"#]), [true; 3]);
+    let hidden = ["9", "900", r#""all""#, "true", r#"["a"]"#, r#"{"a":true}"#, "{}", "null"];
+    assert_eq!(verdicts::<Limit, 8>(hidden), [false; 8]);
+    assert_eq!(verdicts::<Vec<Option<Limit>>, 2>(["[3,null]", "[3,900]"]), [true, false]);
+    let calls = [r#"{"t":"Set","to":3}"#, r#"{"t":"Set","to":"all"}"#];
+    assert_eq!(verdicts::<Call, 2>(calls), [true, false]);
+}
+
+#[test]
+fn a_hidden_catch_all_variant_is_refused() {
+    types! {
+        enum Role { Viewer, Editor, #[serde(untagged)] #[schemars(skip)] Other(String) }
+    }
+    always::<Role>(&[(r#""Viewer""#, "ok"), (r#""root""#, "schema: invalid_value")]);
+}
+
+#[test]
+fn a_hidden_variant_is_no_key() {
+    types! {
+        #[derive(Eq, PartialOrd, Ord)]
+        enum Role { Viewer, Editor, #[schemars(skip)] Admin }
+    }
+    let sent = [r#"{"Viewer":1}"#, r#"{"Admin":1}"#, r#"{"Editor":1,"Admin":1}"#];
+    assert_eq!(verdicts::<BTreeMap<Role, u8>, 3>(sent), [true, false, false]);
 }

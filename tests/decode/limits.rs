@@ -63,7 +63,7 @@ fn a_parsed_value_is_held_to_the_same_limits() {
         assert_eq!(outcome(limits.decode_value::<Value>(&value)), expected, "for {value}");
     }
     let decoded = decode_value::<Vec<u8>>(&json!([8.0])).unwrap();
-    assert_eq!((decoded.value, decoded.duplicate_keys_checked), (vec![8], false));
+    assert_eq!(decoded.value, [8]);
     assert_eq!(outcome(decode_value::<Point>(&json!([1, 2]))), "schema: wrong_type");
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::cli::Complaint;
 use crate::cli::case::Case;
+use crate::cli::output::Complaint;
 use crate::cli::verdict::Outcome;
 use crate::contract::{Checked, Contract};
 use crate::decode::{Item, Limits, has_kind, parse};
 use crate::rejection::{Finding, Pointer, Segment, Stage};
+use crate::schema::citation::is_citation;
 use crate::schema::{Outline, Shape};
 
 #[derive(Default)]
@@ -152,7 +153,8 @@ fn differences(
     here: Pointer,
     found: &mut dyn FnMut(&Pointer, &Value),
 ) {
-    let is_cited = actual.get("quote").is_some() && expected.get("value").is_none();
+    let is_cited =
+        is_citation(|name| actual.get(name).is_some()) && expected.get("value").is_none();
     match (actual.get("value").filter(|_| is_cited), actual, expected) {
         (Some(value), ..) => differences(value, expected, here.join(Segment::key("value")), found),
         (_, Value::Object(actual), Value::Object(expected)) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Field, Report, Tally};
+use super::tally::{Field, Report, Tally};
 use crate::printable::printable;
 use crate::rejection::Stage;
 

@@ -19,6 +19,7 @@ use crate::decode::matching::backtracking::is_affordable;
 use crate::decode::matching::conform::{self, Place};
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::schema::ShapeId;
+use crate::schema::citation::is_citation;
 
 #[cold]
 pub(super) fn check(tree: &Tree, notes: &Notes, target: &Target) -> Result<(), Mismatch> {
@@ -85,7 +86,7 @@ fn other_value(value: Item, unescaped: &mut String) -> Option<Node> {
 
 /// A quote that the type does not write back would never be checked.
 fn holds_citation(value: Item) -> bool {
-    value.descendants().any(|item| item.get("quote").is_some() && item.get("source_id").is_some())
+    value.descendants().any(|item| is_citation(|name| item.get(name).is_some()))
 }
 
 /// Finds a member whose value makes no difference to the type: one that an untagged variant

@@ -2,9 +2,12 @@
 //!
 //! `#[schemars(skip)] approved: bool` writes back as it was sent, so only the outline can tell that
 //! the model was never meant to set it.
+//!
+//! Looking every value up would be slow. Writing back gives each a `Form`, and a form that has been
+//! found declared is remembered, unless another value of that form could be undeclared.
 
 use super::target::Target;
-use super::write_back::Form;
+use super::write_back::{Form, NewForm};
 use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::is_affordable;
 use crate::decode::matching::conform::{Matcher, candidates, has_names, inside, is_listed};
@@ -13,14 +16,10 @@ use crate::schema::{Outline, Shape, ShapeId};
 
 /// `new` holds the nodes whose forms have not been looked up yet.
 #[cold]
-pub(super) fn refuse(
-    tree: &Tree,
-    mut new: Vec<(usize, Form)>,
-    target: &Target,
-) -> Result<(), Mismatch> {
+pub(super) fn refuse(tree: &Tree, mut new: Vec<NewForm>, target: &Target) -> Result<(), Mismatch> {
     let outline = (target.outline)();
     let refusal = |at| Mismatch { cause: Cause::Bound, at: Some(at) };
-    new.sort_unstable_by_key(|(at, _)| *at);
+    new.sort_unstable_by_key(|new| new.at);
     let mut walk = Walk {
         outline: &outline,
         matcher: Matcher::new(&outline),
@@ -48,6 +47,11 @@ fn are_ignored(tree: &Tree, keys: &[usize], target: &Target) -> bool {
     (target.written)(&spoiled).is_some_and(|digest| Some(digest) == (target.written)(tree))
 }
 
+fn takes_its_whole_kind(shape: &Shape) -> bool {
+    matches!(shape, Shape::Any | Shape::Null | Shape::Bool)
+        || matches!(shape, Shape::Text { min: 0, max: None, pattern: None, format: None })
+}
+
 struct Walk<'o> {
     outline: &'o Outline,
     matcher: Matcher<'o>,
@@ -58,8 +62,8 @@ struct Walk<'o> {
 
 impl Walk<'_> {
     /// The error is a value of a variant that the outline does not have.
-    fn visit(&mut self, id: ShapeId, item: Item, new: &[(usize, Form)]) -> Result<(), usize> {
-        let before = |end| new.partition_point(|(at, _)| *at < end);
+    fn visit(&mut self, id: ShapeId, item: Item, new: &[NewForm]) -> Result<(), usize> {
+        let before = |end| new.partition_point(|new| new.at < end);
         let new = new.get(before(item.at)..before(item.after().at)).unwrap_or_default();
         if new.is_empty() {
             return Ok(());
@@ -68,8 +72,30 @@ impl Walk<'_> {
         let closest = || {
             candidates(outline, id, item).min_by_key(|&one| !has_names(outline.shape(one), item))
         };
-        let shape = outline.shape(self.matcher.choose(id, item).or_else(closest).ok_or(item.at)?);
-        let own = new.iter().take_while(|(at, _)| *at == item.at).map(|(_, form)| *form);
+        let Some(branch) = self.matcher.choose(id, item).or_else(closest) else {
+            // A type with its own `Serialize` may write another kind than its schema names.
+            let has_no_variants = !outline.is_enum(id) && new.iter().all(|new| new.is_nameless);
+            return if has_no_variants { Ok(()) } else { Err(item.at) };
+        };
+        let shape = outline.shape(branch);
+        let own = |is_nameless| {
+            let own = new.iter().take_while(|new| new.at == item.at);
+            own.filter(move |new| new.is_nameless == is_nameless).map(|new| new.form)
+        };
+        let is_undeclared = |key: &Item| shape.value(key.name()).is_none();
+        if own(true).next().is_some() {
+            let is_enum = outline.is_enum(id);
+            let is_closed = matches!(shape, Shape::Object { rest: None, .. });
+            if is_enum && !self.matcher.fits(id, item) {
+                return Err(item.at);
+            }
+            if is_closed {
+                self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
+            } else if !is_enum || takes_its_whole_kind(shape) {
+                self.declared.extend(own(true));
+            }
+        }
+        let own = own(false);
         if own.clone().next().is_some() {
             let has_other_tag = shape.members().iter().any(|member| {
                 let tag = outline.only_constant(member.shape).zip(item.get(&member.name));
@@ -81,7 +107,6 @@ impl Walk<'_> {
             // What passes as any value or as any string says nothing about another place.
             if matches!(shape, Shape::Object { .. } | Shape::Constants { .. }) {
                 self.declared.extend(own);
-                let is_undeclared = |key: &Item| shape.value(key.name()).is_none();
                 self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
             }
         }

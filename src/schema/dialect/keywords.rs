@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::Dialect;
-use crate::schema::{Object, VERSION_TITLE, types};
+use super::provider::Dialect;
+use crate::schema::document::{Object, VERSION_TITLE, types};
 
 const STRING_FORMATS: [&str; 9] =
     ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];

@@ -4,73 +4,15 @@
 //! does, never for less, so that whatever follows it and the described bounds decodes.
 
 mod keywords;
+mod provider;
 mod size;
 
 use serde_json::{Value, json};
 
-use super::{Object, children, definition_name, prune, resolve, strings, types};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Dialect {
-    OpenAi,
-    Anthropic,
-    Gemini,
-    Ollama,
-    /// Ollama reads a tool's schema into a struct that has no room for references or bounds.
-    OllamaTool,
-    Mcp,
-}
-
-/// A type that a provider cannot express.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{provider} cannot take {problem} at {}: {way_out}", if path.is_empty() { "the root" } else { path })]
-pub struct DialectError {
-    provider: &'static str,
-    path: String,
-    problem: String,
-    way_out: &'static str,
-}
-
-impl DialectError {
-    /// The place in a document, as a JSON Pointer with `*` for any item or key.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-}
-
-type Result<T> = std::result::Result<T, DialectError>;
-
-impl Dialect {
-    fn refuse(self, path: &str, problem: impl Into<String>, way_out: &'static str) -> DialectError {
-        let provider = match self {
-            Self::OpenAi => "OpenAI's strict mode",
-            Self::Anthropic => "Anthropic",
-            Self::Gemini => "Gemini",
-            Self::Ollama | Self::OllamaTool => "Ollama",
-            Self::Mcp => "MCP",
-        };
-        DialectError { provider, path: path.into(), problem: problem.into(), way_out }
-    }
-
-    /// A model calls a tool by the name that was sent, so a name is never changed to fit.
-    pub fn require_tool_name(self, name: &str) -> Result<()> {
-        let is_gemini = self == Self::Gemini;
-        let (marks, longest) = match self {
-            Self::Gemini => ("_-.:", 64),
-            Self::Mcp => ("_-.", 128),
-            _ => ("_-", 64),
-        };
-        let fits = (1..=longest).contains(&name.len())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
-            && (!is_gemini || name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
-        let way_out = "use up to 64 letters, digits, `_` and `-`, with a letter first";
-        if fits { Ok(()) } else { Err(self.refuse("", format!("a tool named {name:?}"), way_out)) }
-    }
-
-    fn is_closed(self) -> bool {
-        matches!(self, Self::OpenAi | Self::Anthropic)
-    }
-}
+pub(crate) use self::provider::Dialect;
+pub use self::provider::DialectError;
+use self::provider::Result;
+use super::document::{Object, definition_name, prune, resolve, strings, types};
 
 pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Result<Value> {
     let mut writer = Writer {
@@ -308,23 +250,4 @@ impl<'s> Writer<'s> {
         ]);
         Ok(())
     }
-}
-
-/// Calls `visit` on each schema in a written tree, with its place and how many objects are around it.
-fn walk(
-    schema: &mut Value,
-    path: &str,
-    depth: usize,
-    visit: &mut impl FnMut(&Object, &str, usize) -> Result<()>,
-) -> Result<()> {
-    let Some(schema) = schema.as_object_mut() else { return Ok(()) };
-    visit(schema, path, depth)?;
-    let mut members = schema.get_mut("properties").map(Value::take).unwrap_or_default();
-    for (name, member) in members.as_object_mut().into_iter().flatten() {
-        walk(member, &format!("{path}/{name}"), depth + 1, visit)?;
-    }
-    let inner = if schema.contains_key("items") { format!("{path}/*") } else { path.into() };
-    children(schema).into_iter().try_for_each(|child| walk(child, &inner, depth, visit))?;
-    schema.get_mut("properties").into_iter().for_each(|slot| *slot = members.take());
-    Ok(())
 }

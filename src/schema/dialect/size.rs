@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Result, walk};
-use crate::schema::{Object, strings, types};
+use super::provider::{Dialect, Result};
+use crate::schema::document::{Object, children, strings, types};
 
 /// Something that a provider counts over the whole schema: what, how to count it, the most, and the way out.
 type Total = (&'static str, fn(&Object) -> usize, usize, &'static str);
@@ -84,4 +84,23 @@ fn values(schema: &Object) -> &[Value] {
 
 fn characters<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
     texts.map(|text| text.chars().count()).sum()
+}
+
+/// Calls `visit` on each schema in a written tree, with its place and how many objects are around it.
+fn walk(
+    schema: &mut Value,
+    path: &str,
+    depth: usize,
+    visit: &mut impl FnMut(&Object, &str, usize) -> Result<()>,
+) -> Result<()> {
+    let Some(schema) = schema.as_object_mut() else { return Ok(()) };
+    visit(schema, path, depth)?;
+    let mut members = schema.get_mut("properties").map(Value::take).unwrap_or_default();
+    for (name, member) in members.as_object_mut().into_iter().flatten() {
+        walk(member, &format!("{path}/{name}"), depth + 1, visit)?;
+    }
+    let inner = if schema.contains_key("items") { format!("{path}/*") } else { path.into() };
+    children(schema).into_iter().try_for_each(|child| walk(child, &inner, depth, visit))?;
+    schema.get_mut("properties").into_iter().for_each(|slot| *slot = members.take());
+    Ok(())
 }

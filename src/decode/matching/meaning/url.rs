@@ -2,6 +2,8 @@
 
 use std::net::Ipv6Addr;
 
+use hex::FromHex;
+
 const DEFAULT_PORTS: [(&str, u16); 5] =
     [("http", 80), ("https", 443), ("ws", 80), ("wss", 443), ("ftp", 21)];
 /// Escaping one of these changes what a URL means.
@@ -65,12 +67,12 @@ fn unescape(text: &str) -> Vec<u8> {
     let mut parts = text.split('%');
     let mut bytes: Vec<u8> = parts.next().into_iter().flat_map(str::bytes).collect();
     for part in parts {
-        let escape = part.split_at_checked(2).filter(|(hex, _)| !hex.starts_with('+'));
-        match escape.and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) if RESERVED.contains(&byte) => {
+        let escape = part.split_at_checked(2);
+        match escape.and_then(|(digits, rest)| Some((<[u8; 1]>::from_hex(digits).ok()?, rest))) {
+            Some(([byte], rest)) if RESERVED.contains(&byte) => {
                 bytes.extend(format!("%{byte:02X}{rest}").bytes());
             }
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
+            Some(([byte], rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
             None => bytes.extend(b"%".iter().copied().chain(part.bytes())),
         }
     }

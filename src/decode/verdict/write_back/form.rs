@@ -58,3 +58,30 @@ impl Form {
 pub(super) fn is_name<T: ?Sized>() -> bool {
     type_name::<T>() == "str"
 }
+
+/// Whether a type is known to be no enum of a user's, so that its schema hides no variant. A wrong
+/// `false` costs only a look-up. The compiler works this out.
+#[inline(always)]
+pub(super) fn is_builtin<T: ?Sized>() -> bool {
+    let name = type_name::<T>();
+    let name = name.strip_prefix("&").unwrap_or(name);
+    name.starts_with("anteroom::types::")
+        || name.starts_with("alloc::string::")
+        || name.starts_with("alloc::vec::")
+        || name.starts_with("alloc::collections::")
+        || name.starts_with("std::collections::")
+        || name.starts_with("core::option::")
+        || name.starts_with("serde_json::")
+        || matches!(name, "str" | "bool" | "f32" | "f64" | "isize" | "usize")
+        || matches!(name, "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64")
+}
+
+/// A node whose form is not yet known to be declared.
+#[derive(Clone, Copy)]
+pub(in crate::decode) struct NewForm {
+    pub at: usize,
+    pub form: Form,
+    /// The form is only a type and a kind of value, as in "`Limit` wrote a number". An untagged
+    /// variant and the keys of a map leave no name to go by.
+    pub is_nameless: bool,
+}

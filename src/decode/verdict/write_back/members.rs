@@ -1,5 +1,6 @@
 //! Pairs the members that a struct or a map writes with those of an object, each at most once.
 
+use std::any::type_name;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -28,6 +29,8 @@ pub(super) struct Members<'n, 't> {
     lacks_member: bool,
     /// Of the names taken so far. A map has none, unless it stands for a struct with `flatten`.
     form: Option<Form>,
+    /// Of a map that a type of the user's writes. It counts if no key turns out to be a name.
+    nameless: Option<Form>,
     /// The value that goes with the key that a map has just written.
     pub pending: Option<Item<'t>>,
     /// Once a map has written a key that the response does not spell so.
@@ -49,6 +52,21 @@ impl<'n, 't> Members<'n, 't> {
         Ok(Self { form, ..Self::over(object.children().len() / 2, object, notes) })
     }
 
+    /// For the map that a `T` writes.
+    #[inline]
+    pub fn map<T: ?Sized>(object: Item<'t>, notes: &'n mut Notes) -> Result<Self> {
+        let nameless = notes.nameless_form::<T>("map");
+        Ok(Self { nameless, ..Self::open(object, notes, None)? })
+    }
+
+    /// A key of the type `K` may be a variant that the schema hides.
+    #[inline(always)]
+    pub fn note_key<K: ?Sized>(&mut self) {
+        let form = self.notes.nameless_form::<K>("key");
+        let form = form.map(|key| self.nameless.map_or(key, |map| map.with_name(type_name::<K>())));
+        self.notes.note_nameless(self.object, form);
+    }
+
     /// With `arbitrary_precision`, serde_json writes a number as a struct around its spelling.
     pub fn number(object: Item<'t>, notes: &'n mut Notes) -> Self {
         Self::over(0, object, notes)
@@ -66,6 +84,7 @@ impl<'n, 't> Members<'n, 't> {
             in_order: left,
             lacks_member: false,
             form: None,
+            nameless: None,
             pending: None,
             respelled: None,
             notes,
@@ -185,8 +204,9 @@ impl<'n, 't> Members<'n, 't> {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
         }
-        if let Some(form) = self.form {
-            self.notes.note_form(self.object, form);
+        match self.form {
+            Some(form) => self.notes.note_form(self.object, form),
+            None => self.notes.note_nameless(self.object, self.nameless),
         }
         Ok(())
     }

@@ -9,11 +9,12 @@ mod notes;
 mod pool;
 
 use std::any::type_name;
+use std::marker::PhantomData;
 
 use serde::ser::{self, Serialize, SerializeSeq, Serializer};
 
-pub(super) use self::form::Form;
 use self::form::is_name;
+pub(super) use self::form::{Form, NewForm};
 use self::members::Members;
 pub(super) use self::notes::{Gap, Notes};
 use self::notes::{Result, require};
@@ -29,15 +30,29 @@ pub(in crate::decode) fn compare<T: Serialize + ?Sized>(
     item: Item,
     notes: &mut Notes,
 ) -> Result {
-    value.serialize(Compare { item, notes }).map_err(|error| error.at(item.at))
+    value.serialize(Compare::<T>::new(item, notes)).map_err(|error| error.at(item.at))
 }
 
-struct Compare<'n, 't> {
+/// Compares a node with what a `W` writes.
+struct Compare<'n, 't, W: ?Sized> {
     item: Item<'t>,
     notes: &'n mut Notes,
+    writer: PhantomData<W>,
 }
 
-impl Compare<'_, '_> {
+impl<'n, 't, W: ?Sized> Compare<'n, 't, W> {
+    #[inline(always)]
+    fn new(item: Item<'t>, notes: &'n mut Notes) -> Self {
+        Self { item, notes, writer: PhantomData }
+    }
+
+    /// Notes that `W` wrote a value of this kind with no name, as an untagged variant does.
+    #[inline(always)]
+    fn nameless(self, kind: &'static str) -> Self {
+        self.notes.note_nameless(self.item, self.notes.nameless_form::<W>(kind));
+        self
+    }
+
     /// Steps into `{"variant": ..}`.
     fn variant(self, name: &'static str, variant: &'static str) -> Result<Self> {
         require(self.item.keys().len() == 1, Cause::Type)?;
@@ -56,7 +71,7 @@ macro_rules! integers {
     )*};
 }
 
-impl<'n, 't> Serializer for Compare<'n, 't> {
+impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Items<'n, 't>;
@@ -74,18 +89,18 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
 
     #[inline]
     fn serialize_i128(self, value: i128) -> Result {
-        require(self.item.node().integer() == Some(value), Cause::Value)
+        require(self.nameless("integer").item.node().integer() == Some(value), Cause::Value)
     }
     fn serialize_u128(self, value: u128) -> Result {
         self.serialize_i128(value.try_into().unwrap_or(i128::MAX))
     }
     #[inline]
     fn serialize_f64(self, value: f64) -> Result {
-        require(self.item.node().float() == Some(value), Cause::Value)
+        require(self.nameless("float").item.node().float() == Some(value), Cause::Value)
     }
     #[inline]
     fn serialize_f32(self, value: f32) -> Result {
-        let rounded = match self.item.node() {
+        let rounded = match self.nameless("float").item.node() {
             Node::Unsigned(n) => Some(n as f32),
             Node::Signed(n) => Some(n as f32),
             node => node.float().map(|f| f as f32),
@@ -94,21 +109,25 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline]
     fn serialize_bool(self, value: bool) -> Result {
-        require(matches!(self.item.node(), Node::Bool(b) if b == value), Cause::Value)
+        require(
+            matches!(self.nameless("bool").item.node(), Node::Bool(b) if b == value),
+            Cause::Value,
+        )
     }
     fn serialize_char(self, value: char) -> Result {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
     #[inline(always)]
     fn serialize_str(self, value: &str) -> Result {
-        if self.item.is(value) { Ok(()) } else { self.notes.note_other_string(self.item, value) }
+        let Self { item, notes, .. } = self.nameless("string");
+        if item.is(value) { Ok(()) } else { notes.note_other_string(item, value) }
     }
     fn serialize_bytes(self, value: &[u8]) -> Result {
         self.collect_seq(value)
     }
     #[inline]
     fn serialize_unit(self) -> Result {
-        require(matches!(self.item.node(), Node::Null), Cause::Type)
+        require(matches!(self.nameless("null").item.node(), Node::Null), Cause::Type)
     }
     #[inline]
     fn serialize_none(self) -> Result {
@@ -119,7 +138,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        value.serialize(self)
+        value.serialize(Compare::<T>::new(self.item, self.nameless("some").notes))
     }
     #[inline]
     fn serialize_unit_variant(self, name: &'static str, _: u32, variant: &'static str) -> Result {
@@ -129,7 +148,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, v: &T) -> Result {
         mark::note(&mut self.notes.marks, name, self.item.at);
-        v.serialize(self)
+        v.serialize(Compare::<T>::new(self.item, self.nameless(name).notes))
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
@@ -138,7 +157,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        let Compare { item, notes } = self.variant(name, variant)?;
+        let Compare { item, notes, .. } = self.variant(name, variant)?;
         compare(value, item, notes)
     }
 
@@ -148,7 +167,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
         // each value's partner, which would end at the same position.
         let name = type_name::<I>();
         let is_list = name.starts_with("&alloc::vec::Vec<") || name.starts_with("&[");
-        let mut items = Items::open(self)?;
+        let mut items = Items::open(self.nameless("array"))?;
         for value in values {
             if is_list { items.in_order(&value)? } else { items.serialize_element(&value)? }
         }
@@ -156,14 +175,14 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Items<'n, 't>> {
-        Items::open(self)
+        Items::open(self.nameless("array"))
     }
     #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Items<'n, 't>> {
-        Items::open(self)
+        Items::open(self.nameless("array"))
     }
     fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Items<'n, 't>> {
-        Items::open(self)
+        Items::open(self.nameless("array"))
     }
     fn serialize_tuple_variant(
         self,
@@ -176,7 +195,7 @@ impl<'n, 't> Serializer for Compare<'n, 't> {
     }
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Members<'n, 't>> {
-        Members::open(self.item, self.notes, None)
+        Members::map::<W>(self.item, self.notes)
     }
     #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Members<'n, 't>> {
@@ -230,7 +249,7 @@ impl Comparison {
 
 impl<'n, 't> Items<'n, 't> {
     #[inline]
-    fn open(Compare { item, notes }: Compare<'n, 't>) -> Result<Self> {
+    fn open<W: ?Sized>(Compare { item, notes, .. }: Compare<'n, 't, W>) -> Result<Self> {
         require(matches!(item.node(), Node::Array { .. }), Cause::Type)?;
         Ok(Self { rest: item.children(), pool: None, stray: None, notes })
     }
@@ -333,6 +352,7 @@ impl ser::SerializeMap for Members<'_, '_> {
 
     #[inline]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        self.note_key::<T>();
         let mut notes = Notes::default();
         let is_next =
             self.next_in_order().is_some_and(|next| compare(key, next, &mut notes).is_ok());

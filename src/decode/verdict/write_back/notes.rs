@@ -1,6 +1,8 @@
 //! What a comparison leaves for the outline to settle.
 
-use super::form::Form;
+use std::any::type_name;
+
+use super::form::{Form, NewForm, is_builtin};
 use crate::decode::json::tree::Item;
 use crate::decode::matching::meaning::is_respelling;
 use crate::decode::mismatch::Cause;
@@ -21,7 +23,7 @@ pub(in crate::decode) struct Notes {
     /// What each form starts from. Without it, no forms are noted.
     pub start: Option<Form>,
     /// The objects and variants whose names are not yet known to be declared.
-    pub new_forms: Vec<(usize, Form)>,
+    pub new_forms: Vec<NewForm>,
 }
 
 /// A difference in an object's members, which is a fault unless the type declares it.
@@ -64,7 +66,20 @@ impl Notes {
     #[inline(always)]
     pub(super) fn note_form(&mut self, item: Item, form: Form) {
         if !form.is_declared() && self.start.is_some() {
-            self.new_forms.push((item.at, form));
+            self.new_forms.push(NewForm { at: item.at, form, is_nameless: false });
+        }
+    }
+
+    /// The form of a `T` that writes a value of this kind with no name.
+    #[inline(always)]
+    pub(super) fn nameless_form<T: ?Sized>(&self, kind: &'static str) -> Option<Form> {
+        (!is_builtin::<T>()).then(|| self.form(type_name::<T>()).with_name(kind))
+    }
+
+    #[inline(always)]
+    pub(super) fn note_nameless(&mut self, item: Item, form: Option<Form>) {
+        if let Some(form) = form.filter(|form| !form.is_declared() && self.start.is_some()) {
+            self.new_forms.push(NewForm { at: item.at, form, is_nameless: true });
         }
     }
 

@@ -1,0 +1,170 @@
+//! Takes a response through the stages, from `generation` to `source`.
+
+use std::borrow::Cow;
+
+use super::checked::{Checked, Record, Trail};
+use super::response::{Form, Response};
+use super::unwrap::Unwrapped;
+use super::{Contract, Findings, Request};
+use crate::audit::Normalization;
+use crate::decode::{self, Accepted};
+use crate::digest::Digest;
+use crate::evidence::{self, Claims, Count, Flag, References, Tally};
+use crate::rejection::{Finding, Pointer, Rejection, Stage, code};
+use crate::schema::Outline;
+
+impl<C: Contract> Request<C> {
+    /// Takes a response through every stage up to `source`.
+    ///
+    /// # Errors
+    ///
+    /// The earliest stage that failed. If only a normalisation is lacking, its finding says so.
+    pub fn check<'a>(&self, response: impl Into<Response<'a>>) -> Result<Checked<C>, Rejection> {
+        let response = response.into();
+        self.run(response, 1).map_err(|rejection| self.suggest(response, rejection))
+    }
+
+    pub(crate) fn run(&self, response: Response, attempt: u32) -> Result<Checked<C>, Rejection> {
+        self.run_with_entered(response, attempt, &[])
+    }
+
+    /// `entered` are the values that rest on a reviewer's word. They never come from a response.
+    pub(crate) fn run_with_entered(
+        &self,
+        response: Response,
+        attempt: u32,
+        entered: &[Pointer],
+    ) -> Result<Checked<C>, Rejection> {
+        let mut trail = Trail {
+            attempt,
+            from_provider: response.has_stop_reason(),
+            duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
+            ..Trail::default()
+        };
+        self.stages(response, entered, &mut trail).map_err(|rejection| {
+            let audit = trail.audit(self, |stage| stage < rejection.stage());
+            rejection.after(audit)
+        })
+    }
+
+    fn stages(
+        &self,
+        response: Response,
+        entered: &[Pointer],
+        trail: &mut Trail,
+    ) -> Result<Checked<C>, Rejection> {
+        let payload = self.payload(response)?;
+        C::LIMITS.admit(&payload)?;
+        trail.response_sha256 = Some(Digest::of_bytes(&payload));
+        let unwrapped = self.unwrapped(&payload);
+        trail.normalized.clone_from(&unwrapped.steps);
+
+        let (before, found_before) = (Tally::now(), Count::now());
+        let Accepted { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
+            .map_err(|fault| unwrapped.relocate(fault))?;
+        let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
+            let message = "expected the contract to read or write each cited value as a `Cited`";
+            Rejection::whole(Stage::Source, code::UNCITED, message)
+        });
+        let mut found = evidence::collect(&proposal, &tree, found_before);
+        let rule_flags =
+            Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
+
+        let mut gathered = gathered?;
+        let mut listed = References::default();
+        proposal.references(&mut listed);
+        if !entered.is_empty() {
+            let json = tree.root().to_value();
+            trail.entered =
+                evidence::exempt(entered, &json, &mut gathered, &mut found, &mut listed)
+                    .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+            trail
+                .entered
+                .iter_mut()
+                .for_each(|value| Outline::of::<C>().mark_declared_keys(&mut value.path));
+        }
+        let claims = Claims::new(listed, &gathered, found);
+        let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
+            .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+
+        if evidence.citations().iter().any(evidence::Citation::is_folded) {
+            trail.normalized.push(Normalization::FoldedQuote);
+        }
+        if !evidence.flags.is_empty() {
+            let outline = Outline::of::<C>();
+            evidence.flags.iter_mut().for_each(|flag| outline.mark_declared_keys(&mut flag.path));
+        }
+        evidence.flags_mut().extend(rule_flags);
+        let record = Record {
+            json: tree.text().into(),
+            respelled: tree.text_as_decoded(),
+            has_floats: tree.has_floats,
+            evidence,
+            trail: std::mem::take(trail),
+        };
+        Ok(Checked::new(proposal, self.clone(), record))
+    }
+
+    /// The model's own bytes.
+    pub(crate) fn payload<'a>(&self, response: Response<'a>) -> Result<Cow<'a, [u8]>, Rejection> {
+        response.payload(self.tool.as_deref().unwrap_or(C::NAME), &C::LIMITS)
+    }
+
+    fn unwrapped<'a>(&self, payload: &'a [u8]) -> Unwrapped<'a> {
+        if self.unwrap { Unwrapped::of(payload) } else { Unwrapped::untouched(payload) }
+    }
+
+    /// The response as JSON, if it gets through `parse`.
+    pub(crate) fn readable(&self, payload: &[u8]) -> Option<serde_json::Value> {
+        C::LIMITS.admit(payload).ok()?;
+        decode::parse_for::<C>(self.unwrapped(payload).json, &C::LIMITS)
+            .ok()
+            .map(|tree| tree.root().to_value())
+    }
+
+    /// Adds to a rejection that a normalisation would let the response pass, if it would.
+    fn suggest(&self, response: Response, mut rejection: Rejection) -> Rejection {
+        let could_help = match rejection.findings().first().map(|finding| finding.code()) {
+            Some(code::CODE_FENCE | code::LEADING_TEXT) => !self.unwrap,
+            _ => false,
+        };
+        let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);
+        let Some(Ok(checked)) = could_help.then(lenient) else { return rejection };
+        let needs_fold =
+            !self.fold_quotes && checked.normalized().contains(&Normalization::FoldedQuote);
+        let advice = match needs_fold {
+            false => "the response would pass with `Request::with_unwrap`",
+            true => {
+                "the response would pass with `Request::with_unwrap` and `Request::with_fold_quotes`"
+            }
+        };
+        rejection.findings_mut().iter_mut().for_each(|finding| finding.append(advice));
+        rejection
+    }
+}
+
+impl Findings {
+    /// Runs one of a contract's own stages, and gives its flags.
+    pub(crate) fn of<C: Contract>(
+        stage: Stage,
+        run: impl FnOnce(&mut Self),
+    ) -> Result<Vec<Flag>, Rejection> {
+        let mut findings =
+            Self { list: Vec::new(), keep: C::LIMITS.max_findings(), flags: Vec::new() };
+        run(&mut findings);
+        let Self { list, mut flags, .. } = findings;
+        if !list.is_empty() {
+            return Err(Self::reject::<C>(stage, list));
+        }
+        flags.iter_mut().for_each(|flag| Outline::of::<C>().mark_declared_keys(&mut flag.path));
+        Ok(flags)
+    }
+
+    pub(crate) fn reject<C: Contract>(stage: Stage, findings: Vec<Finding>) -> Rejection {
+        Outline::of::<C>().mark_declared_keys_in(Rejection::new(
+            stage,
+            findings,
+            C::LIMITS.max_findings(),
+        ))
+    }
+}
