@@ -16,12 +16,11 @@ impl<'a> Unwrapped<'a> {
         Self { json, steps: Vec::new(), before: "" }
     }
 
-    /// Removes one leading `<think>` block, and then one fence around all the rest.
+    /// Removes one leading block of thinking, and then one fence around all the rest.
     pub fn of(bytes: &'a [u8]) -> Self {
         let Ok(whole) = str::from_utf8(bytes) else { return Self::untouched(bytes) };
         let (mut text, mut steps) = (whole, Vec::new());
-        let thought = text.trim_start_matches(JSON_SPACE).strip_prefix("<think>");
-        if let Some((_, answer)) = thought.and_then(|thought| thought.split_once("</think>")) {
+        if let Some(answer) = after_thought(text) {
             text = answer;
             steps.push(Normalization::ThinkBlock);
         }
@@ -43,6 +42,38 @@ impl<'a> Unwrapped<'a> {
         }
         rejection
     }
+}
+
+/// What follows the thinking that a text begins with.
+fn after_thought(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(JSON_SPACE);
+    for (opening, closing) in [("<think>", "</think>"), ("[THINK]", "[/THINK]")] {
+        if let Some(thought) = text.strip_prefix(opening) {
+            return thought.split_once(closing).map(|(_, answer)| answer);
+        }
+    }
+    // Some chat templates put the opening tag into the prompt, so only the closing one comes.
+    let (thought, answer) = text.split_once("</think>")?;
+    (!thought.contains("<think>") && !is_in_answer(thought)).then_some(answer)
+}
+
+/// Whether a tag that follows `before` is text in a JSON string, as in `{"note": "</think>"}`, even if that JSON
+/// is fenced, follows prose or is broken. Text that a model copied must never choose the answer.
+///
+/// Thinking may hold a stray quotation mark, so in text that does not begin like an answer, only
+/// the tag's own line counts.
+fn is_in_answer(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    ends_in_string(line) || before.starts_with(['{', '[', '"', '`', '~']) && ends_in_string(before)
+}
+
+fn ends_in_string(text: &str) -> bool {
+    let step = |(is_open, is_escaped): (bool, bool), byte| match byte {
+        _ if is_escaped => (is_open, false),
+        b'"' => (!is_open, false),
+        _ => (is_open, is_open && byte == b'\\'),
+    };
+    text.bytes().fold((false, false), step).0
 }
 
 fn inside_fence(text: &str) -> Option<&str> {

@@ -40,7 +40,7 @@ pub(super) fn read(json: &str) -> Read<Turn> {
         return Err(BodyError::Malformed);
     }
     let blocks = body.content.into_iter().flatten().map(|block| (block.get().into(), None));
-    turn(body.stop_reason.as_deref(), blocks)
+    turn(stop(body.stop_reason.as_deref())?, blocks)
 }
 
 /// Whether a stop reason announces a call, if it says that the turn is finished.
@@ -56,10 +56,9 @@ pub(super) fn stop(reason: Option<&str>) -> Read<bool> {
 
 /// Each block comes as JSON, and from a stream with the text of its input, which may not be JSON.
 pub(super) fn turn(
-    stop_reason: Option<&str>,
-    blocks: impl Iterator<Item = (String, Option<String>)>,
+    announces_call: bool,
+    blocks: impl IntoIterator<Item = (String, Option<String>)>,
 ) -> Read<Turn> {
-    let announces_call = stop(stop_reason)?;
     let (mut outputs, mut echo, mut is_split) = (Outputs::default(), Vec::new(), false);
     for (json, streamed_input) in blocks {
         let block: Block = object(&json)?;

@@ -5,7 +5,9 @@ use serde_json::value::RawValue;
 
 use super::call::ToolCall;
 use super::echo::Echo;
-use super::envelope::{Function, FunctionCall, finished, is_filled, object, parse, spelled, texts};
+use super::envelope::{
+    Function, FunctionCall, Part, finished, is_filled, object, parse, spelled, texts,
+};
 use super::error::{BodyError, Read};
 use super::turn::{Outputs, Turn};
 
@@ -87,8 +89,12 @@ pub(super) fn turn(stop: Read<bool>, json: String) -> Read<Turn> {
     let texts = match message.content.map(RawValue::get) {
         None => Vec::new(),
         Some(string) if string.starts_with('"') => vec![parse(string)?],
-        // Mistral splits one answer into parts around its references.
-        Some(parts) => vec![texts(parse(parts)?)?.concat()],
+        Some(parts) => {
+            let parts: Vec<Part> = parse(parts)?;
+            // Mistral splits one answer around its references.
+            let is_split = parts.iter().any(|part| part.r#type == "reference");
+            if is_split { vec![texts(parts)?.concat()] } else { texts(parts)? }
+        }
     };
     let has_reasoning = is_filled(message.reasoning) || is_filled(message.reasoning_content);
     Ok(Turn::new(Outputs { calls, texts, announces_call, has_reasoning }, Echo::Chat(json)))

@@ -98,7 +98,7 @@ pub(super) fn finished(arguments: String) -> String {
 /// One part of a message's content, in either of OpenAI's APIs.
 #[derive(Deserialize)]
 pub(super) struct Part {
-    r#type: String,
+    pub r#type: String,
     text: Option<String>,
 }
 

@@ -89,7 +89,8 @@ pub(super) fn read(json: &str) -> Read<Turn> {
         return Err(candidates(item.get()).err().unwrap_or(BodyError::Malformed));
     }
     only(candidates(json)?.iter().map(|candidate| {
-        turn(candidate.finish_reason.as_deref(), candidate.parts().map(Into::into).collect())
+        stop(candidate.finish_reason.as_deref())?;
+        turn(candidate.parts().map(Into::into).collect())
     }))
 }
 
@@ -127,8 +128,8 @@ pub(super) fn stop(reason: Option<&str>) -> Read<()> {
     }
 }
 
-pub(super) fn turn(reason: Option<&str>, parts: Vec<String>) -> Read<Turn> {
-    stop(reason)?;
+pub(super) fn turn(parts: Vec<String>) -> Read<Turn> {
+    let mut awaits_server = false;
     let (mut outputs, mut text) = (Outputs::default(), String::new());
     for json in &parts {
         let part: Part = object(json)?;
@@ -137,10 +138,10 @@ pub(super) fn turn(reason: Option<&str>, parts: Vec<String>) -> Read<Turn> {
             continue;
         }
         // Text before a tool that Gemini ran itself is commentary.
-        let server_tool =
-            [part.executable_code, part.code_execution_result, part.tool_call, part.tool_response];
-        if server_tool.iter().any(Option::is_some) {
+        let asks_server = part.executable_code.or(part.tool_call).is_some();
+        if asks_server || part.code_execution_result.or(part.tool_response).is_some() {
             text.clear();
+            awaits_server = asks_server;
         }
         // One answer may be split over parts. Two answers joined like this fail at `parse`.
         text.extend(part.text);
@@ -151,6 +152,10 @@ pub(super) fn turn(reason: Option<&str>, parts: Vec<String>) -> Read<Turn> {
             let arguments = finished(call.args.map_or("", RawValue::get).into());
             outputs.calls.push(ToolCall::read(call.name, call.id, arguments));
         }
+    }
+    // A stream says `STOP` before Gemini runs its code too, and could break off there.
+    if awaits_server && text.is_empty() && outputs.calls.is_empty() {
+        return Err(BodyError::Unfinished(None));
     }
     Ok(Turn::new(Outputs { texts: vec![text], ..outputs }, Echo::Parts(parts)))
 }

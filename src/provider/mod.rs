@@ -1,4 +1,5 @@
-//! Schemas in each provider's dialect, and answers out of their response bodies. No HTTP is done here.
+//! Schemas in each provider's dialect, turns out of their bodies and streams, and the messages
+//! that return a tool's result. No HTTP is done here.
 //!
 //! ```
 //! use anteroom::provider::Provider;
@@ -28,6 +29,7 @@ mod ollama;
 mod openai;
 mod responses;
 mod result;
+mod stream;
 mod turn;
 
 use std::borrow::Borrow;
@@ -37,6 +39,7 @@ use serde_json::{Value, json};
 pub use self::call::ToolCall;
 pub use self::declare::{mcp_schema, mcp_tool};
 pub use self::result::ToolResult;
+pub use self::stream::Stream;
 pub use self::turn::Turn;
 use crate::rejection::Rejection;
 pub use crate::schema::dialect::DialectError;
@@ -90,6 +93,16 @@ impl Provider {
     /// announced a call and sent none. The stage `input` if the body is too large.
     pub fn turn(self, body: impl AsRef<[u8]>) -> Result<Turn, Rejection> {
         Ok(self.read(body.as_ref())?.whole()?)
+    }
+
+    /// A reader for a streamed response: server-sent events, or for Ollama one object on each line.
+    pub fn stream(self) -> Stream {
+        match self {
+            Self::OpenAi | Self::OpenAiResponses => Stream::openai(),
+            Self::Anthropic => Stream::anthropic(),
+            Self::Gemini => Stream::gemini(),
+            Self::Ollama => Stream::ollama(),
+        }
     }
 
     /// The messages that return all of a turn's results. Append them right after [`Turn::messages`],

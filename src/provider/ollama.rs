@@ -45,15 +45,19 @@ pub(super) fn read(json: &str) -> Read<Turn> {
             format!(r#"{{"content":{content},"thinking":{thinking}}}"#)
         }
     };
-    turn(body.done == Some(true), body.done_reason.as_deref(), message)
+    stop(body.done == Some(true), body.done_reason.as_deref())?;
+    turn(message)
 }
 
-pub(super) fn turn(is_done: bool, reason: Option<&str>, message: String) -> Read<Turn> {
+pub(super) fn stop(is_done: bool, reason: Option<&str>) -> Read<()> {
     match reason {
-        Some("stop") if is_done => {}
-        Some("length") => return Err(BodyError::Truncated),
-        _ => return Err(BodyError::stopped_for(reason)),
+        Some("stop") if is_done => Ok(()),
+        Some("length") => Err(BodyError::Truncated),
+        _ => Err(BodyError::stopped_for(reason)),
     }
+}
+
+pub(super) fn turn(message: String) -> Read<Turn> {
     let Message { content, thinking, tool_calls } = object(&message)?;
     let outputs = Outputs {
         calls: tool_calls

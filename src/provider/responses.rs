@@ -11,8 +11,7 @@ use super::envelope::{Part, finished, is_object, object, parse, spelled, texts};
 use super::error::{BodyError, Read};
 use super::turn::{Outputs, Turn};
 
-/// An item's members have other types in other kinds, so most are read once the kind is known.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Item<'a> {
     r#type: String,
     status: Option<String>,
@@ -28,9 +27,26 @@ struct Item<'a> {
 }
 
 #[derive(Deserialize)]
+struct Kind {
+    r#type: String,
+}
+
+#[derive(Deserialize)]
 struct Tool {
     r#type: Option<String>,
     name: Option<String>,
+}
+
+impl<'a> Item<'a> {
+    /// In a kind of item that holds no answer, a member of the same name may have any type.
+    fn read(json: &'a str) -> Read<Self> {
+        object(json).or_else(|error| match object::<Kind>(json)?.r#type {
+            kind if matches!(&*kind, "message" | "function_call" | "custom_tool_call") => {
+                Err(error)
+            }
+            kind => Ok(Self { r#type: kind, ..Self::default() }),
+        })
+    }
 }
 
 /// Reads the items of a completed response, whose request declared `tools`.
@@ -40,7 +56,7 @@ pub(super) fn turn(items: Vec<String>, tools: Option<&RawValue>) -> Read<Turn> {
     let (mut is_waiting, mut open_shells) = (false, 0_usize);
     let mut declared = None;
     for json in &items {
-        let item: Item = object(json)?;
+        let item = Item::read(json)?;
         match item.r#type.as_str() {
             "message" => {
                 require_completed(item.status.as_deref())?;
