@@ -125,7 +125,10 @@ impl<C: Contract> Request<C> {
     /// Adds to a rejection that a normalisation would let the response pass, if it would.
     fn suggest(&self, response: Response, mut rejection: Rejection) -> Rejection {
         let could_help = match rejection.findings().first().map(|finding| finding.code()) {
-            Some(code::CODE_FENCE | code::LEADING_TEXT) => !self.unwrap,
+            // `[THINK]` reads as a broken list, and thinking can begin with a number.
+            Some(code::CODE_FENCE | code::LEADING_TEXT | code::SYNTAX | code::TRAILING_TEXT) => {
+                !self.unwrap
+            }
             _ => false,
         };
         let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);

@@ -43,7 +43,8 @@ impl<C: Contract> Request<C> {
         Self { tool: Some(name.into().into()), ..self }
     }
 
-    /// Whether to remove one leading `<think>` block and one outer code fence from a response.
+    /// Whether to remove one leading block of thinking and one outer code fence from a response.
+    /// The block is `<think>…</think>`, `[THINK]…[/THINK]`, or all up to a lone `</think>`.
     #[must_use]
     pub fn with_unwrap(self, unwrap: bool) -> Self {
         Self { unwrap, ..self }

@@ -1,2 +1,5 @@
 mod bodies;
 mod dialects;
+mod samples;
+mod streams;
+mod turns;
