@@ -81,7 +81,7 @@ pub(super) struct ResponseOptions {
     /// Accept a tool call under this name, where the tool is not named after the contract
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     tool: Option<String>,
-    #[arg(long, help = "Remove one leading <think> block and one outer code fence")]
+    #[arg(long, help = "Remove one leading block of thinking and one outer code fence")]
     unwrap: bool,
     /// Match quotes across whitespace, typographic quotes and dashes, and Unicode forms
     #[arg(long)]

@@ -9,7 +9,7 @@ use crate::digest::Digest;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Normalization {
-    /// A leading `<think>` block was removed.
+    /// A leading block of thinking, such as `<think>…</think>`, was removed.
     ThinkBlock,
     /// An outer code fence was removed.
     CodeFence,
