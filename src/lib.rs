@@ -56,6 +56,7 @@ mod schema;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod text;
+pub mod tools;
 pub mod types;
 
 #[doc(no_inline)]
@@ -83,6 +84,7 @@ mod pages {
         getting_started "docs/getting-started.md"
         contracts "docs/contracts.md"
         actions "docs/actions.md"
+        agents "docs/agents.md"
         providers "docs/providers.md"
         testing "docs/testing.md"
         command "docs/command.md"

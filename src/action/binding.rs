@@ -31,6 +31,9 @@ pub(super) struct Subject {
     pub version: u32,
     pub operation: String,
     pub proposal_digest: Digest,
+    /// Of the proposal without its quotes, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values_digest: Option<Digest>,
     /// There is none in a record of format 1, and before `authorize`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
@@ -74,6 +77,7 @@ impl Subject {
             version: A::VERSION,
             operation: operation_of(checked.request())?.into(),
             proposal_digest: checked.digests().proposal,
+            values_digest: checked.values_digest(),
             owner,
         })
     }
@@ -94,6 +98,12 @@ impl Subject {
     pub fn has_digest_of<A: Action>(&self, checked: &Checked<A>) -> bool {
         let digests = checked.digests();
         self.proposal_digest == if self.format() == 1 { digests.json } else { digests.proposal }
+    }
+
+    /// As [`is_about`](Self::is_about), but other quotes for the same values make no other operation.
+    pub fn is_retried_by<A: Action>(&self, now: &Self, checked: &Checked<A>) -> bool {
+        let requoted = || Self { proposal_digest: self.proposal_digest, ..now.clone() };
+        self.is_about(now, checked) || self.values_digest.is_some() && *self == requoted()
     }
 
     /// Whether this, which was stored, is about `now`, the subject of `checked`.

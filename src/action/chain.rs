@@ -110,8 +110,8 @@ impl<A: Action> Checked<A> {
             let flags = Findings::of::<A>(Stage::Reference, |findings| {
                 self.proposal().verify(request.context(), &facts, findings)
             })?;
-            if let Some(reviewed) = &self.record().trail.reviewed {
-                binding::require_facts(reviewed.facts_digest, facts_digest)?;
+            if let Some(then) = self.record().trail.reviewed.as_ref().and_then(|r| r.facts_digest) {
+                binding::require_facts(then, facts_digest)?;
             }
             let binding = Binding {
                 subject,

@@ -52,6 +52,7 @@ mod permit;
 mod receipt;
 mod resume;
 mod review;
+mod step;
 
 use serde::Serialize;
 
@@ -60,6 +61,7 @@ pub use self::chain::{Approved, Authorized, Route, Verified};
 pub use self::permit::{Begin, Permit, Replay};
 pub use self::receipt::Receipt;
 pub use self::review::{Decision, PendingFlag, PendingReview};
+pub use self::step::{Parked, Step};
 #[cfg(doc)]
 use crate::Checked;
 use crate::contract::{Contract, Findings};

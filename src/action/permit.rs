@@ -65,7 +65,7 @@ fn replay<A: Action>(
     mut audit: Audit,
 ) -> Result<Replay, Rejection> {
     // One answer for all three, so that a stranger cannot guess at what the owner proposed.
-    if !receipt.subject().is_about(subject, checked) {
+    if !receipt.subject().is_retried_by(subject, checked) {
         let message =
             "expected an operation id that has not been used for another proposal, caller or scope";
         return Err(Rejection::whole(Stage::Execution, code::OPERATION_CONFLICT, message));
@@ -106,14 +106,15 @@ impl<A: Action> Approved<A> {
             binding::require_facts(bound.facts_digest, binding::facts_digest(&facts)?)
         };
         still_holds().map_err(refused)?;
-        Ok(Begin::Execute(Permit {
-            case: Case { facts, ..self.case },
-            issued_at: unix_seconds(now),
-        }))
+        Ok(Begin::Execute(Permit::issue(Case { facts, ..self.case }, now)))
     }
 }
 
 impl<A: Action> Permit<A> {
+    pub(super) fn issue(case: Case<A>, now: SystemTime) -> Self {
+        Self { case, issued_at: unix_seconds(now) }
+    }
+
     /// The application's id for the operation. A remote effect should use it as its idempotency key.
     pub fn operation(&self) -> &str {
         &self.case.binding.subject.operation

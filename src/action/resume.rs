@@ -57,6 +57,22 @@ impl<A: Action> Request<A> {
         Ok(checked)
     }
 
+    /// Checks a stored proposal against the sources as they are now, where [`resume`](Self::resume)
+    /// would say `stale`. Verify it against today's facts and authorize it. It then always goes to
+    /// review, with today's flags, and no earlier decision holds unless nothing has moved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`resume`](Self::resume), apart from `stale`. If a quote is gone, that is `quote_not_found`.
+    pub fn review_again(&self, pending: &PendingReview) -> Result<Checked<A>, Rejection> {
+        let mut unbound = pending.clone();
+        unbound.0.binding.sources_digest = binding::sources_digest(self.sources());
+        unbound.0.flags.clear();
+        let mut checked = self.resume(&unbound)?;
+        checked.trail_mut().reviewed.iter_mut().for_each(|reviewed| reviewed.facts_digest = None);
+        Ok(checked)
+    }
+
     /// Checks a reviewer's version in place of a pending proposal. It is a new proposal: it has to be
     /// verified, authorized for the same caller, and decided on its own
     /// [`pending_review`](super::Authorized::pending_review). Values that the reviewer left alone stay
@@ -167,7 +183,7 @@ fn pointers(paths: &[impl AsRef<str>]) -> Vec<Pointer> {
 }
 
 fn reviewed(pending: &PendingReview, is_format_1_text: bool) -> Reviewed {
-    let (facts_digest, caller) = (pending.0.binding.facts_digest, pending.caller());
+    let (facts_digest, caller) = (Some(pending.0.binding.facts_digest), pending.caller());
     Reviewed { facts_digest, caller: caller.map(String::from), is_format_1_text }
 }
 

@@ -37,6 +37,9 @@ pub(super) struct Pending {
     /// Whether the request folded quotes. Format 1 does not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fold_quotes: Option<bool>,
+    /// The tool's name, if it is not the contract's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
     pub audit: Audit,
 }
 
@@ -127,8 +130,14 @@ impl PendingReview {
             flags: checked.flags().iter().map(stored).collect(),
             repaired: checked.repaired().iter().map(Pointer::capped).collect(),
             fold_quotes: Some(checked.request().fold_quotes),
+            tool: Some(checked.request().tool()).filter(|&tool| tool != A::NAME).map(String::from),
             audit,
         }))
+    }
+
+    /// The name of the tool that was called. It is the contract's, unless the request gave another.
+    pub fn tool(&self) -> &str {
+        self.0.tool.as_deref().unwrap_or(&self.0.binding.subject.contract)
     }
 
     /// The application's id for the operation.

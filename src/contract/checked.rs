@@ -56,7 +56,8 @@ pub(crate) struct Trail {
 
 /// What a proposal was sent to review with, once it has come back from there.
 pub(crate) struct Reviewed {
-    pub facts_digest: Digest,
+    /// There is none if it is to be reviewed again, whatever the facts are now.
+    pub facts_digest: Option<Digest>,
     /// A review of format 1 names none.
     pub caller: Option<String>,
     /// The proposal is the one that a review of format 1 holds, and no edit of it.
@@ -115,7 +116,6 @@ impl<C: Contract> Checked<C> {
     }
 
     /// [`to_json`](Self::to_json) with each string as the proposal holds it, if any differs.
-    #[cfg_attr(not(feature = "page"), allow(dead_code))]
     pub(crate) fn respelled_json(&self) -> Option<Value> {
         self.record.respelled.as_deref().map(Self::value_of)
     }
@@ -218,6 +218,10 @@ impl<C: Contract> Checked<C> {
         restored.retain(|flag| !keys.contains(&flag.key()));
         trail.restored_flags = restored.len();
         flags.extend(raised.into_iter().chain(restored));
+    }
+
+    pub(super) fn request_mut(&mut self) -> &mut Request<C> {
+        &mut self.request
     }
 
     pub(crate) fn trail_mut(&mut self) -> &mut Trail {

@@ -6,6 +6,7 @@ mod checked;
 mod context_file;
 mod digests;
 mod findings;
+mod operation;
 mod request;
 mod response;
 mod task;

@@ -57,6 +57,16 @@ impl<C: Contract> Request<C> {
         Self { fold_quotes, ..self }
     }
 
+    /// The operation id, if one is set. Look the stored receipt up under it.
+    pub fn operation(&self) -> Option<&str> {
+        self.operation.as_deref()
+    }
+
+    /// The name of the tool whose calls it checks.
+    pub fn tool(&self) -> &str {
+        self.tool.as_deref().unwrap_or(C::NAME)
+    }
+
     /// The trusted context.
     pub fn context(&self) -> &C::Context {
         &self.context

@@ -3,7 +3,7 @@ use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::fold::Folded;
 use crate::digest::Digest;
@@ -235,6 +235,54 @@ impl Source {
 
     pub(super) fn folded(&self) -> &Folded {
         self.folded.get_or_init(|| Folded::new(&self.text))
+    }
+}
+
+/// A source as it is stored, and as a context file may give it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored<Text> {
+    text: Text,
+    origin: Origin,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    locale: Option<Locale>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    written_on: Option<Date>,
+}
+
+impl Serialize for Source {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored {
+            text: &self.text,
+            origin: self.origin,
+            locale: self.locale,
+            written_on: self.written_on,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Source {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { text, origin, locale, written_on } = Stored::deserialize(deserializer)?;
+        Ok(Self { locale, written_on, ..Self::new(text, origin) })
+    }
+}
+
+/// As a map from each id to its text, origin, locale and date. It fails if two sources share an id.
+impl Serialize for Sources {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.has_repeated_id() {
+            return Err(serde::ser::Error::custom(Self::REPEATED_ID));
+        }
+        serializer.collect_map(self.entries())
+    }
+}
+
+impl<'de> Deserialize<'de> for Sources {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let by_id = BTreeMap::<String, Source>::deserialize(deserializer)?;
+        Ok(by_id.into_iter().fold(Self::new(), |sources, (id, source)| sources.with(id, source)))
     }
 }
 

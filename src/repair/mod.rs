@@ -188,6 +188,12 @@ impl Feedback {
     }
 }
 
+impl From<Feedback> for Rejection {
+    fn from(feedback: Feedback) -> Self {
+        feedback.0
+    }
+}
+
 impl<C: Contract> fmt::Debug for Repair<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Repair").field("ledger", &self.ledger).finish_non_exhaustive()

@@ -28,7 +28,9 @@ pub(super) fn read<'a>(start: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<C
     let mut figure = complete(start, readings, end);
     if is_broken {
         figure.doubt = Some(Doubt::Broken);
-    } else if end.continues_with("/") && !end.next().next().continues_with("./-") {
+    } else if end.continues_with("/") && !end.next().next().continues_with("./-")
+        || is_shifted(start)
+    {
         figure.doubt = Some(Doubt::Neighbour);
     }
     let has_dot = end.previous().is_mark(".");
@@ -37,6 +39,14 @@ pub(super) fn read<'a>(start: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<C
         return None;
     }
     Some(last_of_range(start, figures).unwrap_or(end))
+}
+
+/// "the day before 4 March" and "zwei Wochen nach dem 4. März" are other days.
+fn is_shifted(start: Cursor) -> bool {
+    let follows_shift =
+        |at: Cursor| at.behind(Role::Shift).is_some_and(|(_, word)| word.follows(Role::Days));
+    follows_shift(start)
+        || start.behind(Role::BeforeDay).is_some_and(|(_, article)| follows_shift(article))
 }
 
 fn written(start: Cursor<'_>) -> Option<Written<'_>> {

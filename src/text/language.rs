@@ -173,6 +173,8 @@ pub(super) enum Role {
     Which,
     /// Stands before or after a span of days, with the value 1 or -1: "*in* 3 days", "3 days *ago*".
     Distance,
+    /// Moves a date by the span before it: "the day *before* 4 March".
+    Shift,
     /// Its value is its length in days: "week".
     Days,
     /// "*at* 7".

@@ -92,8 +92,10 @@ fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Curso
     let has_ring = matches!(start.language(), Some("es" | "it" | "pt"))
         && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
     let is_ordinal = (has_ending || has_dotted_ending || has_ring) && number.last_digits == 0;
-    let goes_on =
-        has_letters && end.next().touches() && end.next().is_digits() && !end.is(Role::ShortScale);
+    // A scan may have a letter for a digit: `1O.50`.
+    let has_digits = end.next().touches() && end.next().is_digits()
+        || end.text().len() == 1 && end.next().continues_with(".,");
+    let goes_on = has_letters && has_digits && !end.is(Role::ShortScale);
     let is_exponent = start.touches() && before.is_word() && number.readings.is_empty();
     if !(begins_before || is_ordinal || goes_on || is_exponent) {
         return None;

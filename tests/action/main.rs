@@ -31,6 +31,7 @@ mod resume;
 mod review;
 mod rule_flags;
 mod stored;
+mod tools;
 
 use std::time::{Duration, SystemTime};
 

@@ -39,7 +39,7 @@ fn a_quote_cannot_cut_a_number_or_a_range() {
         ("8 / «9»", "9"),
         ("8 -«9»", "-9"),
         ("8- «9»", "9"),
-        ("8 up to «10»", "10"),
+        ("8 up to «10»", "8 and 10"),
         ("7\n- «8»", "8"),
         ("between 8, «10»", "10"),
     ]);
@@ -200,4 +200,15 @@ fn a_figure_takes_in_no_more_than_its_own_tokens() {
         ("ab10:30", ""),
         ("this is the 2nd 8 pages", "8"),
     ]);
+}
+
+#[test]
+fn words_that_move_a_figure_leave_it_in_doubt() {
+    for source in ["the day before 4 March 2027", "zwei Tage nach dem 4. März 2027"] {
+        assert!(flag::<Date, NONE>(source, "2027-03-04").starts_with("ambiguous"), "for {source}");
+    }
+    assert_eq!(flag::<Date, NONE>("for 3 days from 4 March 2027", "2027-03-04"), "ok");
+    for (source, value) in [("four score", 4), ("$12 G", 12), ("$1O.50", 1), ("$1O.50", 50)] {
+        assert_ne!(flag::<u8, NONE>(source, value), "ok", "for {source}");
+    }
 }

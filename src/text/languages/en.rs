@@ -31,7 +31,7 @@ pub(super) const ENGLISH: Language = Language {
         counting(Scale, 6, 3, "million|mn|mln billion|bn|bln trillion|tn?|trn|tln quadrillion"),
         counting(ShortScale, 3, 3, "k|grand m|mil|mill b|bil"),
         counting(MoneyScale, 5, 1, "l mm"),
-        valued(MoneyScale, 12, "t"),
+        counting(MoneyScale, 3, 9, "g t"),
         words(ForeignScale, "thou thous mils mms bill trill zillion arab kharab mills crs lk"),
         words(ScaleNote, "thousands millions billions"),
         words(Dozen, "dozen dozens doz dz dozs"),
@@ -41,7 +41,7 @@ pub(super) const ENGLISH: Language = Language {
         valued(Fraction, 1, "half third quarter fourth fifth sixth seventh eighth ninth tenth"),
         words(Vague, "few several couple couple_of many some quarter quarter_of quarters_of third_of \
             thirds_of tenth_of half_of"),
-        words(Roughly, "odd something ish s and_a_quarter and_a_third and_a_bit"),
+        words(Roughly, "odd score something ish s and_a_quarter and_a_third and_a_bit"),
         words(OrdinalSuffix, "st nd rd th"),
         words(Heading, "option phase step stage version variant tier plan item position pos chapter section \
             figure"),
@@ -55,7 +55,7 @@ pub(super) const ENGLISH: Language = Language {
             sterling|pounds_sterling|quid|gbp=GBP yen|jpy=JPY rupee|rupees=Rs franc|francs|chf=CHF cad=CAD \
             aud=AUD pln=PLN inr=INR ringgit=MYR yuan|rmb=CNY"),
         words(Ledger, "cr dr db od c_r"),
-        words(To, "to till through thru"),
+        words(To, "to till through thru up_to"),
         words(Or, "or"),
         words(Between, "between"),
         words(Hedge, "maybe perhaps about around approx approximately even max possibly at_most"),
@@ -87,6 +87,7 @@ pub(super) const ENGLISH: Language = Language {
         counting(Which, -1, 1, "last this|this_coming|coming next"),
         valued(Distance, 1, "in from_now from_today"),
         valued(Distance, -1, "ago"),
+        words(Shift, "before after prior_to following"),
         counting(Days, 1, 6, "day|days week|weeks"),
         words(At, "at around by until till from"),
         words(OClock, "o_clock oclock"),

@@ -63,6 +63,7 @@ pub(super) const SPANISH: Language = Language {
         counting(MonthOffset, -1, 1, "del_mes_pasado de_este_mes del_próximo_mes|del_mes_que_viene"),
         counting(Which, -1, 1, "pasado este próximo|que_viene"),
         counting(Distance, -1, 2, "hace en|dentro_de"),
+        words(Shift, "antes_de antes_del después_de después_del"),
         counting(Days, 1, 6, "día|días semana|semanas"),
         words(At, "las la"),
         words(OClock, "en_punto"),

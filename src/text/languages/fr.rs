@@ -60,6 +60,7 @@ pub(super) const FRENCH: Language = Language {
         counting(MonthOffset, -1, 1, "du_mois_dernier de_ce_mois du_mois_prochain"),
         counting(Which, -1, 1, "dernier ce prochain"),
         counting(Distance, -1, 2, "il_y_a dans"),
+        words(Shift, "avant après"),
         counting(Days, 1, 6, "jour|jours semaine|semaines"),
         words(At, "à vers dès"),
         valued(OClock, 1, "h heure heures"),

@@ -61,6 +61,7 @@ pub(super) const ITALIAN: Language = Language {
         counting(MonthOffset, -1, 1, "del_mese_scorso di_questo_mese del_mese_prossimo|del_prossimo_mese"),
         counting(Which, -1, 1, "scorso|scorsa questo|questa prossimo|prossima"),
         counting(Distance, -1, 2, "fa tra|fra"),
+        words(Shift, "prima_del prima_di dopo"),
         counting(Days, 1, 6, "giorno|giorni settimana|settimane"),
         words(At, "alle dalle ore le? all"),
         words(OClock, "in_punto"),

@@ -58,6 +58,7 @@ pub(super) const DUTCH: Language = Language {
         counting(MonthOffset, -1, 1, "van_vorige_maand van_deze_maand van_volgende_maand"),
         counting(Which, -1, 1, "afgelopen|vorige deze|aanstaande|komende volgende"),
         counting(Distance, -1, 2, "geleden over?"),
+        words(Shift, "voor na"),
         counting(Days, 1, 6, "dag|dagen week|weken"),
         words(At, "om rond vanaf"),
         valued(OClock, 1, "uur u"),

@@ -60,6 +60,7 @@ pub(super) const PORTUGUESE: Language = Language {
         counting(MonthOffset, -1, 1, "do_mês_passado deste_mês do_próximo_mês|do_mês_que_vem"),
         counting(Which, -1, 1, "passado|passada|último|última este|esta|neste|nesta próximo|próxima|que_vem"),
         counting(Distance, -1, 2, "há|atrás em|daqui_a|dentro_de"),
+        words(Shift, "antes_de antes_do depois_de depois_do após"),
         counting(Days, 1, 6, "dia|dias semana|semanas"),
         words(At, "às? à das?"),
         words(OClock, "em_ponto"),

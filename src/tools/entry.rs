@@ -1,0 +1,182 @@
+//! One tool of a toolbox, behind an interface that does not name its contract.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::action::PendingReview;
+use crate::contract::{Checked, Contract, Request};
+use crate::evidence::Sources;
+use crate::provider::{self, DialectError, Provider, ToolCall};
+use crate::rejection::Rejection;
+use crate::repair::Attempt;
+
+/// An enum of tools. [`toolbox!`](crate::toolbox) implements it.
+pub trait Tools: Sized + 'static {
+    /// What the application gives the [`Toolbox`](super::Toolbox), from which each contract gets its own.
+    type Context;
+
+    #[doc(hidden)]
+    fn entries() -> Vec<Box<dyn Entry<Self>>>;
+
+    /// The `tools` of a request to this provider.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Provider::tool`].
+    fn declarations(provider: Provider) -> Result<Vec<Value>, DialectError> {
+        let mut all: Vec<_> = Self::entries()
+            .iter()
+            .map(|tool| tool.declare(Some(provider)))
+            .collect::<Result<_, _>>()?;
+        if provider == Provider::Gemini {
+            // Gemini's `tools` are kinds of tool, and all functions belong in one.
+            let functions: Vec<_> = all
+                .iter_mut()
+                .filter_map(|tool| tool.pointer_mut("/functionDeclarations/0").map(Value::take))
+                .collect();
+            all = vec![serde_json::json!({"functionDeclarations": functions})];
+        }
+        Ok(all)
+    }
+
+    /// The `tools` of an answer to MCP's `tools/list`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`mcp_tool`](provider::mcp_tool).
+    fn mcp_declarations() -> Result<Vec<Value>, DialectError> {
+        Self::entries().iter().map(|tool| tool.declare(None)).collect()
+    }
+}
+
+/// What a toolbox gives to each tool's request.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Setting<X> {
+    pub(super) intent: String,
+    pub(super) context: X,
+    pub(super) sources: Sources,
+    pub(super) unwrap: bool,
+    pub(super) fold_quotes: bool,
+}
+
+/// A call that passed, and how many paths a repair changed. A fresh start counts as the most.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Passed<T> {
+    pub(super) tool: T,
+    pub(super) changes: usize,
+}
+
+#[doc(hidden)]
+pub trait Entry<T: Tools>: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    /// For a provider, or else for MCP.
+    fn declare(&self, provider: Option<Provider>) -> Result<Value, DialectError>;
+
+    /// Checks a call as the attempt after `earlier`.
+    fn check(
+        &self,
+        setting: &Setting<T::Context>,
+        earlier: &[ToolCall],
+        call: &ToolCall,
+    ) -> Result<Passed<T>, Rejection>;
+
+    /// `None` if the review is of another tool.
+    fn resume(
+        &self,
+        setting: &Setting<T::Context>,
+        review: &PendingReview,
+        then: Option<&Sources>,
+    ) -> Option<Result<T, Rejection>>;
+}
+
+#[doc(hidden)]
+pub type Resume<C> = fn(&Request<C>, &PendingReview) -> Result<Checked<C>, Rejection>;
+
+#[doc(hidden)]
+pub struct Typed<T: Tools, C: Contract> {
+    pub name: &'static str,
+    pub doc: &'static [&'static str],
+    pub wrap: fn(Checked<C>) -> T,
+    pub context: fn(&T::Context) -> C::Context,
+    /// An action's `resume` and `review_again`.
+    pub resume: Option<[Resume<C>; 2]>,
+}
+
+impl<T: Tools, C: Contract> Typed<T, C> {
+    fn request(&self, setting: &Setting<T::Context>, sources: &Sources) -> Request<C> {
+        let request = Request::new((self.context)(&setting.context), sources.clone());
+        request
+            .with_tool(self.name)
+            .with_unwrap(setting.unwrap)
+            .with_fold_quotes(setting.fold_quotes)
+    }
+
+    fn description(&self) -> String {
+        if self.doc.is_empty() {
+            let schema = crate::schema::<C>();
+            return schema.get("description").and_then(Value::as_str).unwrap_or(self.name).into();
+        }
+        self.doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn declare(&self, provider: Option<Provider>) -> Result<Value, DialectError> {
+        match provider {
+            Some(provider) => provider.tool::<C>(self.name, &self.description()),
+            None => provider::mcp_tool::<C>(self.name, &self.description()),
+        }
+    }
+
+    fn check(
+        &self,
+        setting: &Setting<T::Context>,
+        earlier: &[ToolCall],
+        call: &ToolCall,
+    ) -> Result<Passed<T>, Rejection> {
+        let request = self.request(setting, &setting.sources);
+        let checked = if earlier.is_empty() {
+            request.check(call)?
+        } else {
+            // The sources may have grown since, so the earlier attempts are judged anew.
+            let mut repair = request.repair(u32::MAX);
+            earlier.iter().for_each(|attempt| drop(repair.submit(attempt)));
+            match repair.submit(call) {
+                Attempt::Checked(checked) => checked,
+                Attempt::Retry(feedback) => return Err(feedback.into()),
+                Attempt::Rejected(rejection) => return Err(rejection),
+            }
+        };
+        let changes = if checked.repaired().iter().any(|path| path == "") {
+            usize::MAX
+        } else {
+            checked.repaired().len()
+        };
+        Ok(Passed { tool: (self.wrap)(checked.with_derived_operation(&setting.intent)), changes })
+    }
+
+    fn resume(
+        &self,
+        setting: &Setting<T::Context>,
+        review: &PendingReview,
+        then: Option<&Sources>,
+    ) -> Option<Result<T, Rejection>> {
+        let [resume, again] = self.resume.filter(|_| review.tool() == self.name)?;
+        let request = self.request(setting, then.unwrap_or(&setting.sources));
+        Some(if then.is_some() { resume } else { again }(&request, review).map(self.wrap))
+    }
+}
+
+impl<T: Tools, C: Contract> fmt::Debug for Typed<T, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Typed").field(&self.name).finish()
+    }
+}
