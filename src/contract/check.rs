@@ -107,7 +107,7 @@ impl<C: Contract> Request<C> {
 
     /// The model's own bytes.
     pub(crate) fn payload<'a>(&self, response: Response<'a>) -> Result<Cow<'a, [u8]>, Rejection> {
-        response.payload(self.tool.as_deref().unwrap_or(C::NAME), &C::LIMITS)
+        response.payload(self.tool(), &C::LIMITS)
     }
 
     fn unwrapped<'a>(&self, payload: &'a [u8]) -> Unwrapped<'a> {
