@@ -11,7 +11,7 @@ use crate::decode::{self, Accepted};
 use crate::digest::Digest;
 use crate::evidence::{self, Claims, Count, Flag, References, Tally};
 use crate::rejection::{Finding, Pointer, Rejection, Stage, code};
-use crate::schema::Outline;
+use crate::schema::{Outline, Shape};
 
 impl<C: Contract> Request<C> {
     /// Takes a response through every stage up to `source`.
@@ -107,7 +107,14 @@ impl<C: Contract> Request<C> {
 
     /// The model's own bytes.
     pub(crate) fn payload<'a>(&self, response: Response<'a>) -> Result<Cow<'a, [u8]>, Rejection> {
-        response.payload(self.tool(), &C::LIMITS)
+        let payload = response.payload(self.tool(), &C::LIMITS)?;
+        // A unit struct is null in JSON, but a call without arguments carries `{}`.
+        let is_empty_call = !matches!(response.0, Form::Text(_))
+            && matches!(payload.trim_ascii(), [b'{', inside @ .., b'}'] if inside.trim_ascii().is_empty());
+        let is_unit = || {
+            Outline::borrowed::<C>().shapes(Outline::ROOT).all(|shape| matches!(shape, Shape::Null))
+        };
+        Ok(if is_empty_call && is_unit() { b"null".into() } else { payload })
     }
 
     fn unwrapped<'a>(&self, payload: &'a [u8]) -> Unwrapped<'a> {

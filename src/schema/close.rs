@@ -42,10 +42,6 @@ fn require_what_is_written(read: &mut Value, written: &Value) {
                 .any(|n| n == *name)
         };
         let required: Vec<String> = members.keys().filter(is_required).cloned().collect();
-        for name in &required {
-            let member = read.get_mut("properties").and_then(|members| members.get_mut(name));
-            member.and_then(Value::as_object_mut).and_then(|m| m.shift_remove("default"));
-        }
         if !required.is_empty() {
             read.insert("required".into(), required.into());
         }

@@ -1,7 +1,8 @@
 //! Which bounds each provider takes, and how the others are put into words.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::pattern::{self, Engine, MAX_REPETITIONS};
 use super::provider::Dialect;
 use crate::schema::document::{Object, VERSION_TITLE, types};
 
@@ -25,47 +26,45 @@ const BOUNDS: [(&str, &str, &str); 13] = [
     ("uniqueItems", "No item may repeat", "."),
 ];
 
+/// A bound as the provider gets it, or `None` if it is only described.
+fn sent(dialect: Dialect, keyword: &str, value: &Value) -> Option<Value> {
+    if keyword != "pattern" {
+        return (takes(dialect, keyword, value) && is_exact_in_a_double(value))
+            .then(|| value.clone());
+    }
+    let engine = match dialect {
+        // llama.cpp serves OpenAI's APIs too, and an MCP client may pass a schema on to it.
+        Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp => Engine::LlamaCpp,
+        Dialect::Anthropic => Engine::Anthropic,
+        Dialect::Gemini | Dialect::OllamaTool => return None,
+    };
+    pattern::rewrite(value.as_str()?, engine).map(Value::from)
+}
+
 fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
+    let is_long = (keyword.ends_with("Length") || keyword.ends_with("Items"))
+        && value.as_f64().is_some_and(|count| count > MAX_REPETITIONS.into());
     match (dialect, keyword) {
-        (Dialect::Mcp, "format") => STRING_FORMATS.contains(&text) || text == "uri",
-        (Dialect::Mcp, _) => true,
+        (Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp, _) if is_long => false,
+        (Dialect::Anthropic | Dialect::Mcp, "format") => {
+            STRING_FORMATS.contains(&text) || text == "uri"
+        }
+        (Dialect::Mcp, _) => keyword != "not",
         (Dialect::OllamaTool, _) | (_, "uniqueItems" | "not") => false,
         (Dialect::OpenAi, "format") => STRING_FORMATS.contains(&text),
         // OpenAI lists string lengths neither as supported nor as refused.
         (Dialect::OpenAi, _) => !keyword.ends_with("Length"),
-        (Dialect::Anthropic, "format") => STRING_FORMATS.contains(&text) || text == "uri",
-        (Dialect::Anthropic, "pattern") => is_simple(text),
         (Dialect::Anthropic, "minItems") => *value == 0 || *value == 1,
         (Dialect::Anthropic, _) => false,
         (Dialect::Gemini, "format") => ["date-time", "date", "time"].contains(&text),
         (Dialect::Gemini, _) => ["minimum", "maximum", "minItems", "maxItems"].contains(&keyword),
         (Dialect::Ollama, "format") => ["date-time", "date", "time", "uuid"].contains(&text),
-        (Dialect::Ollama, "pattern") => {
-            text.starts_with('^') && text.ends_with('$') && is_simple(text)
-        }
-        // A grammar spells out every repetition, and llama.cpp gives up on thousands.
-        (Dialect::Ollama, "maxLength" | "maxItems") => {
-            value.as_u64().is_some_and(|most| most <= 1000)
-        }
         (Dialect::Ollama, _) => keyword != "multipleOf",
     }
 }
 
-/// Whether a pattern is free of lookaround, word boundaries, backreferences and long repetitions.
-fn is_simple(pattern: &str) -> bool {
-    let mut escapes = pattern.split('\\').skip(1).filter_map(|rest| rest.chars().next());
-    let mut counts = pattern
-        .split('{')
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0))
-        .flat_map(|c| c.split(','));
-    !["(?=", "(?!", "(?<=", "(?<!"].iter().any(|look| pattern.contains(look))
-        && !escapes.any(|c| matches!(c, 'b' | 'B' | 'k' | '1'..='9'))
-        && counts.all(|count| count.len() <= 2)
-}
-
-/// Copies a schema's constants, bounds and description into its translation.
+/// Copies a schema's constants, bounds, default and description into its translation.
 pub(super) fn carry(schema: &Object, written: &mut Object, dialect: Dialect) {
     let text = |from: &Object, keyword| from.get(keyword).and_then(Value::as_str).map(String::from);
     // The root's title is only the type's name.
@@ -75,20 +74,29 @@ pub(super) fn carry(schema: &Object, written: &mut Object, dialect: Dialect) {
     let mut notes: Vec<String> =
         own.into_iter().chain([text(written, "description")]).flatten().collect();
 
+    // A default of null tells the model nothing that the type does not.
+    if let Some(default) = schema.get("default").filter(|default| !default.is_null()) {
+        notes.push(format!("Default: {default}."));
+        if dialect == Dialect::Mcp {
+            written.insert("default".into(), default.clone());
+        }
+    }
     let constants = schema.get("enum").and_then(Value::as_array).cloned();
     if let Some(values) = constants.or_else(|| schema.get("const").map(|only| vec![only.clone()])) {
         carry_constants(values, written, &mut notes, dialect);
     }
     let is_number = types(schema).iter().any(|kind| matches!(*kind, "integer" | "number"));
+    // Beside a union or a reference, Anthropic refuses a bound and llama.cpp passes over it.
+    let is_plain = !written.contains_key("anyOf") && !written.contains_key("$ref");
     for (keyword, before, after) in BOUNDS {
-        match schema.get(keyword) {
+        let bound = schema.get(keyword);
+        let sent = bound.filter(|_| is_plain).and_then(|bound| sent(dialect, keyword, bound));
+        match bound {
             None | Some(Value::Bool(false)) => {}
             // A width such as "uint8" says nothing that the bounds do not, and no provider lists it.
             Some(_) if keyword == "format" && is_number => {}
             Some(value) if keyword.starts_with("min") && keyword != "minimum" && *value == 0 => {}
-            Some(value) if takes(dialect, keyword, value) && is_exact_in_a_double(value) => {
-                written.insert(keyword.into(), value.clone());
-            }
+            Some(_) if sent.is_some() => written.extend(sent.map(|sent| (keyword.into(), sent))),
             Some(Value::Bool(true)) => notes.push(format!("{before}{after}")),
             Some(value) if *value == 1 => {
                 notes.push(format!("{before}1{}", after.replace("s.", ".")))
@@ -115,32 +123,50 @@ fn is_exact_in_a_double(bound: &Value) -> bool {
 }
 
 fn carry_constants(
-    mut values: Vec<Value>,
+    values: Vec<Value>,
     written: &mut Object,
     notes: &mut Vec<String>,
     dialect: Dialect,
 ) {
-    if dialect != Dialect::Gemini {
-        written.insert("enum".into(), values.into());
+    // Gemini's `enum` holds only strings and numbers.
+    let is_gemini = dialect == Dialect::Gemini;
+    if is_gemini && !values.iter().all(|v| v.is_string() || v.is_number() || v.is_null()) {
+        let listed: Vec<_> = values.iter().map(Value::to_string).collect();
+        notes.push(format!("Must be {}.", listed.join(" or ")));
         return;
     }
-    // Gemini's `enum` holds only strings and numbers.
-    let is_nullable = values.contains(&Value::Null);
-    values.retain(|value| !value.is_null());
-    if !values.iter().all(|value| value.is_string() || value.is_number()) {
-        notes.push(format!(
-            "Must be {}.",
-            values.iter().map(Value::to_string).collect::<Vec<_>>().join(" or ")
-        ));
-    } else if is_nullable {
-        let kinds: Vec<_> = types(written).into_iter().filter(|kind| *kind != "null").collect();
-        let listed =
-            serde_json::json!({"type": kinds.first().unwrap_or(&"string"), "enum": values});
-        written.shift_remove("type");
-        written.insert("anyOf".into(), serde_json::json!([listed, {"type": "null"}]));
+    // Anthropic refuses a list of types beside `enum`, and an MCP client may pass a schema on to it.
+    let needs_one_type = matches!(dialect, Dialect::Anthropic | Dialect::Mcp);
+    if (needs_one_type && types(written).len() > 1) || (is_gemini && values.contains(&Value::Null))
+    {
+        written.retain(|keyword, _| keyword == "description" || keyword == "default");
+        written.insert("anyOf".into(), by_type(&values).into());
     } else {
         written.insert("enum".into(), values.into());
     }
+}
+
+/// A schema for each type among the values.
+fn by_type(values: &[Value]) -> Vec<Value> {
+    let kind = |value: &Value| match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    };
+    let branch = |name: &str| {
+        let own: Vec<_> = values.iter().filter(|value| kind(value) == name).collect();
+        match name {
+            _ if own.is_empty() => None,
+            "null" => Some(json!({"type": name})),
+            _ => Some(json!({"type": name, "enum": own})),
+        }
+    };
+    let names = ["string", "integer", "number", "boolean", "array", "object", "null"];
+    names.into_iter().filter_map(branch).collect()
 }
 
 /// Folds the branches of documented unit variants into one `enum`, which counts as no union.

@@ -4,6 +4,7 @@
 //! does, never for less, so that whatever follows it and the described bounds decodes.
 
 mod keywords;
+mod pattern;
 mod provider;
 mod size;
 
@@ -21,12 +22,21 @@ pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Resu
         path: String::new(),
         open: vec![("#", 0)],
         omittable: 0,
-        recursive: Object::new(),
+        recursive: Vec::new(),
         nodes: 0,
     };
     let mut root = writer.node(schema)?;
+    // llama.cpp refuses `"$ref": "#"`, so a root that contains itself is a definition too.
+    let definitions =
+        writer.recursive.into_iter().map(|Definition { reference, name, written }| {
+            (name, if reference == "#" { root.clone() } else { written })
+        });
+    let definitions: Object = definitions.collect();
     if let Some(root) = root.as_object_mut() {
-        root.insert("$defs".into(), writer.recursive.into());
+        root.insert("$defs".into(), definitions.into());
+        if is_tool && types(root) == ["null"] {
+            declare_no_arguments(root);
+        }
     }
     if dialect == Dialect::Mcp {
         declare_object(&mut root);
@@ -46,6 +56,16 @@ pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Resu
     Ok(root)
 }
 
+/// A unit struct is null in JSON, but a call without arguments carries `{}`.
+fn declare_no_arguments(root: &mut Object) {
+    root.extend([
+        ("type".into(), "object".into()),
+        ("properties".into(), json!({})),
+        ("required".into(), json!([])),
+        ("additionalProperties".into(), false.into()),
+    ]);
+}
+
 /// An MCP client refuses every tool of a server if one root does not say `"type": "object"`.
 fn declare_object(root: &mut Value) {
     fn is_object(schema: &Value, root: &Value, depth: usize) -> bool {
@@ -56,15 +76,14 @@ fn declare_object(root: &mut Value) {
             _ => schema.get("type").map_or(schema.get("enum").is_none(), |kind| kind == "object"),
         }
     }
-    let is_unit = root.get("type").is_some_and(|kind| kind == "null");
-    let is_taken = is_unit || is_object(root, root, 8);
-    let Some(root) = root.as_object_mut().filter(|_| is_taken) else { return };
-    root.shift_insert(0, "type".into(), "object".into());
-    if is_unit {
-        root.insert("properties".into(), json!({}));
-        root.insert("additionalProperties".into(), false.into());
+    let is_taken = is_object(root, root, MAX_INDIRECTIONS);
+    if let Some(root) = root.as_object_mut().filter(|_| is_taken) {
+        root.shift_insert(0, "type".into(), "object".into());
     }
 }
+
+/// Unions and references that are followed from the root. An untagged enum can name itself.
+const MAX_INDIRECTIONS: usize = 8;
 
 /// Nodes after which inlining stops. It is beyond what any provider takes, and shared types can
 /// multiply without end.
@@ -80,8 +99,21 @@ struct Writer<'s> {
     open: Vec<(&'s str, usize)>,
     /// How many members on the way here may be left out.
     omittable: usize,
-    recursive: Object,
+    recursive: Vec<Definition<'s>>,
     nodes: usize,
+}
+
+/// A type that contains itself.
+struct Definition<'s> {
+    reference: &'s str,
+    name: String,
+    written: Value,
+}
+
+impl Definition<'_> {
+    fn link(&self) -> Object {
+        Object::from_iter([("$ref".into(), format!("#/$defs/{}", self.name).into())])
+    }
 }
 
 impl<'s> Writer<'s> {
@@ -105,15 +137,7 @@ impl<'s> Writer<'s> {
         let has_shape = |s: &&Object| {
             ["type", "enum", "const", "$ref", "anyOf", "oneOf"].iter().any(|k| s.contains_key(*k))
         };
-        let Some(schema) = schema.as_object().filter(has_shape) else {
-            return match self.dialect.is_closed() || *schema == false {
-                true => self.refuse(
-                    "a value of any shape",
-                    "give it a type, or take it as JSON in a string",
-                ),
-                false => Ok(json!({})),
-            };
-        };
+        let Some(schema) = schema.as_object().filter(has_shape) else { return self.any(schema) };
         let mut written = match (
             schema.get("$ref").and_then(Value::as_str),
             schema.get("anyOf").or(schema.get("oneOf")),
@@ -122,21 +146,33 @@ impl<'s> Writer<'s> {
             (_, Some(Value::Array(branches))) => self.union(branches)?,
             _ => self.plain(schema)?,
         };
-        if !written.contains_key("$ref") {
+        keywords::carry(schema, &mut written, self.dialect);
+        // OpenAI and Gemini take nothing beside a reference, not even a description.
+        if let Some(reference) = written.get("$ref").filter(|_| written.len() > 1) {
+            written.insert("anyOf".into(), json!([{"$ref": reference}]));
+            written.shift_remove("$ref");
+        }
+        Ok(written.into())
+    }
+
+    fn any(&self, schema: &Value) -> Result<Value> {
+        if self.dialect.is_closed() || *schema == false {
+            return self
+                .refuse("a value of any shape", "give it a type, or take it as JSON in a string");
+        }
+        let mut written = Object::new();
+        // llama.cpp reads `{}` as any object.
+        if self.dialect == Dialect::Ollama {
+            let kinds = json!(["string", "number", "boolean", "null", "array", "object"]);
+            written.insert("type".into(), kinds);
+        }
+        if let Some(schema) = schema.as_object() {
             keywords::carry(schema, &mut written, self.dialect);
         }
         Ok(written.into())
     }
 
     fn reference(&mut self, reference: &'s str) -> Result<Object> {
-        let name = definition_name(reference)
-            .map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-        let link = || {
-            Object::from_iter([(
-                "$ref".into(),
-                name.as_ref().map_or("#".into(), |n| format!("#/$defs/{n}")).into(),
-            )])
-        };
         if let Some((_, omittable)) = self.open.iter().find(|(open, _)| *open == reference) {
             return match self.dialect {
                 Dialect::Anthropic | Dialect::OllamaTool => self.refuse(
@@ -147,26 +183,39 @@ impl<'s> Writer<'s> {
                     "a type that must contain itself",
                     "give the recursive field `default` and `skip_serializing_if`",
                 ),
-                _ => {
-                    self.recursive.extend(name.clone().map(|name| (name, Value::Null)));
-                    Ok(link())
-                }
+                _ => Ok(self.define(reference)),
             };
         }
-        if name.as_ref().is_some_and(|name| self.recursive.contains_key(name)) {
-            return Ok(link());
+        if let Some(known) = self.recursive.iter().find(|known| known.reference == reference) {
+            return Ok(known.link());
         }
         self.open.push((reference, self.omittable));
         let written = self.node(resolve(self.root, reference).unwrap_or(&Value::Bool(true)))?;
         self.open.pop();
-        match (name.as_ref().and_then(|name| self.recursive.get_mut(name)), written) {
+        match (self.recursive.iter_mut().find(|known| known.reference == reference), written) {
             (Some(definition), written) => {
-                *definition = written;
-                Ok(link())
+                definition.written = written;
+                Ok(definition.link())
             }
             (None, Value::Object(written)) => Ok(written),
             (None, _) => Ok(Object::new()),
         }
+    }
+
+    /// A link to a type that is still being written, under a name that no other type has.
+    fn define(&mut self, reference: &'s str) -> Object {
+        if let Some(known) = self.recursive.iter().find(|known| known.reference == reference) {
+            return known.link();
+        }
+        let name = definition_name(reference).unwrap_or_else(|| "Root".into());
+        let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        while self.recursive.iter().any(|known| known.name == name) {
+            name.push('2');
+        }
+        let definition = Definition { reference, name, written: Value::Null };
+        let link = definition.link();
+        self.recursive.push(definition);
+        link
     }
 
     fn union(&mut self, branches: &'s [Value]) -> Result<Object> {

@@ -19,17 +19,18 @@ const OPENAI: &[Total] = &[
     ),
 ];
 
+/// Anthropic publishes 24 and 16, but has refused a tool with exactly that many as too complex.
 const ANTHROPIC: &[Total] = &[
     (
         "omittable fields",
         |schema| names(schema).count().saturating_sub(strings(schema.get("required")).count()),
-        24,
+        23,
         "remove `skip_serializing_if` from some, or split the contract",
     ),
     (
         "unions",
         |schema| usize::from(schema.contains_key("anyOf") || types(schema).len() > 1),
-        16,
+        15,
         "each `Option` is one, so group fields under one `Option`, or split the contract",
     ),
 ];

@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anteroom::inquiry::Inquiry;
 use anteroom::provider::Provider::{self, *};
+use anteroom::provider::mcp_schema;
 use anteroom::types::{Int, List, Text, True};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
@@ -127,8 +128,11 @@ fn what_a_provider_cannot_express_is_an_error_with_the_path_and_a_way_out() {
     type Four<T> = Has<Has<Has<Has<T>>>>;
     types! {
         struct Options { a: Option<u8>, b: Option<u8>, c: Option<u8>, d: Option<u8> }
-        struct Sixteen { a: Options, b: Options, c: Options, d: Options }
-        struct Seventeen { most: Sixteen, last: Option<u8> }
+        struct Fifteen { a: Options, b: Options, c: Options, d: Option<u8>, e: Option<u8>, f: Option<u8> }
+        struct Sixteen { most: Fifteen, last: Option<u8> }
+        struct Lists { a: Omittable, b: Omittable, c: Omittable, d: Omittable }
+        struct TwentyFour { a: Lists, b: Lists, c: Lists, d: Lists, e: Lists, f: Lists }
+        struct Omittable { #[serde(default, skip_serializing_if = "Vec::is_empty")] list: Vec<u8> }
     }
     let cases = [
         (
@@ -146,8 +150,9 @@ fn what_a_provider_cannot_express_is_an_error_with_the_path_and_a_way_out() {
         (refusal::<Node>(Anthropic), "contains itself at /children/*"),
         (refusal::<Has<Node>>(Gemini), "must contain itself at /items/*/children/*"),
         (refusal::<Has<Leafy>>(Gemini), "ok"),
-        (refusal::<Sixteen>(Anthropic), "ok"),
-        (refusal::<Seventeen>(Anthropic), "more than 16 unions at /last"),
+        (refusal::<Fifteen>(Anthropic), "ok"),
+        (refusal::<Sixteen>(Anthropic), "more than 15 unions at /last"),
+        (refusal::<TwentyFour>(Anthropic), "more than 23 omittable fields at /f/d"),
         (refusal::<Four<Four<Has<Has<u8>>>>>(OpenAi), "ok"),
         (refusal::<Four<Four<Has<Has<Has<u8>>>>>>(OpenAi), "more than 10 levels"),
     ];
@@ -158,11 +163,15 @@ fn what_a_provider_cannot_express_is_an_error_with_the_path_and_a_way_out() {
 }
 
 #[test]
-fn recursion_stays_a_bare_reference() {
-    assert_eq!(
-        OpenAi.schema::<Node>().unwrap()["properties"]["children"]["items"],
-        json!({"$ref": "#"})
-    );
+fn recursion_goes_through_definitions_even_at_the_root() {
+    for schema in [OpenAi.schema::<Node>(), Ollama.schema::<Node>(), mcp_schema::<Node>()] {
+        let schema = schema.unwrap();
+        assert_eq!(schema["properties"]["children"]["items"], json!({"$ref": "#/$defs/Root"}));
+        assert!(!schema.to_string().contains("\"#\""));
+        let nested = |leaf| json!({"children": [{"children": [leaf]}]});
+        assert!(jsonschema::is_valid(&schema, &nested(json!({"children": []}))));
+        assert!(!jsonschema::is_valid(&schema, &nested(json!({}))));
+    }
     let schema = OpenAi.schema::<Has<Node>>().unwrap();
     assert_eq!(
         schema["$defs"]["Node"]["properties"]["children"]["items"],
@@ -207,4 +216,104 @@ fn a_tool_name_is_sent_as_it_is_or_refused() {
     }
     assert!(is_taken(Gemini, "orders.cancel") && !is_taken(Anthropic, "orders.cancel"));
     assert!(is_taken(Anthropic, "2fa-reset") && !is_taken(Gemini, "2fa-reset"));
+}
+
+#[test]
+fn recursive_types_with_like_names_stay_apart_and_keep_their_descriptions() {
+    types! {
+        struct Root { own: Vec<Root> }
+        struct Top {
+            /// The first.
+            first: Root,
+            more: Vec<Top>,
+        }
+    }
+    let schema = OpenAi.schema::<Top>().unwrap();
+    assert_eq!(
+        schema["properties"]["first"],
+        json!({"description": "The first.", "anyOf": [{"$ref": "#/$defs/Root"}]})
+    );
+    let top = |more| json!({"first": {"own": [{"own": []}]}, "more": more});
+    assert!(jsonschema::is_valid(&schema, &top(json!([top(json!([]))]))));
+    assert!(!jsonschema::is_valid(&schema, &top(json!([{"own": []}]))));
+}
+
+#[test]
+fn a_count_that_llama_cpp_cannot_compile_is_described() {
+    types! {
+        struct Long { text: Text<3000, 4000>, list: List<bool, 2000, 2000>, fits: List<bool, 1, 1000> }
+    }
+    for schema in [OpenAi.schema::<Long>(), Ollama.schema::<Long>(), mcp_schema::<Long>()] {
+        let members = &schema.unwrap()["properties"];
+        let text = "At least 3000 characters. At most 4000 characters.";
+        assert_eq!(members["text"], json!({"type": "string", "description": text}));
+        let list = "At least 2000 items. At most 2000 items.";
+        assert_eq!(
+            members["list"],
+            json!({"type": "array", "items": {"type": "boolean"}, "description": list})
+        );
+        assert_eq!(members["fits"]["maxItems"], 1000);
+    }
+}
+
+#[test]
+fn anthropic_gets_no_list_of_types_beside_an_enum() {
+    types! {
+        #[schemars(inline)]
+        enum Side { Left, Right }
+        struct Choices { yes: Option<True>, side: Option<Side> }
+    }
+    for schema in [Anthropic.schema::<Choices>(), mcp_schema::<Choices>()] {
+        let or_null = |listed| json!({"anyOf": [listed, {"type": "null"}]});
+        assert_eq!(
+            schema.unwrap()["properties"],
+            json!({
+                "yes": or_null(json!({"type": "boolean", "enum": [true]})),
+                "side": or_null(json!({"type": "string", "enum": ["Left", "Right"]})),
+            })
+        );
+    }
+}
+
+#[test]
+fn the_model_is_told_each_default() {
+    fn yes() -> bool {
+        true
+    }
+    fn large() -> Size {
+        Size::Large
+    }
+    types! {
+        struct Search {
+            /// Whole words only.
+            #[serde(default = "yes")] exact: bool,
+            #[serde(default = "large")] size: Size,
+            #[serde(default)] after: Option<bool>,
+        }
+    }
+    let exported = anteroom::schema::<Search>();
+    assert_eq!(exported["properties"]["exact"]["default"], true);
+    assert_eq!(exported["required"], json!(["exact", "size", "after"]));
+    let tool = Ollama.tool::<Search>("f", "").map(|tool| tool["function"]["parameters"].clone());
+    let schemas = [OpenAi, Anthropic, Gemini, Ollama].map(Provider::schema::<Search>);
+    for schema in schemas.into_iter().chain([tool, mcp_schema::<Search>()]) {
+        let members = &schema.unwrap()["properties"];
+        assert_eq!(members["exact"]["description"], "Whole words only. Default: true.");
+        assert_eq!(members["size"]["description"], "\"Small\": Fits a hand. Default: \"Large\".");
+        assert_eq!(members["after"].get("description"), None);
+    }
+}
+
+#[test]
+fn a_value_of_any_shape_keeps_its_description_and_lists_its_types_for_llama_cpp() {
+    types! {
+        struct Setting {
+            /// The new value.
+            to: Value,
+        }
+    }
+    let to = |provider: Provider| provider.schema::<Setting>().unwrap()["properties"]["to"].clone();
+    assert_eq!(to(Gemini), json!({"description": "The new value."}));
+    let kinds = ["string", "number", "boolean", "null", "array", "object"];
+    assert_eq!(to(Ollama), json!({"type": kinds, "description": "The new value."}));
 }
