@@ -36,7 +36,7 @@ impl<T: Serialize + Stated + Clone + 'static> Serialize for Cited<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ticket = gather::note_written(|| self.claim(None));
         let mut members = serializer.serialize_struct("Cited", 3)?;
-        members.serialize_field("value", &self.value)?;
+        super::collect::holding(|| members.serialize_field("value", &self.value))?;
         members.serialize_field(SOURCE_ID, &self.source_id)?;
         // The mark is on a member: a tagged enum or a `flatten` would swallow one on the struct.
         members.serialize_field(QUOTE, &Marked { ticket, value: &self.quote })?;
@@ -53,7 +53,8 @@ impl<'de, T: Deserialize<'de> + Stated + Clone + 'static> Deserialize<'de> for C
             source_id: String,
             quote: Quote,
         }
-        let Members { value, source_id, quote } = Members::deserialize(deserializer)?;
+        let Members { value, source_id, quote } =
+            super::collect::holding(|| Members::deserialize(deserializer))?;
         let cited = Self { value, source_id, quote: quote.text };
         gather::note_read(|| cited.claim(quote.address));
         Ok(cited)

@@ -8,12 +8,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::query::Query;
-use crate::decode::{self, Tree};
+use crate::decode::{self, Marked, Tree};
 use crate::rejection::Pointer;
 
 /// A value to look for, at its place in the response.
@@ -42,6 +42,7 @@ thread_local! {
     static COUNT: Cell<Count> = const { Cell::new(Count { read: 0, written: 0 }) };
     static ROWS: Cell<usize> = const { Cell::new(0) };
     static ROW: Cell<Option<usize>> = const { Cell::new(None) };
+    static IS_HELD: Cell<bool> = const { Cell::new(false) };
     static NOTES: RefCell<Option<Vec<Note>>> = const { RefCell::new(None) };
 }
 
@@ -57,7 +58,7 @@ pub(super) fn note_read(describe: impl FnOnce() -> (Query, Option<Value>)) {
 }
 
 /// The ticket to mark the value with, if values are being collected.
-pub(super) fn note_written(query: impl FnOnce() -> Query) -> Option<usize> {
+fn note_written(query: impl FnOnce() -> Query) -> Option<usize> {
     COUNT.set(Count { written: Count::now().written.wrapping_add(1), ..Count::now() });
     keep(|| (query(), None))
 }
@@ -72,6 +73,44 @@ pub(super) fn in_row<R>(run: impl FnOnce() -> R) -> R {
     }
     let _restore = Restore(ROW.replace(Some(ROWS.replace(ROWS.get().wrapping_add(1)))));
     run()
+}
+
+/// Runs the reading or writing of what a `Found` or a `Cited` holds, which checks it as a whole.
+pub(super) fn holding<R>(run: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_HELD.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_HELD.replace(true));
+    run()
+}
+
+pub(super) fn is_held() -> bool {
+    IS_HELD.get()
+}
+
+/// Writes a value that is to be looked for.
+pub(super) fn write<S: Serializer>(
+    value: &impl Serialize,
+    query: impl FnOnce() -> Query,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let ticket = note_written(query);
+    holding(|| Marked { ticket, value }.serialize(serializer))
+}
+
+/// Reads a value that is to be looked for.
+pub(super) fn read<'de, T: Deserialize<'de> + Serialize, D: Deserializer<'de>>(
+    query: impl FnOnce(&T) -> Query,
+    deserializer: D,
+) -> Result<T, D::Error> {
+    holding(|| {
+        let value = T::deserialize(deserializer)?;
+        note_read(|| (query(&value), serde_json::to_value(&value).ok()));
+        Ok(value)
+    })
 }
 
 fn keep(describe: impl FnOnce() -> (Query, Option<Value>)) -> Option<usize> {
@@ -135,15 +174,16 @@ fn unmarked(mut read: Vec<Note>, placed: &[(usize, Note)], tree: &Tree) -> Vec<(
         |json: &Value| json.as_f64().map_or_else(|| json.to_string(), |number| number.to_string());
     let taken: HashSet<_> = placed.iter().map(|&(node, _)| node).collect();
     let mut free = HashMap::<_, VecDeque<_>>::default();
-    for item in
-        tree.root().descendants().filter(|item| !item.is_container() && !taken.contains(&item.at))
-    {
-        free.entry(key(&item.to_value())).or_default().push_back(item.at);
+    for item in tree.root().descendants().filter(|item| !item.is_container()) {
+        let nodes = free.entry(key(&item.to_value())).or_default();
+        nodes.extend(Some(item.at).filter(|node| !taken.contains(node)));
     }
     let place = |note: Note| match note.json.as_ref().and_then(|json| free.get_mut(&key(json))) {
         // With none left, an untagged enum has read the value twice.
-        Some(nodes) => Some((nodes.pop_front()?, note)),
-        None => Some((tree.root().at, note)),
+        Some(nodes) if !note.query.is_null => Some((nodes.pop_front()?, note)),
+        Some(nodes) if !nodes.is_empty() => Some((nodes.pop_front()?, note)),
+        // A null may stand for a member that was left out, and so have no node.
+        _ => Some((tree.root().at, note)),
     };
     read.into_iter().filter_map(place).collect()
 }

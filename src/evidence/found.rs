@@ -5,7 +5,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Findable;
 use super::collect;
 use super::transparent::transparent;
-use crate::decode::Marked;
 
 /// A plain value that some source must state. It has the JSON and the schema of a `T`.
 ///
@@ -62,6 +61,7 @@ pub struct Found<T>(pub T);
 /// assert_eq!(checked.flags()[0].message(), "its row, in line 1, states 2.5");
 /// # Ok::<(), anteroom::Rejection>(())
 /// ```
+#[derive(Default)]
 pub struct Row<T>(pub T);
 
 transparent!(Found<T>);
@@ -81,18 +81,27 @@ impl<T> Row<T> {
     }
 }
 
+/// With `#[serde(default)]`, a member that is left out is checked as a null is.
+impl<T: Default + Findable> Default for Found<T> {
+    fn default() -> Self {
+        let value = T::default();
+        let query = T::query(Some(&value));
+        if query.is_null {
+            collect::note_read(|| (query, None));
+        }
+        Self(value)
+    }
+}
+
 impl<T: Serialize + Findable> Serialize for Found<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ticket = collect::note_written(|| T::query(Some(&self.0)));
-        Marked { ticket, value: &self.0 }.serialize(serializer)
+        collect::write(&self.0, || T::query(Some(&self.0)), serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de> + Serialize + Findable> Deserialize<'de> for Found<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = T::deserialize(deserializer)?;
-        collect::note_read(|| (T::query(Some(&value)), serde_json::to_value(&value).ok()));
-        Ok(Self(value))
+        collect::read(|value| T::query(Some(value)), deserializer).map(Self)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::query::{LabelWords, Query};
 use super::transparent::transparent;
-use super::{Findable, Mention, Passage, Stated, finder};
+use super::{Findable, Mention, Passage, Stated, collect, finder};
 
 /// The words that a [`Labelled`] value belongs to.
 ///
@@ -19,14 +19,14 @@ pub trait Label {
     /// None of these may belong to it, as "sub total" does to a subtotal.
     const NOT: &'static [&'static str] = &[];
     /// Whether a source may have other values under this label, as a receipt has several totals.
-    /// If not, a second value is flagged wherever it stands.
+    /// If not, a second value is flagged wherever it stands. In a [`Row`](crate::Row), it always may.
     const SEVERAL: bool = false;
 }
 
 /// A value that must stand under a [`Label`]. It has the JSON and the schema of a `T`.
 ///
-/// It is checked inside a [`Found`](crate::Found) or a [`Cited`](crate::Cited), and not on its own. A
-/// null in `Found<Option<Labelled<..>>>` is flagged if a source has a value under the label.
+/// Put it in a [`Found`](crate::Found) or a [`Cited`](crate::Cited). On its own it is checked as in a
+/// `Found`. A null in `Found<Option<Labelled<..>>>` is flagged if a source has a value under the label.
 ///
 /// ```
 /// use anteroom::evidence::{Label, Labelled};
@@ -61,10 +61,16 @@ impl<T, L> Labelled<T, L> {
     }
 }
 
+impl<T: Findable, L: Label> Labelled<T, L> {
+    fn with_label(value: Option<&T>) -> Query {
+        let label = LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL };
+        Query { label: Some(label), ..T::query(value) }
+    }
+}
+
 impl<T: Findable, L: Label> Findable for Labelled<T, L> {
     fn query(value: Option<&Self>) -> Query {
-        let label = LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL };
-        Query { label: Some(label), ..T::query(value.map(|value| &value.0)) }
+        Self::with_label(value.map(|value| &value.0))
     }
 }
 
@@ -86,14 +92,28 @@ impl<T: Findable, L: Label> Stated for Labelled<T, L> {
     }
 }
 
-impl<T: Serialize, L> Serialize for Labelled<T, L> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+impl<T: Default, L> Default for Labelled<T, L> {
+    fn default() -> Self {
+        Self::new(T::default())
     }
 }
 
-impl<'de, T: Deserialize<'de>, L> Deserialize<'de> for Labelled<T, L> {
+impl<T: Serialize + Findable, L: Label> Serialize for Labelled<T, L> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if collect::is_held() {
+            return self.0.serialize(serializer);
+        }
+        collect::write(&self.0, || Self::query(Some(self)), serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Serialize + Findable, L: Label> Deserialize<'de>
+    for Labelled<T, L>
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::deserialize(deserializer).map(Self::new)
+        if collect::is_held() {
+            return T::deserialize(deserializer).map(Self::new);
+        }
+        collect::read(|value| Self::with_label(Some(value)), deserializer).map(Self::new)
     }
 }

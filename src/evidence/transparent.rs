@@ -33,12 +33,6 @@ macro_rules! transparent {
 
         impl<T: Copy $(, $other)?> Copy for $name<T $(, $other)?> {}
 
-        impl<T: Default $(, $other)?> Default for $name<T $(, $other)?> {
-            fn default() -> Self {
-                Self::new(T::default())
-            }
-        }
-
         impl<T: PartialEq $(, $other)?> PartialEq for $name<T $(, $other)?> {
             fn eq(&self, other: &Self) -> bool {
                 self.0 == other.0

@@ -151,6 +151,8 @@ pub(super) enum Role {
     Function,
     /// Ties a name to its value: "the weight *is* 5 kg", "invoice *number* 42".
     Linking,
+    /// Begins another clause: "but", "weil".
+    Clause,
     /// Its value is from 1 to 12.
     Month,
     /// A month that is also a verb, and so needs its capital: "may".

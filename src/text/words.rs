@@ -17,7 +17,7 @@ pub(crate) fn is_linking_word(word: &str) -> bool {
 pub(crate) fn is_conjunction(word: &str) -> bool {
     word.len() > 1
         && !is_linking_word(word)
-        && [Role::And, Role::Or].into_iter().any(|role| has_role(word, role))
+        && [Role::And, Role::Or, Role::Clause].into_iter().any(|role| has_role(word, role))
 }
 
 fn has_role(word: &str, role: Role) -> bool {

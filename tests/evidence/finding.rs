@@ -22,6 +22,7 @@ impl<T: Decodable> Contract for Holder<T> {
 
 macro_rules! labels {
     ($($name:ident $words:tt not $not:tt;)*) => {$(
+        #[derive(Debug)]
         pub struct $name;
         impl Label for $name {
             const WORDS: &[&str] = &$words;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anteroom::evidence::{Findable, Labelled, Origin, Query};
 use anteroom::provider::Provider;
 use anteroom::types::{Currency, Date, Identifier, Int, Time};
-use anteroom::{Cited, Found, Request, Row, Sources, schema};
+use anteroom::{Cited, Found, Row, Sources, schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -42,6 +42,15 @@ fn a_text_is_found_as_whole_tokens() {
 }
 
 #[test]
+fn a_text_does_not_run_from_one_source_into_the_next() {
+    let sources = || Sources::new().user("a", "Ames RE-").record("b", "41 Bell");
+    let origins =
+        |text| check::<Found<String>>(sources(), json!(text)).evidence().origins("/v").to_vec();
+    assert_eq!(["Ames", "41 Bell"].map(origins), [[Origin::User], [Origin::Record]]);
+    assert_eq!(["RE- 41", "RE- | 41", "|"].map(origins), [[], [], []]);
+}
+
+#[test]
 fn a_type_of_ones_own_is_found_as_what_it_holds() {
     #[derive(Serialize, Deserialize, JsonSchema)]
     struct Sku(String);
@@ -50,7 +59,11 @@ fn a_type_of_ones_own_is_found_as_what_it_holds() {
             String::query(sku.map(|sku| &sku.0))
         }
     }
-    judge::<Found<Option<Labelled<Sku, Number>>>>(json!([["Invoice A-1, B-2", ["A-1"], ["B-2", null]]]));
+    judge::<Found<Option<Labelled<Sku, Number>>>>(json!([[
+        "Invoice A-1, B-2",
+        ["A-1"],
+        ["B-2", null]
+    ]]));
 }
 
 /// `wrap` puts a count into a `T`. Only the count that the source states may pass.
@@ -66,24 +79,47 @@ type Count = Found<Labelled<u32, Pages>>;
 #[test]
 fn a_found_value_is_checked_wherever_it_sits() {
     #[derive(Serialize, Deserialize, JsonSchema)]
-    enum External { A(Count) }
+    enum External {
+        A(Count),
+    }
     #[derive(Serialize, Deserialize, JsonSchema)]
     #[serde(tag = "t")]
-    enum Internal { A { n: Count } }
+    enum Internal {
+        A { n: Count },
+    }
     #[derive(Serialize, Deserialize, JsonSchema)]
     #[serde(untagged)]
-    enum Untagged { A { n: Found<Labelled<u32, Guests>>, a: bool }, B { n: Count } }
+    enum Untagged {
+        A { n: Found<Labelled<u32, Guests>>, a: bool },
+        B { n: Count },
+    }
     #[derive(Serialize, Deserialize, JsonSchema)]
-    struct Flat { other: u32, #[serde(flatten)] inner: Holder<Count> }
+    struct Flat {
+        other: u32,
+        #[serde(flatten)]
+        inner: Holder<Count>,
+    }
     #[derive(Clone, Serialize, Deserialize, JsonSchema)]
     #[serde(from = "Count", into = "Count")]
     struct Converted(u32);
     #[derive(Serialize, Deserialize, JsonSchema)]
     #[serde(from = "Count")]
     struct ReadOnly(u32);
-    impl From<Count> for Converted { fn from(n: Count) -> Self { Self(**n) } }
-    impl From<Count> for ReadOnly { fn from(n: Count) -> Self { Self(**n) } }
-    impl From<Converted> for Count { fn from(n: Converted) -> Self { Found(n.0.into()) } }
+    impl From<Count> for Converted {
+        fn from(n: Count) -> Self {
+            Self(**n)
+        }
+    }
+    impl From<Count> for ReadOnly {
+        fn from(n: Count) -> Self {
+            Self(**n)
+        }
+    }
+    impl From<Converted> for Count {
+        fn from(n: Converted) -> Self {
+            Found(n.0.into())
+        }
+    }
 
     is_checked::<Box<Count>>("/v", |n| json!(n));
     is_checked::<Option<Count>>("/v", |n| json!(n));
@@ -119,12 +155,7 @@ fn a_member_that_is_left_out_counts_as_null() {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         n: Found<Option<Labelled<u32, Pages>>>,
     }
-    let passes = |text| {
-        let checked = Request::<Holder<Sparse>>::new((), sources(text)).check(r#"{"v": {}}"#);
-        let plain = Request::<Holder<Holder<Found<Option<Labelled<u32, Pages>>>>>>::new((), sources(text));
-        (checked.is_ok_and(|it| it.flags().is_empty()), plain.check(r#"{"v": {}}"#).is_ok_and(|it| it.flags().is_empty()))
-    };
-    assert_eq!((passes("8 pages"), passes("8 forms")), ((false, false), (true, true)));
+    judge::<Sparse>(json!([["8 pages", [{"n": 8}], [{}]], ["8 forms", [{}], [{"n": 8}]]]));
 }
 
 #[test]
@@ -150,7 +181,10 @@ fn the_schema_is_that_of_the_plain_types() {
     contract!(found Count, Found<String>, Found<Option<Labelled<Date, Due>>>, Row<Holder<Found<Int<1, 5>>>>);
     assert_eq!(schema::<found::Order>(), schema::<plain::Order>());
     for provider in [Provider::OpenAi, Provider::Anthropic, Provider::Gemini, Provider::Ollama] {
-        assert_eq!(provider.schema::<found::Order>().unwrap(), provider.schema::<plain::Order>().unwrap());
+        assert_eq!(
+            provider.schema::<found::Order>().unwrap(),
+            provider.schema::<plain::Order>().unwrap()
+        );
     }
     let order = |count| json!({"count": count, "name": "Jo", "due": null, "rows": [{"v": 2}]});
     let decoded = anteroom::decode::<found::Order>(order(8).to_string().as_bytes()).unwrap();
@@ -164,7 +198,8 @@ fn a_value_knows_each_origin_that_states_it() {
         let sources = Sources::new().user("chat", "Write to jo@example.org, 8 pages");
         sources.record("book", "jo@example.org").retrieved("web", "eve@example.org, 8 forms")
     };
-    let origins = |to| check::<Found<String>>(sources(), json!(to)).evidence().origins("/v").to_vec();
+    let origins =
+        |to| check::<Found<String>>(sources(), json!(to)).evidence().origins("/v").to_vec();
     assert!([Origin::User, Origin::Record].iter().all(|it| origins("jo@example.org").contains(it)));
     assert_eq!(origins("eve@example.org"), [Origin::Retrieved]);
     assert_eq!(origins("al@example.org"), []);

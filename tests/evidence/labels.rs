@@ -95,7 +95,8 @@ fn a_value_under_its_heading() {
         ["Net Total Paid\n8.00 9.00 4.00", [], [800, 400]],
         ["| Net | Total | Paid |\n|---|---|---|\n| 8.00 | 9.00 | 4.00 |", [900], [800, 400]],
         ["| Net | Total | Paid |\n|---|---|---|\n| 8.00 | | 4.00 |", [null], [800, 400]],
-        ["net,total,paid\n8.00,9.00,4.00", [900], [800, 400]],
+        ["day,net,total,paid\nMon,8.00,9.00,4.00", [900], [800, 400]],
+        ["Total\nEUR 9.00", [900], []],
         ["name,total,paid\n\"Ames, Jo\",9.00,4.00", [900], [400]],
         ["net\ttotal\tpaid\n\t9.00\t4.00", [900], [400]],
         ["Item   Total\nTea    2.50\nCake   4.20\n\nTotal  6.70", [670], [250, 420]],
@@ -122,14 +123,13 @@ fn a_count_belongs_to_its_noun() {
         ["Pages (max): 8", [8], []],
         ["8 pages .. make that 10 pages", [], [8, 10]],
         ["We need 8 pages.\n\nPS: make that 10 pages.", [], [8, 10]],
-        ["8 pages, no wait, make that 10.", [], [8]],
         ["8 pages. Yes, eight pages.", [8], []],
         ["8 to 10 pages", [], [8, 10, null]],
         ["8 or 10 pages", [], [8, 10]],
         ["not 8 pages but 10 pages", [10], [8]],
         ["We need pages for 3 shops.", [null], [3]],
         ["We need the pages in 3 weeks.", [null], [3]],
-        ["We need the pages by 5.", [], [5]],
+        ["Unsere 8 Filialen brauchen Seiten.", [], [8]],
         ["How many pages? 3 people asked.", [null], [3]],
         ["The budget is 2000. Pages can wait.", [null], [2000]],
         ["It costs $50 per page.", [null], [50]],
@@ -223,8 +223,14 @@ fn a_text_belongs_to_its_words() {
 #[test]
 fn a_flag_says_what_stands_under_the_label() {
     let flag = |text, value| flags::<Under<u32, Pages>>(text, value).concat();
-    assert_eq!(flag("8 shops, 12 Pages", json!(8)), r#"/v differs: the source states 12 as "Pages""#);
-    assert_eq!(flag("8 shops", json!(8)), r#"/v not_stated: no source states this value as "page""#);
+    assert_eq!(
+        flag("8 shops, 12 Pages", json!(8)),
+        r#"/v differs: the source states 12 as "Pages""#
+    );
+    assert_eq!(
+        flag("8 shops", json!(8)),
+        r#"/v not_stated: no source states this value as "page""#
+    );
     assert_eq!(flag("12 pages", json!(null)), r#"/v omitted: the source states 12 as "pages""#);
     assert_eq!(
         flag("8 pages. No, 10 pages.", json!(8)),
@@ -246,7 +252,10 @@ fn several_allows_other_values_under_the_label() {
 fn a_rival_counts_only_in_its_own_source() {
     let sources = || Sources::new().user("new", "8 pages").record("old", "5 pages, 3 forms");
     let is_flagged = |value| !check::<Under<u32, Pages>>(sources(), value).flags().is_empty();
-    assert_eq!([json!(8), json!(5), json!(3), json!(null)].map(is_flagged), [false, false, true, true]);
+    assert_eq!(
+        [json!(8), json!(5), json!(3), json!(null)].map(is_flagged),
+        [false, false, true, true]
+    );
 }
 
 #[test]

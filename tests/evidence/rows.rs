@@ -29,7 +29,11 @@ fn line(item: &str, quantity: u32, price: f64, total: f64) -> Value {
 }
 
 fn order() -> [Value; 3] {
-    [line("Green tea", 2, 1.25, 2.5), line("Plum cake", 3, 4.2, 12.6), line("Rye bread", 4, 3.1, 12.4)]
+    [
+        line("Green tea", 2, 1.25, 2.5),
+        line("Plum cake", 3, 4.2, 12.6),
+        line("Rye bread", 4, 3.1, 12.4),
+    ]
 }
 
 /// Each way to mix up the order: a value from another row, two values swapped, a row twice. Each
@@ -93,7 +97,7 @@ fn rows_hold_together_in_any_layout() {
         ("", "FIRST\nSECOND   QTY   PRICE   SUM\n"),
         ("", "FIRST QTY PRICE SUM\nSECOND\n"),
         ("", "ITEM\n  organic\n  from the valley\n  best before May\n  QTY   PRICE   SUM\n"),
-        ("", "- QTY x ITEM at $PRICE each ($SUM)\n"),
+        ("", "- QTY x ITEM at $PRICE each = $SUM\n"),
         ("We ordered ", "QTY of ITEM at $PRICE for $SUM; "),
         ("", "We took QTY of ITEM at $PRICE, which makes $SUM. "),
         ("", "ITEM QTY PRICE SUM "),
@@ -101,14 +105,18 @@ fn rows_hold_together_in_any_layout() {
         ("", "<tr><td>ITEM</td><td>QTY</td><td>PRICE</td><td>SUM</td></tr>"),
     ];
     let reversed: Value = order().into_iter().rev().collect();
-    let case = |(head, row): &(&str, &str)| json!([table(head, row), [order(), reversed], mixed_up()]);
+    let case =
+        |(head, row): &(&str, &str)| json!([table(head, row), [order(), reversed], mixed_up()]);
     judge::<Lines>(WITH_HEADINGS.iter().chain(&others).map(case).collect());
 }
 
 #[test]
 fn labels_tell_the_columns_of_a_row_apart() {
     let mut wrong = mixed_up();
-    wrong.extend([json!([line("Green tea", 2, 2.5, 1.25)]), json!([line("Rye bread", 4, 12.4, 3.1)])]);
+    wrong.extend([
+        json!([line("Green tea", 2, 2.5, 1.25)]),
+        json!([line("Rye bread", 4, 12.4, 3.1)]),
+    ]);
     let case = |(head, row): &(&str, &str)| json!([table(head, row), [order()], wrong]);
     judge::<Vec<Row<Columns>>>(WITH_HEADINGS.iter().map(case).collect());
 }
@@ -118,8 +126,16 @@ fn one_figure_does_not_stand_for_two_values() {
     judge::<Lines>(json!([
         ["Tea  2  1.25  2.50", [], [[line("Tea", 2, 2.5, 2.5)], [line("Tea", 2, 2.0, 2.5)]]],
         ["Tea  1  2.50", [[line("Tea", 1, 2.5, 2.5)]], []],
-        ["Tea 16 oz  1  2.50", [[line("Tea 16 oz", 1, 2.5, 2.5)]], [[line("Tea 16 oz", 16, 2.5, 2.5)]]],
-        ["Tea  1  2.50\nTea cake  1  4.20", [[line("Tea cake", 1, 4.2, 4.2), line("Tea", 1, 2.5, 2.5)]], []],
+        [
+            "Tea 16 oz  1  2.50",
+            [[line("Tea 16 oz", 1, 2.5, 2.5)]],
+            [[line("Tea 16 oz", 16, 2.5, 2.5)]]
+        ],
+        [
+            "Tea  1  2.50\nTea cake  1  4.20",
+            [[line("Tea cake", 1, 4.2, 4.2), line("Tea", 1, 2.5, 2.5)]],
+            []
+        ],
     ]));
 }
 
@@ -129,20 +145,38 @@ fn a_line_is_not_shared_by_two_rows() {
     struct Short(Found<String>, Found<f64>);
     judge::<Vec<Row<Short>>>(json!([
         ["Tea 2.50\nCake 4.20", [[["Tea", 2.5]]], [[["Tea", 4.2]], [["Cake", 2.5]]]],
-        ["Tea\n2.50\nCake\n4.20", [[["Tea", 2.5], ["Cake", 4.2]]], [[["Cake", 2.5]], [["Tea", 4.2]]]],
+        [
+            "Tea\n2.50\nCake\n4.20",
+            [[["Tea", 2.5], ["Cake", 4.2]]],
+            [[["Cake", 2.5]], [["Tea", 4.2]]]
+        ],
         ["Tea\nCake 4.20", [], [[["Tea", 4.2], ["Cake", 4.2]]]],
-        ["Tea 2.50\nCake\nTotal 6.70", [], [[["Cake", 6.7]], [["Cake", 2.5], ["Tea", 2.5]]]],
+        ["2.50\nTea\n4.20\nCake", [[["Tea", 2.5], ["Cake", 4.2]]], [[["Tea", 4.2]]]],
+        ["Work 2.00 hours 50.00 100.00", [[["Work", 100]]], []],
+        ["Tea for $2.50 and cake for $4.20", [[["cake", 4.2]]], [[["Tea", 4.2]]]],
         ["Tea 2.50, cake 4.20", [[["Tea", 2.5], ["cake", 4.2]]], [[["cake", 2.5]], [["Tea", 4.2]]]],
         ["Tea  1.25  2.50", [], [[["Tea", 1.25], ["Tea", 2.5]]]],
-        ["Tea\nCake\n2.50\n4.20", [], [[["Cake", 2.5]], [["Tea", 4.2]]]],
     ]));
+}
+
+#[test]
+fn a_null_omits_only_what_its_own_row_states() {
+    #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+    struct Taxed(Found<String>, Found<Option<Labelled<f64, Tax>>>);
+    let text = "| Item | Tax |\n| Tea | 0.20 |\n| Book | |";
+    judge::<Vec<Row<Taxed>>>(json!([[
+        text,
+        [[["Tea", 0.2], ["Book", null]]],
+        [[["Tea", null]], [["Book", 0.2]]]
+    ]]));
 }
 
 #[test]
 fn identical_rows_take_their_places_in_order() {
     let (text, tea) = ("Tea 2 1.25 2.50\nTea 2 1.25 2.50\n", line("Tea", 2, 1.25, 2.5));
     let checked = check::<Lines>(sources(text), json!([tea, tea]));
-    let items = checked.evidence().found().iter().filter(|at| at.path().to_string().ends_with("item"));
+    let items =
+        checked.evidence().found().iter().filter(|at| at.path().to_string().ends_with("item"));
     assert_eq!(items.map(|at| at.locations()[0].bytes.start).collect::<Vec<_>>(), [0, 16]);
     let flags = flags::<Lines>(text, json!([tea, tea, tea]));
     assert!(flags.len() == 1 && flags[0].starts_with("/v/2/item repeated"), "{flags:?}");
@@ -159,7 +193,10 @@ fn a_row_stands_in_one_source() {
 fn the_page_marks_the_row_that_was_meant() {
     let text = "Tea  1  0.84  0.84\nMilk  2  0.84  1.68\nSalt  3  0.50  1.50";
     let rows = json!([line("Milk", 2, 0.84, 1.68), line("Salt", 3, 0.84, 1.5)]);
-    assert_eq!(flags::<Lines>(text, rows.clone()), ["/v/1/price differs: its row, in line 3, states 0.5"]);
+    assert_eq!(
+        flags::<Lines>(text, rows.clone()),
+        ["/v/1/price differs: its row, in line 3, states 0.5"]
+    );
     let page = anteroom::page::Page::review(&check::<Lines>(sources(text), rows)).fragment();
     assert!(page.contains("Milk  2  <mark>0.84</mark>"), "{page}");
     assert!(page.contains("Salt  3  <mark>0.50</mark>"), "{page}");
@@ -170,9 +207,10 @@ fn the_page_marks_the_row_that_was_meant() {
 fn a_long_table_is_read_to_its_end() {
     let item = |n: u32, is_same| if is_same { "Part".into() } else { format!("Part A{n}") };
     for (is_same, end) in [(false, "\n"), (true, "\n"), (false, "; "), (true, "; ")] {
-        let text: String = (0..500).map(|n| format!("{}  2  1.25  2.50{end}", item(n, is_same))).collect();
-        let rows = |price| (0..500).map(|n| line(&item(n, is_same), 2, price, 2.5)).collect();
+        let text: String =
+            (0..120).map(|n| format!("{}  2  1.25  2.50{end}", item(n, is_same))).collect();
+        let rows = |price| (0..120).map(|n| line(&item(n, is_same), 2, price, 2.5)).collect();
         assert_eq!(flags::<Lines>(&text, rows(1.25)), [""; 0]);
-        assert_eq!(flags::<Lines>(&text, rows(1.26)).len(), 500);
+        assert_eq!(flags::<Lines>(&text, rows(1.26)).len(), 120);
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::evidence::{Figure, Locale, Source};
-use crate::text::Index;
+use crate::text::{Index, is_function_word, is_linking_word};
 
 /// A stretch of one of the documents. Places sort in the order of reading.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,17 +73,46 @@ impl<'a> Document<'a> {
             ..boundary(line(bytes.end).end.min(bytes.end + reach)).max(bytes.end)
     }
 
-    /// The cells of a line, trimmed. Bars, tabs or semicolons part them, or else runs of spaces.
+    /// As [`around`](Self::around), with the line before and after it where a sentence runs on.
+    pub fn sentence_around(&self, bytes: Range<usize>, reach: usize) -> Range<usize> {
+        let (own, number) = (self.around(bytes.clone(), reach), self.line_of(bytes.start));
+        let joined = |upper: usize| {
+            let (upper, lower) = (self.line(upper)?, self.line(upper + 1)?);
+            let is_short = upper.len().max(lower.len()) <= reach;
+            (is_short && runs_on(self.get(upper.clone()), self.get(lower.clone())))
+                .then_some(upper.start..lower.end)
+        };
+        number.checked_sub(1).and_then(joined).map_or(own.start, |both| both.start)
+            ..joined(number).map_or(own.end, |both| both.end)
+    }
+
+    pub fn is_blank(&self, number: usize) -> bool {
+        self.line(number).is_none_or(|line| self.get(line).trim_start().is_empty())
+    }
+
+    /// The cells of a line, trimmed.
     pub fn cells(&self, line: Range<usize>) -> Vec<Range<usize>> {
-        let text = self.get(line.clone());
-        let is_csv = !text.contains(", ")
-            && !text.contains("  ")
-            && text.contains(|c: char| c.is_alphabetic());
-        let separator = ["|", "\t", ";"].into_iter().find(|separator| text.contains(separator));
-        let separator = separator.or((is_csv && text.matches(',').nth(1).is_some()).then_some(","));
-        let cells = text.split(separator.unwrap_or("  ")).map(str::trim);
-        let cells = cells.filter(|cell| separator.is_some() || !cell.is_empty());
-        cells.map(|cell| self.range_of(cell)).collect()
+        self.cells_by(line.clone(), separator(self.get(line)))
+    }
+
+    /// With no separator, runs of spaces part the cells. One inside quotation marks parts nothing.
+    pub fn cells_by(&self, line: Range<usize>, separator: Option<char>) -> Vec<Range<usize>> {
+        let (text, mut is_quoted) = (self.get(line), false);
+        let Some(separator) = separator else {
+            let cells = text.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
+            return cells.map(|cell| self.range_of(cell)).collect();
+        };
+        let has_quotes = matches!(separator, ',' | ';') && text.matches('"').count() % 2 == 0;
+        let cells = text.split(|c| {
+            is_quoted ^= c == '"' && has_quotes;
+            c == separator && !is_quoted
+        });
+        cells.map(|cell| self.range_of(cell.trim().trim_matches('"'))).collect()
+    }
+
+    /// From the first of some slices of the text to the last.
+    pub fn range_of_all(&self, parts: &[&str]) -> Option<Range<usize>> {
+        Some(self.range_of(parts.first()?).start..self.range_of(parts.last()?).end)
     }
 
     /// Where a slice of the text stands in it.
@@ -101,6 +130,50 @@ impl<'a> Document<'a> {
             [0].into_iter().chain(breaks.filter(|at| !is_crlf(at))).collect()
         })
     }
+}
+
+/// A bar, a tab, a semicolon, or the comma of CSV: one that no space follows and that is in no number.
+pub(super) fn separator(line: &str) -> Option<char> {
+    let is_csv = || {
+        let mut commas = line.split(',').zip(line.split(',').skip(1));
+        let is_in_number =
+            |a: &str, b: &str| a.ends_with(char::is_numeric) && b.starts_with(char::is_numeric);
+        !line.contains("  ")
+            && commas.any(|(a, b)| !b.is_empty() && !b.starts_with(' ') && !is_in_number(a, b))
+    };
+    ['|', '\t', ';']
+        .into_iter()
+        .find(|&mark| line.contains(mark))
+        .or_else(|| is_csv().then_some(','))
+}
+
+/// Whether a line of prose goes on in the next: "we need 8" above "pages", "the total is" above "$9".
+fn runs_on(upper: &str, lower: &str) -> bool {
+    let upper = upper.trim();
+    let is_prose = words(upper).nth(2).is_some()
+        && upper.ends_with(char::is_alphanumeric)
+        && !upper.contains([':', '|', '\t'])
+        && ![upper, lower].iter().any(|line| line.contains("  "))
+        && !lower.contains(':');
+    let last = upper.rsplit(' ').next().filter(|word| word.starts_with(char::is_lowercase));
+    is_prose
+        && (lower.starts_with(char::is_lowercase)
+            || last.is_some_and(|word| is_function_word(word) || is_linking_word(word)))
+}
+
+/// Whether a text has a long word, or one like "Tea" that is no code.
+pub(super) fn has_name(text: &str) -> bool {
+    has_long_word(text)
+        || words(text).any(|word| word.chars().nth(2).is_some_and(char::is_lowercase))
+}
+
+/// Whether a text ends with a word like "Sent" or "Customer:", which labels what follows.
+pub(super) fn ends_with_name(text: &str) -> bool {
+    let last = text.trim_end_matches([' ', ':']).rsplit(' ').next().unwrap_or_default();
+    last.starts_with(char::is_uppercase)
+        && last.chars().all(char::is_alphabetic)
+        && has_long_word(last)
+        && !is_function_word(last)
 }
 
 /// The runs of letters in a text.

@@ -1,9 +1,12 @@
 //! Judges a value by what stands under its label.
 
+use foldhash::HashMap;
+
+use super::bond::{Bond, Kind, Owner};
 use super::document::{Document, Place};
 use super::figures::{self, Entry, Table};
 use super::outcome::{LISTED, Objection, Outcome};
-use super::owners::{Bond, Kind, Owner, owners};
+use super::owners::owners;
 use super::slots::{Slot, slots};
 use crate::evidence::query::LabelWords;
 use crate::evidence::sought::Sought;
@@ -16,10 +19,23 @@ pub(super) struct LabelledFigures<'a> {
     table: Table<'a, Bond>,
     /// For each document, the first owners of a few different values. They are enough to name rivals.
     samples: Vec<Vec<Owner<'a>>>,
+    /// Where all of them stand, in order.
+    pub places: Vec<Place>,
+    /// The documents that have any.
+    holders: Vec<usize>,
 }
 
-/// For each document, the slots of one label, and those of them that plainly hold a value.
-pub(super) struct LabelledTexts(Vec<(Vec<Slot>, Vec<usize>)>);
+/// All texts under one label.
+pub(super) struct LabelledTexts<'a> {
+    /// For each document, the slots of the label, and those of them that plainly hold a value.
+    slots: Vec<(Vec<Slot>, Vec<usize>)>,
+    /// Where each of those values stands. A cell is a whole text, even in `C-9,A-17`.
+    cells: HashMap<&'a str, Vec<Place>>,
+    /// The documents that have any.
+    holders: Vec<usize>,
+    /// Where all of them stand, in order.
+    pub places: Vec<Place>,
+}
 
 /// A value that stands under the label, and the label as it is written there.
 struct Rival<'a> {
@@ -36,6 +52,7 @@ impl<'a> LabelledFigures<'a> {
                 .iter()
                 .map(|owner| (document.place(owner.figure.bytes()), owner.figure, owner.bond))
         });
+        let places = entries.clone().map(|(place, ..)| place).collect();
         let table = Table::new(kind.sought, entries);
         let samples = documents.iter().zip(all).map(|(document, mut owners)| {
             owners.retain(|owner| {
@@ -51,7 +68,13 @@ impl<'a> LabelledFigures<'a> {
             });
             owners
         });
-        Self { table, samples: samples.collect() }
+        let samples: Vec<Vec<_>> = samples.collect();
+        let holders = (0..)
+            .zip(&samples)
+            .filter(|(_, owners)| !owners.is_empty())
+            .map(|(at, _)| at)
+            .collect();
+        Self { table, samples, places, holders }
     }
 
     pub fn find(
@@ -74,7 +97,7 @@ impl<'a> LabelledFigures<'a> {
             })
         };
         let everywhere =
-            || (0..documents.len()).flat_map(|document| rivals(document, Bond::Shared));
+            || self.holders.iter().flat_map(|&document| rivals(document, Bond::Unrounded));
         let Some(sought) = sought else {
             return Outcome {
                 objection: stating(FlagCode::Omitted, "", everywhere()),
@@ -167,8 +190,8 @@ fn is_priced(figure: &Figure) -> bool {
     !figure.currencies().is_empty()
 }
 
-impl LabelledTexts {
-    pub fn new(documents: &[Document], label: LabelWords, is_in_row: bool) -> Self {
+impl<'a> LabelledTexts<'a> {
+    pub fn new(documents: &[Document<'a>], label: LabelWords, is_in_row: bool) -> Self {
         let of = |document| {
             let slots = slots(document, label, is_in_row);
             let filled = (0..)
@@ -178,30 +201,53 @@ impl LabelledTexts {
                 .collect();
             (slots, filled)
         };
-        Self(documents.iter().map(of).collect())
+        let slots: Vec<(Vec<Slot>, Vec<usize>)> = documents.iter().map(of).collect();
+        let (mut cells, mut places) = (HashMap::<_, Vec<_>>::default(), Vec::new());
+        for (document, (slots, filled)) in documents.iter().zip(&slots) {
+            for slot in filled.iter().filter_map(|&at| slots.get(at)) {
+                let place = document.place(slot.content.clone());
+                places.push(place);
+                if document.get(place.end..document.text.len()).starts_with([',', ';'])
+                    || document.get(0..place.start).ends_with([',', ';'])
+                {
+                    cells.entry(document.get(place.bytes())).or_default().push(place);
+                }
+            }
+        }
+        places.sort_unstable();
+        let mut holders: Vec<_> = places.iter().map(|place| place.document).collect();
+        holders.dedup();
+        Self { slots, cells, holders, places }
     }
 
-    /// `anywhere` is where the text stands, with or without its label. It is `None` for a null.
+    /// `value` is the text and where it stands, with or without its label. It is `None` for a null.
     pub fn find(
         &self,
         documents: &[Document],
         label: LabelWords,
-        anywhere: Option<&[Place]>,
+        value: Option<(&str, &[Place])>,
     ) -> Outcome {
-        let is_in_slot =
-            |place: &&Place| {
-                let slots = self.0.get(place.document).map_or(&[][..], |(slots, _)| slots);
-                let earlier = slots
-                    .get(..slots.partition_point(|slot| slot.starts.start <= place.start))
-                    .unwrap_or_default();
-                earlier.iter().rev().take(4).any(|slot| {
-                    slot.starts.contains(&place.start) && slot.content.start < place.end
-                })
-            };
-        let places: Vec<_> =
-            anywhere.unwrap_or_default().iter().filter(is_in_slot).copied().collect();
+        let is_in_slot = |place: &&Place| {
+            let slots = self.slots.get(place.document).map_or(&[][..], |(slots, _)| slots);
+            let earlier = slots
+                .get(..slots.partition_point(|slot| slot.starts.start <= place.start))
+                .unwrap_or_default();
+            earlier.iter().rev().take(4).any(|slot| {
+                slot.starts.contains(&place.start)
+                    && slot.content.start < place.end
+                    && documents
+                        .get(place.document)
+                        .is_some_and(|it| !slot.is_cut_at(it, place.end))
+            })
+        };
+        let (text, anywhere) = value.unwrap_or_default();
+        let as_cell = self.cells.get(text).into_iter().flatten();
+        let mut places: Vec<_> =
+            anywhere.iter().filter(is_in_slot).chain(as_cell).copied().collect();
+        places.sort_unstable();
+        places.dedup();
         let rivals = |number: usize| {
-            let (document, (slots, filled)) = (documents.get(number)?, self.0.get(number)?);
+            let (document, (slots, filled)) = (documents.get(number)?, self.slots.get(number)?);
             let places = &places;
             let others = filled.iter().filter_map(|&at| slots.get(at)).filter(move |slot| {
                 let next = places.partition_point(|place| {
@@ -217,8 +263,8 @@ impl LabelledTexts {
                 label: document.get(slot.label.clone()),
             }))
         };
-        let everywhere = || (0..documents.len()).filter_map(rivals).flatten();
-        let objection = match anywhere {
+        let everywhere = || self.holders.iter().filter_map(|&number| rivals(number)).flatten();
+        let objection = match value {
             None => stating(FlagCode::Omitted, "", everywhere()),
             Some(_) if places.is_empty() => {
                 stating(FlagCode::Differs, "", everywhere()).or_else(|| Some(unlabelled(label)))

@@ -4,29 +4,33 @@
 //! for all texts. With a label, only what `owners` and `slots` give to that label counts. `rows`
 //! then picks, among each value's places, those that stand together.
 
+mod bond;
 mod document;
 mod figures;
 mod headings;
+mod inline;
 mod labels;
 mod nearest;
 mod outcome;
 mod owners;
 mod phrases;
 mod rows;
+mod shapes;
 mod slots;
+mod texts;
 mod wrapping;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use self::bond::Kind;
 pub(super) use self::document::{Document, Place};
 use self::figures::Table;
 use self::labels::{LabelledFigures, LabelledTexts};
 pub(super) use self::outcome::{Objection, Outcome};
-use self::owners::Kind;
 use self::rows::Member;
-use super::occurrences::{Spacing, occurrences};
+use super::occurrences::Spacing;
 use super::query::{LabelWords, Query, Target};
 use super::sought::Sought;
 use super::{FlagCode, Locale, Mention, Passage, Source};
@@ -39,7 +43,7 @@ pub(super) struct Finder<'a> {
     fold: bool,
     tables: HashMap<Sought, Table<'a>>,
     labelled_figures: HashMap<(LabelWords, Kind), LabelledFigures<'a>>,
-    labelled_texts: HashMap<(LabelWords, bool), LabelledTexts>,
+    labelled_texts: HashMap<(LabelWords, bool), LabelledTexts<'a>>,
     suggestions: usize,
 }
 
@@ -86,6 +90,7 @@ impl<'a> Finder<'a> {
         let mut outcomes: Vec<_> =
             numbered.into_iter().filter_map(|number| outcomes.get(number).cloned()).collect();
         self.narrow_to_rows(wanted, &mut outcomes);
+        self.narrow_nulls(wanted, &mut outcomes);
         outcomes
     }
 
@@ -102,27 +107,24 @@ impl<'a> Finder<'a> {
                     }
                     _ => None,
                 });
-            let (texts, mut outcomes): (Vec<_>, Vec<_>) = texts.unzip();
-            for document in &self.documents {
-                for (outcome, matches) in
-                    outcomes.iter_mut().zip(occurrences(document.text, &texts, spacing, self.fold))
-                {
-                    outcome
-                        .places
-                        .extend(matches.ranges.iter().map(|bytes| document.place(bytes.clone())));
-                    outcome.objection = outcome
-                        .objection
-                        .take()
-                        .or_else(|| matches.is_partial.then(Objection::too_much));
-                }
-            }
+            let (texts, slots): (Vec<_>, Vec<_>) = texts.unzip();
+            let found = texts::find(&self.documents, &texts, spacing, self.fold);
+            slots.into_iter().zip(found).for_each(|(slot, outcome)| *slot = outcome);
         }
         outcomes
     }
 
     fn judge(&mut self, query: &Query, is_in_row: bool, mut text: Outcome) -> Outcome {
         let documents = &self.documents;
-        match (&query.target, query.label) {
+        // The other rows of a table have values under the same heading.
+        let label =
+            query.label.map(|label| LabelWords { several: label.several || is_in_row, ..label });
+        // A null in a row is given every place under its label, for its row to choose from.
+        let for_row = |outcome: Outcome, places: &[Place]| match query.is_null && is_in_row {
+            true => Outcome { places: places.to_vec(), ..outcome },
+            false => outcome,
+        };
+        match (&query.target, label) {
             (_, None) if query.is_null => Outcome::default(),
             (Target::Figure(sought) | Target::Count(sought), None) => {
                 let table = self
@@ -141,7 +143,8 @@ impl<'a> Finder<'a> {
                     .labelled_figures
                     .entry((label, kind))
                     .or_insert_with(|| LabelledFigures::new(documents, label, kind));
-                labelled.find(documents, label, (!query.is_null).then_some(*sought), kind.sought)
+                let value = (!query.is_null).then_some(*sought);
+                for_row(labelled.find(documents, label, value, kind.sought), &labelled.places)
             }
             (Target::Text(..), _) if text.objection.is_some() => text,
             (Target::Text(value, _), None) => {
@@ -155,13 +158,41 @@ impl<'a> Finder<'a> {
                 }
                 text
             }
-            (Target::Text(..), Some(label)) => {
+            (Target::Text(value, _), Some(label)) => {
                 let labelled = self
                     .labelled_texts
                     .entry((label, is_in_row))
                     .or_insert_with(|| LabelledTexts::new(documents, label, is_in_row));
-                labelled.find(documents, label, (!query.is_null).then_some(&text.places))
+                let value = (!query.is_null).then_some((value.as_str(), &*text.places));
+                for_row(labelled.find(documents, label, value), &labelled.places)
             }
+        }
+    }
+
+    /// A null in a row omits only what stands under its label in the lines of that row.
+    fn narrow_nulls(&self, wanted: &[Wanted], outcomes: &mut [Rc<Outcome>]) {
+        let mut extents = HashMap::<usize, Place>::default();
+        for (&(query, row), outcome) in wanted.iter().zip(&*outcomes) {
+            if let (Some(row), Some(&place), false) = (row, outcome.places.first(), query.is_null) {
+                let extent = extents.entry(row).or_insert(place);
+                (extent.start, extent.end) =
+                    (extent.start.min(place.start), extent.end.max(place.end));
+            }
+        }
+        for (&(query, row), outcome) in wanted.iter().zip(outcomes) {
+            let Some(row) = row.filter(|_| query.is_null) else { continue };
+            let own = extents.get(&row).and_then(|extent| {
+                let document = self.documents.get(extent.document)?;
+                let lines = document.place(document.around(extent.bytes(), shapes::REACH));
+                let next =
+                    outcome.places.partition_point(|place| *place < Place { end: 0, ..lines });
+                let stated = outcome.places.get(next).filter(|place| place.overlaps(lines));
+                let stated = stated.map(|&place| (place, document.get(place.bytes()).into()));
+                let message = |list, _| format!("its row states {list}");
+                Some(Objection::naming(FlagCode::Omitted, stated.into_iter(), message))
+            });
+            let objection = own.unwrap_or_else(|| outcome.objection.clone());
+            *outcome = Rc::new(Outcome { objection, ..Outcome::default() });
         }
     }
 

@@ -8,12 +8,10 @@ use std::ops::Range;
 
 use super::document::{Document, Place};
 use super::outcome::{Objection, Outcome};
+use super::shapes::{self, Candidate, Layout, REACH};
 use super::wrapping;
 use crate::evidence::FlagCode;
 use crate::evidence::query::Target;
-
-/// The most bytes between a row's values, where a source has no line breaks to part its rows.
-const REACH: usize = 400;
 
 /// Places that each row may try, and those that all rows share for each row and in any case.
 const OWN_TRIES: usize = 4;
@@ -32,6 +30,7 @@ pub(super) struct Member<'q> {
 
 struct Assignment<'d, 'a> {
     documents: &'d [Document<'a>],
+    layouts: Vec<Layout<'d, 'a>>,
     /// The extent of each row that has its place, by where it starts.
     taken: BTreeMap<(usize, usize), usize>,
     tries: usize,
@@ -43,7 +42,8 @@ type Fit = Vec<Option<Place>>;
 /// Fills in each member's place, or its objection.
 pub(super) fn assign(documents: &[Document], rows: &mut [Vec<Member>]) {
     let tries = LEAST_TRIES + SHARED_TRIES * rows.len();
-    let mut assignment = Assignment { documents, taken: BTreeMap::new(), tries };
+    let layouts = documents.iter().map(Layout::new).collect();
+    let mut assignment = Assignment { documents, layouts, taken: BTreeMap::new(), tries };
     for stage in [Stage::Line, Stage::Wrapped, Stage::Explain] {
         let mut after = Place { document: 0, start: 0, end: 0 };
         for row in rows.iter_mut() {
@@ -89,30 +89,10 @@ impl Assignment<'_, '_> {
                 self.tries = left;
             }
             let is_free = self.is_free(place);
-            let Some(document) =
-                self.documents.get(place.document).filter(|_| is_free || stage == Stage::Explain)
-            else {
+            if !is_free && stage != Stage::Explain {
                 continue;
-            };
-            let line = document.around(place.bytes(), REACH);
-            let is_open = |place| !is_free || self.is_free(place);
-            let mut fit = fit(document, row, (anchor, place), &line, &is_open);
-            if stage != Stage::Line && fit.contains(&None) {
-                let mut spans = wrapping::spans(document, place.bytes());
-                let wrapped = spans.find_map(|span| {
-                    let mut fit = self::fit(document, row, (anchor, place), &span, &is_open);
-                    wrapping::find_texts(
-                        document,
-                        row.iter().map(|member| (member.target, member.outcome)),
-                        &mut fit,
-                        &span,
-                    );
-                    let targets = row.iter().map(|member| member.target);
-                    (!fit.contains(&None) && wrapping::is_one_row(document, targets.zip(&fit)))
-                        .then_some(fit)
-                });
-                fit = wrapped.unwrap_or(fit);
             }
+            let Some(fit) = self.fit_near(row, (anchor, place), is_free, stage) else { continue };
             let found = fit.iter().flatten().count();
             if found == row.len() && self.take(&fit) {
                 row.iter_mut().zip(fit).for_each(|(member, place)| member.place = place);
@@ -127,6 +107,63 @@ impl Assignment<'_, '_> {
         if let Some((_, place, fit)) = best {
             self.explain(row, place, &fit);
         }
+    }
+
+    /// The row's places in the anchor's clause, or else in its line, or else in the lines around it.
+    /// If none of these holds the row, it is what the clause has of it.
+    fn fit_near(
+        &self,
+        row: &[Member],
+        anchor: (usize, Place),
+        is_free: bool,
+        stage: Stage,
+    ) -> Option<Fit> {
+        let at = anchor.1;
+        let (document, layout) = (self.documents.get(at.document)?, self.layouts.get(at.document)?);
+        let is_open = |place| !is_free || self.is_free(place);
+        let is_whole = |fit: &Fit| {
+            let places = |is_figure| {
+                let own =
+                    row.iter().zip(fit).filter(|(it, _)| it.target.sought().is_some() == is_figure);
+                own.filter_map(|(_, place)| Some(place.as_ref()?.bytes())).collect()
+            };
+            !fit.contains(&None)
+                && layout.is_one_row(&Candidate { texts: places(false), figures: places(true) })
+        };
+        let line = document.around(at.bytes(), REACH);
+        let clause = shapes::clause_of(document, at.bytes());
+        let mut own = fit(document, row, anchor, &clause, &is_open);
+        if is_whole(&own) {
+            return Some(own);
+        }
+        let in_line = Some(fit(document, row, anchor, &line, &is_open)).filter(is_whole);
+        let wrapped = || {
+            // More lines around a span that held every value give the same nearest places.
+            let mut refused = Vec::<Range<usize>>::new();
+            wrapping::spans(document, at.bytes()).find_map(|span| {
+                if refused.iter().any(|inner| span.start <= inner.start && inner.end <= span.end) {
+                    return None;
+                }
+                let mut fit = fit(document, row, anchor, &span, &is_open);
+                if row.iter().zip(&fit).any(|(it, place)| place.is_none() && !it.outcome.may_wrap) {
+                    return None;
+                }
+                let members = row.iter().map(|member| (member.target, member.outcome));
+                wrapping::find_texts(document, members, &mut fit, &span);
+                refused.extend((!fit.contains(&None)).then_some(span));
+                Some(fit).filter(is_whole)
+            })
+        };
+        // By the last stage, only a repeat of a wrapped row is still to be found.
+        let is_untried = stage == Stage::Wrapped || stage == Stage::Explain && !is_free;
+        // A value that stands nowhere and is no wrapped text is in no longer row either.
+        let may_wrap = row.iter().all(|it| !it.outcome.places.is_empty() || it.outcome.may_wrap);
+        let whole = in_line.or_else(|| (is_untried && may_wrap).then(wrapped).flatten());
+        if !own.contains(&None) {
+            // Its text runs over several rows, so only the anchor is sure.
+            own = (0..row.len()).map(|index| (index == anchor.0).then_some(at)).collect();
+        }
+        whole.or(Some(own))
     }
 
     fn is_free(&self, place: Place) -> bool {
@@ -151,7 +188,7 @@ impl Assignment<'_, '_> {
     fn explain(&mut self, row: &mut [Member], anchor: Place, fit: &Fit) {
         let Some(document) = self.documents.get(anchor.document) else { return };
         let (line, number) =
-            (document.around(anchor.bytes(), REACH), document.line_of(anchor.start) + 1);
+            (shapes::clause_of(document, anchor.bytes()), document.line_of(anchor.start) + 1);
         let mut is_repeat = !fit.contains(&None);
         for (member, &place) in row.iter_mut().zip(fit) {
             member.place = place;
@@ -236,8 +273,8 @@ fn fit(
         let shared = || {
             open.clone().find(|&&place| {
                 fit.contains(&Some(place))
-                    && wrapping::amounts(document, span.clone()).all(|bytes| bytes == place.bytes())
-                    && wrapping::amounts(document, span.clone()).next().is_some()
+                    && shapes::amounts(document, span.clone()).all(|bytes| bytes == place.bytes())
+                    && shapes::amounts(document, span.clone()).next().is_some()
             })
         };
         let place = unused.or_else(shared).copied();

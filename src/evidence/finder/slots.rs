@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::document::{Document, words};
+use super::bond::is_amount;
+use super::document::{Document, ends_with_name, has_long_word, words};
 use super::headings::Column;
-use super::owners::REACH;
+use super::inline::REACH;
 use super::phrases;
 use crate::evidence::query::LabelWords;
-use crate::text::is_linking_word;
+use crate::text::{Value, is_function_word, is_linking_word};
 
 /// The room that a label leaves for its value.
 pub(super) struct Slot {
@@ -45,7 +46,9 @@ pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> 
         let column = Column::new(document, place.clone()).filter(|column| {
             // "Invoice date" heads no invoice number.
             let rest = document.get(place.end..column.heading.end.max(place.end));
-            words(rest).all(is_filler) && !phrases::any_in(&vetoes, column.heading.clone())
+            words(rest).all(is_filler)
+                && !phrases::any_in(&vetoes, column.heading.clone())
+                && !column.is_stacked()
         });
         let rows = column.iter().flat_map(Column::rows).enumerate();
         let rows = rows.take_while(|(index, (line, _))| {
@@ -54,8 +57,9 @@ pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> 
         for cell in rows.filter_map(|(_, (_, cell))| cell) {
             let value =
                 document.get(cell.clone()).trim_start_matches(|c: char| !c.is_alphanumeric());
-            let is_explicit =
-                column.as_ref().is_some_and(|column| !column.is_alone) && !value.contains(':');
+            let is_explicit = column.as_ref().is_some_and(|column| {
+                !column.is_alone || document.get(column.heading.clone()).ends_with(':')
+            }) && !value.contains(':');
             let content = document.range_of(value);
             slots.push(Slot {
                 label: place.clone(),
@@ -74,6 +78,18 @@ pub(super) fn slots(document: &Document, label: LabelWords, is_in_row: bool) -> 
 }
 
 impl Slot {
+    /// Whether a text that ends at `end` leaves out the rest of a code, as "RE" does in "No.: RE 42".
+    pub fn is_cut_at(&self, document: &Document, end: usize) -> bool {
+        let rest = document.get(end..self.content.end).strip_prefix(' ').unwrap_or_default();
+        let next = rest.split(' ').next().unwrap_or_default();
+        let is_other_field = || {
+            let mut figures = document.figures(end..self.content.end);
+            figures.next().is_some_and(|it| is_amount(it) || !matches!(it.value, Value::Number(_)))
+        };
+        let is_code = !has_long_word(document.get(self.content.clone()));
+        self.is_explicit && is_code && has_digit(next) && !is_other_field()
+    }
+
     /// Whether it plainly holds a value, which is then a rival of any other.
     pub fn is_filled(&self, document: &Document) -> bool {
         let content = document.get(self.content.clone());
@@ -120,8 +136,8 @@ fn after(document: &Document, label: &Range<usize>, end: usize) -> Option<Slot> 
             && words(name).nth(2).is_none()
             && gap.contains("  ")
     });
-    let is_explicit = gap.contains([':', '=']) && !is_label;
-    (!content.is_empty()).then(|| Slot {
+    let is_explicit = gap.contains([':', '=']);
+    (!content.is_empty() && !is_label).then(|| Slot {
         label: label.clone(),
         starts: label.end..content.start + 1,
         content,
@@ -129,7 +145,7 @@ fn after(document: &Document, label: &Range<usize>, end: usize) -> Option<Slot> 
     })
 }
 
-/// The code of "RE-42 invoice".
+/// The code of "the RE-42 invoice", but not that of "Customer C-9 Invoice".
 fn before(document: &Document, label: &Range<usize>, start: usize) -> Option<Slot> {
     let token = document
         .get(start..label.start)
@@ -138,7 +154,7 @@ fn before(document: &Document, label: &Range<usize>, start: usize) -> Option<Slo
         .next()
         .filter(|token| has_digit(token) && token.ends_with(char::is_alphanumeric))?;
     let content = document.range_of(token);
-    Some(Slot {
+    (!ends_with_name(document.get(start..content.start))).then(|| Slot {
         label: label.clone(),
         starts: content.start..content.start + 1,
         content,
@@ -148,7 +164,7 @@ fn before(document: &Document, label: &Range<usize>, start: usize) -> Option<Slo
 
 /// "no", "nr", "is", "number".
 fn is_filler(word: &str) -> bool {
-    word.chars().nth(2).is_none() || is_linking_word(word)
+    word.chars().nth(2).is_none() && !is_function_word(word) || is_linking_word(word)
 }
 
 fn first_token<'a>(document: &Document<'a>, slot: &Slot) -> &'a str {

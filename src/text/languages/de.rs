@@ -58,6 +58,7 @@ pub(super) const GERMAN: Language = Language {
             guten_abend am_morgen jeden_morgen ein_paar"),
         words(Function, "und oder aber um bis ab für in an mit bitte ist wäre passt"),
         words(Linking, "ist sind beträgt lautet von auf nr nummer"),
+        words(Clause, "aber weil wenn"),
         counting(Month, 1, 1, "januar|jänner|jan februar|feber|feb|febr märz|mär|mrz april|apr mai juni|jun \
             juli|jul august|aug september|sep|sept oktober|okt november|nov dezember|dez"),
         counting(Weekday, 0, 1, "montag|mo? dienstag|di? mittwoch|mi? donnerstag|do? freitag|fr? \

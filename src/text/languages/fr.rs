@@ -50,6 +50,7 @@ pub(super) const FRENCH: Language = Language {
         words(Idiom, "pour_cent au_moins du_moins ou_moins demain_en_huit"),
         words(Function, "et ou mais à au pour avec si merci"),
         words(Linking, "est sont de no numéro"),
+        words(Clause, "mais"),
         counting(Month, 1, 1, "janvier|janv février|févr|fév mars avril|avr mai juin juillet|juil|juill août \
             septembre|sept octobre|oct novembre|nov décembre|déc"),
         counting(Weekday, 0, 1, "lundi mardi mercredi jeudi vendredi samedi dimanche"),

@@ -47,6 +47,7 @@ pub(super) const DUTCH: Language = Language {
         words(Idiom, "goede_morgen"),
         words(Function, "en of maar om tot voor met graag"),
         words(Linking, "is zijn bedraagt van nr nummer"),
+        words(Clause, "maar omdat"),
         counting(Month, 1, 1, "januari|jan februari|feb maart|mrt april|apr mei juni|jun juli|jul \
             augustus|aug september|sep|sept oktober|okt november|nov december|dec"),
         counting(Weekday, 0, 1, "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"),

@@ -49,6 +49,7 @@ pub(super) const PORTUGUESE: Language = Language {
         words(Idiom, "por_cento pelo_menos ao_menos ou_menos boa_tarde boa_noite"),
         words(Function, "e ou mas a às para por com se"),
         words(Linking, "é são de nº número"),
+        words(Clause, "mas porque"),
         counting(Month, 1, 1, "janeiro|jan fevereiro|fev março|mar abril|abr maio|mai junho|jun julho|jul \
             agosto|ago? setembro|set? outubro|out? novembro|nov dezembro|dez"),
         counting(Weekday, 0, 1, "segunda_feira terça_feira quarta_feira quinta_feira sexta_feira sábado \
