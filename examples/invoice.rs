@@ -1,113 +1,239 @@
-//! An invoice whose every figure is cited, and whose sums are recomputed.
+//! Pays an invoice with no review if all of it stands in the scan, adds up and goes to a known account.
+//! The model sends plain values, and the types say where each must stand.
 //!
 //! `cargo run --example invoice`
 
-use anteroom::evidence::Locale;
-use anteroom::types::{Date, Int, List, Money, Text, Verbatim};
-use anteroom::{Cited, Contract, Findings, Request, Sources};
+use std::time::SystemTime;
+
+use anteroom::action::{Begin, Route};
+use anteroom::evidence::{Evidence, Label, Labelled, Locale};
+use anteroom::types::{Date, Identifier, Int, List, Money, Text};
+use anteroom::{Action, Contract, Fault, Findings, Found, Rejection, Request, Row, Sources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 type Cents = Money<0, 100_000_000>;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Invoice {
-    number: Cited<Verbatim<Text<1, 40>>>,
-    due: Option<Cited<Date>>,
-    lines: List<Line, 1, 200>,
-    total: Cited<Cents>,
+    supplier: Found<Text<1, 80>>,
+    iban: Found<Identifier<Text<15, 34>>>,
+    number: Found<Labelled<Text<1, 40>, Number>>,
+    date: Found<Labelled<Date, Issued>>,
+    /// Null if the invoice gives no due date.
+    due: Found<Option<Labelled<Date, Due>>>,
+    lines: List<Row<Line>, 1, 200>,
+    tax: Found<Labelled<Cents, Tax>>,
+    total: Found<Labelled<Cents, Total>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Line {
-    description: Text<1, 200>,
-    quantity: Cited<Int<1, 100_000>>,
-    unit_price: Cited<Cents>,
+    description: Found<Text<1, 200>>,
+    quantity: Found<Int<1, 100_000>>,
+    unit_price: Found<Cents>,
+    amount: Found<Cents>,
+}
+
+struct Number;
+impl Label for Number {
+    const WORDS: &[&str] = &["Rechnungsnummer", "Rechnung Nr.", "invoice no."];
+}
+
+struct Issued;
+impl Label for Issued {
+    const WORDS: &[&str] = &["Rechnungsdatum", "invoice date"];
+}
+
+struct Due;
+impl Label for Due {
+    const WORDS: &[&str] = &["zahlbar bis", "fällig", "due date"];
+}
+
+struct Tax;
+impl Label for Tax {
+    const WORDS: &[&str] = &["Umsatzsteuer", "MwSt.", "VAT"];
+}
+
+struct Total;
+impl Label for Total {
+    const WORDS: &[&str] = &["Gesamtbetrag", "total"];
+    const NOT: &[&str] = &["Gesamtbetrag netto", "net total"];
 }
 
 impl Contract for Invoice {
     const NAME: &str = "invoice";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const LOCALE: Option<Locale> = Some(Locale::DeDe);
     type Context = ();
 
+    /// These flag and do not block, since the supplier may be the one who miscounted. The sum also
+    /// shows a row that the model left out. The types' bounds keep it far from overflowing.
     fn rules(&self, (): &(), findings: &mut Findings) {
-        // The types' bounds keep this far from overflowing.
-        let sum: i64 = self
-            .lines
-            .iter()
-            .map(|line| line.quantity.value.get() * line.unit_price.value.get())
-            .sum();
-        findings.require(
-            sum == self.total.value.get(),
-            "/total/value",
-            "wrong_total",
-            "expected the sum of the lines",
-        );
-    }
-}
-
-const SCAN: &str = "\
-Mühle am Bach GmbH
-Rechnung Nr. RE-2027-0042 vom 04.01.2027
-
-Pos  Artikel                  Menge        Einzelpreis    Betrag
-1    Roggenmehl Type 1150     1.200 kg     0,85 €         1.020,00 €
-2    Dinkelmehl Type 630      300 kg       1,40 €         420,00 €
-3    Lieferung                zwei Fahrten 45,00 €        90,00 €
-
-Gesamtbetrag: 1.530,00 €
-Zahlbar bis 3. Februar 2027 ohne Abzug.
-";
-
-const RESPONSE: &str = r#"{
-  "number": {"value": "RE-2027-0042", "source_id": "scan", "quote": "Rechnung Nr. RE-2027-0042"},
-  "due": {"value": "2027-02-03", "source_id": "scan", "quote": "Zahlbar bis 3. Februar 2027"},
-  "lines": [
-    {"description": "Roggenmehl Type 1150",
-     "quantity": {"value": 1200, "source_id": "scan", "quote": "1.200 kg"},
-     "unit_price": {"value": 85, "source_id": "scan", "quote": "0,85 €"}},
-    {"description": "Dinkelmehl Type 630",
-     "quantity": {"value": 300, "source_id": "scan", "quote": "300 kg"},
-     "unit_price": {"value": 140, "source_id": "scan", "quote": "1,40 €"}},
-    {"description": "Lieferung",
-     "quantity": {"value": 2, "source_id": "scan", "quote": "zwei Fahrten"},
-     "unit_price": {"value": 4500, "source_id": "scan", "quote": "45,00 €"}}
-  ],
-  "total": {"value": 153000, "source_id": "scan", "quote": "Gesamtbetrag: 1.530,00 €"}
-}"#;
-
-fn request() -> Request<Invoice> {
-    Request::new((), Sources::new().retrieved("scan", SCAN))
-}
-
-/// What becomes of the response with some of its text replaced.
-fn outcome(edits: &[(&str, &str)]) -> String {
-    let response =
-        edits.iter().fold(RESPONSE.to_owned(), |text, (from, to)| text.replace(from, to));
-    match request().check(&response) {
-        Err(rejection) => format!("blocked at {rejection}"),
-        Ok(checked) => {
-            let flags = checked
-                .flags()
-                .iter()
-                .map(|flag| format!("\n  {}: {}", flag.path(), flag.message()));
-            format!("for review, {} flagged{}", checked.flags().len(), flags.collect::<String>())
+        for (at, line) in self.lines.iter().enumerate() {
+            let product = line.quantity.get() * line.unit_price.get();
+            if product != line.amount.get() {
+                findings
+                    .flag(
+                        &format!("/lines/{at}/amount"),
+                        "wrong_amount",
+                        "expected quantity times price",
+                    )
+                    .detail(format_args!("quantity times price is {}", euros(product)));
+            }
+        }
+        let sum = self.lines.iter().map(|line| line.amount.get()).sum::<i64>() + self.tax.get();
+        if sum != self.total.get() {
+            findings
+                .flag("/total", "wrong_sum", "expected the sum of the lines and the tax")
+                .detail(format_args!("the lines and the tax add up to {}", euros(sum)));
         }
     }
 }
 
-/// A misread price, and a total that the model has made to fit it.
-const CONSISTENT_BUT_WRONG: [(&str, &str); 2] = [(": 140,", ": 146,"), ("153000", "154800")];
+impl Action for Invoice {
+    /// The account that our records hold for the supplier.
+    type Facts = Option<String>;
+    type Principal = str;
+
+    fn verify(&self, (): &(), account: &Option<String>, findings: &mut Findings) {
+        match account {
+            None => {
+                findings.flag("/supplier", "new_supplier", "expected a supplier that we know");
+            }
+            Some(known) if *known != self.iban.0.0.replace(' ', "") => {
+                findings
+                    .flag("/iban", "changed_iban", "expected the account that we have on record")
+                    .detail(format_args!("our records have {known}"));
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn authorize(&self, team: &str, _: &Option<String>, _: &Evidence) -> Result<(), Fault> {
+        match team {
+            "accounts" => Ok(()),
+            _ => Err(Fault::new("not_accounts", "expected the accounts team")),
+        }
+    }
+
+    /// Any flag overrides this.
+    fn needs_review(&self, _: &Option<String>) -> bool {
+        false
+    }
+}
+
+fn euros(cents: i64) -> String {
+    format!("{}.{:02}", cents / 100, cents % 100)
+}
+
+fn account_of(supplier: &str) -> Option<String> {
+    (supplier == "Mühle am Bach GmbH").then(|| "DE02120300000000202051".into())
+}
+
+const SCAN: &str = "\
+Mühle am Bach GmbH
+Rechnungsnummer: RE-2027-0042      Kundennummer: K-7731
+Rechnungsdatum: 04.01.2027
+
+Pos  Artikel                 Menge       Einzelpreis    Betrag
+1    Roggenmehl Type 1150    1.200 kg    0,85 €         1.020,00 €
+2    Dinkelmehl Type 630     300 kg      1,40 €         420,00 €
+3    Lieferung               2           45,00 €        90,00 €
+
+Gesamtbetrag netto    1.530,00 €
+Umsatzsteuer 7 %        107,10 €
+Gesamtbetrag          1.637,10 €
+
+Zahlbar bis 3. Februar 2027 ohne Abzug.
+IBAN DE02 1203 0000 0000 2020 51
+";
+
+fn response() -> Value {
+    let line = |description, quantity, unit_price, amount| json!({"description": description, "quantity": quantity, "unit_price": unit_price, "amount": amount});
+    json!({
+        "supplier": "Mühle am Bach GmbH", "iban": "DE02120300000000202051",
+        "number": "RE-2027-0042", "date": "2027-01-04", "due": "2027-02-03",
+        "lines": [
+            line("Roggenmehl Type 1150", 1200, 85, 102_000),
+            line("Dinkelmehl Type 630", 300, 140, 42_000),
+            line("Lieferung", 2, 4500, 9000),
+        ],
+        "tax": 10_710, "total": 163_710,
+    })
+}
+
+fn request(scan: &str) -> Request<Invoice> {
+    Request::new((), Sources::new().retrieved("scan", scan)).with_operation("invoice-1")
+}
+
+/// The payment, or each reason for review on a line of its own.
+fn handle(scan: &str, response: &Value) -> Result<String, Rejection> {
+    let checked = request(scan).check(response)?;
+    let account = account_of(&checked.proposal().supplier);
+    Ok(match checked.verify(account.clone())?.authorize("accounts")?.route() {
+        Route::Approved(approved) => match approved.begin(None, account, SystemTime::now())? {
+            Begin::Execute(permit) => format!("paid {}", euros(permit.proposal().total.get())),
+            _ => "paid before".into(),
+        },
+        Route::Review(pending) => {
+            let reasons = pending.flags().iter().map(|flag| {
+                format!("review {}: {}", flag.path, flag.detail.as_ref().unwrap_or(&flag.message))
+            });
+            reasons.collect::<Vec<_>>().join("\n")
+        }
+    })
+}
+
+/// The outcome once some of the scan is printed otherwise, and some of the response is changed.
+fn outcome(reprinted: &[(&str, &str)], changes: &[(&str, Value)]) -> String {
+    let scan = reprinted.iter().fold(SCAN.to_owned(), |scan, (from, to)| scan.replace(from, to));
+    let mut response = response();
+    for (path, value) in changes {
+        if let Some(slot) = response.pointer_mut(path) {
+            slot.clone_from(value);
+        }
+    }
+    handle(&scan, &response).unwrap_or_else(|rejection| format!("blocked at {rejection}"))
+}
+
+fn cases() -> [(&'static str, String); 12] {
+    let misread = |changes: &[(&str, Value)]| outcome(&[], changes);
+    let line = |at| response().pointer(&format!("/lines/{at}")).cloned();
+    let swapped = [
+        ("/lines/0/description", json!("Dinkelmehl Type 630")),
+        ("/lines/1/description", json!("Roggenmehl Type 1150")),
+    ];
+    let other_iban = [("DE02 1203 0000 0000 2020 51", "DE89 3704 0044 0532 0130 00")];
+    [
+        ("as printed", misread(&[])),
+        ("the customer's number", misread(&[("/number", json!("K-7731"))])),
+        ("the due date as the date", misread(&[("/date", json!("2027-02-03"))])),
+        ("no due date", misread(&[("/due", json!(null))])),
+        ("the net amount as the total", misread(&[("/total", json!(153_000))])),
+        ("two descriptions swapped", misread(&swapped)),
+        ("a misread quantity", misread(&[("/lines/1/quantity", json!(800))])),
+        ("a row twice", misread(&[("/lines", json!([line(0), line(1), line(2), line(2)]))])),
+        ("a row left out", misread(&[("/lines", json!([line(0), line(1)]))])),
+        (
+            "a wrong printed sum",
+            outcome(&[("1.637,10", "1.673,10")], &[("/total", json!(167_310))]),
+        ),
+        ("a changed IBAN", outcome(&other_iban, &[("/iban", json!("DE89370400440532013000"))])),
+        (
+            "a new supplier",
+            outcome(&[("Bach", "See")], &[("/supplier", json!("Mühle am See GmbH"))]),
+        ),
+    ]
+}
 
 fn main() {
-    println!("as printed:          {}", outcome(&[]));
-    println!("a wrong sum:         {}", outcome(&[("153000", "154000")]));
-    println!("an invented quote:   {}", outcome(&[("300 kg", "300 Sack")]));
-    println!("another number:      {}", outcome(&[(": \"RE-2027-0042", ": \"RE-2027-0043")]));
-    println!("a sum made to fit:   {}", outcome(&CONSISTENT_BUT_WRONG));
+    for (case, outcome) in cases() {
+        println!("{case}\n  {}", outcome.replace('\n', "\n  "));
+    }
 }
 
 #[cfg(test)]
@@ -115,23 +241,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_invoice_as_printed_has_no_flag() {
-        assert_eq!(outcome(&[]), "for review, 0 flagged");
+    fn the_clean_invoice_is_paid_and_each_wrong_one_reaches_review() {
+        let expected = [
+            "paid 1637.10",
+            r#"review /number: the source states "RE-2027-0042" as "Rechnungsnummer""#,
+            r#"review /date: the source states 2027-01-04 as "Rechnungsdatum""#,
+            r#"review /due: the source states 2027-02-03 as "Zahlbar bis""#,
+            r#"review /total: the source states 1637.10 as "Gesamtbetrag""#,
+            "review /lines/0/amount: its row, in line 7,",
+            "review /lines/1/quantity: its row, in line 7,",
+            "review /lines/3/description: line 8 already holds another row",
+            "review /total: the lines and the tax add up to 1547.10",
+            "review /total: the lines and the tax add up to 1637.10",
+            "review /iban: our records have DE02120300000000202051",
+            "review /supplier: expected a supplier that we know",
+        ];
+        for ((case, outcome), expected) in cases().into_iter().zip(expected) {
+            assert!(outcome.contains(expected), "{case}: {outcome}");
+        }
     }
 
     #[test]
-    fn a_wrong_sum_is_blocked() {
-        assert!(outcome(&[("153000", "154000")]).starts_with("blocked at business: wrong_total"));
-    }
-
-    #[test]
-    fn figures_that_add_up_are_still_held_to_their_quotes() {
-        let flags = "\n  /lines/1/unit_price/value: the quote states 1.40\n  /total/value: the quote states 1530.00";
-        assert_eq!(outcome(&CONSISTENT_BUT_WRONG), format!("for review, 2 flagged{flags}"));
-    }
-
-    #[test]
-    fn every_near_miss_is_caught() {
-        assert!(anteroom::testing::Kit::new(&request(), RESPONSE).run().unwrap().wrong_values > 20);
+    fn every_near_miss_is_caught() -> Result<(), anteroom::testing::Failure> {
+        anteroom::testing::Kit::new(&request(SCAN), &response().to_string()).run().map(drop)
     }
 }

@@ -83,6 +83,8 @@ mod pages {
         readme "README.md"
         getting_started "docs/getting-started.md"
         contracts "docs/contracts.md"
+        evidence "docs/evidence.md"
+        found "docs/found.md"
         actions "docs/actions.md"
         agents "docs/agents.md"
         providers "docs/providers.md"
