@@ -11,7 +11,12 @@ use crate::evidence::occurrences::{Spacing, occurrences};
 const BORDER: &str = "\n\n|\n\n";
 
 /// Where each text stands, with no regard to labels.
-pub(super) fn find(documents: &[Document], texts: &[&str], spacing: Spacing, fold: bool) -> Vec<Outcome> {
+pub(super) fn find(
+    documents: &[Document],
+    texts: &[&str],
+    spacing: Spacing,
+    fold: bool,
+) -> Vec<Outcome> {
     let all = match documents {
         _ if texts.is_empty() => return Vec::new(),
         [only] => Cow::Borrowed(only.text),
