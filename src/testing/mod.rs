@@ -30,8 +30,10 @@ mod misses;
 mod sample;
 mod slots;
 mod strategies;
+mod values;
 
 pub use self::failure::Failure;
 pub use self::fixtures::run_fixtures;
 pub use self::guarantees::{MARKER, fuzz};
 pub use self::kit::{Kit, Summary};
+pub use self::values::{Shrinking, Values, values};

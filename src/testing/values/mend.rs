@@ -1,0 +1,117 @@
+//! Makes the parts of a value that its type refuses again, until the type accepts the whole.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::maker::Maker;
+use super::node::{Choice, Content, Node};
+use crate::rejection::{Pointer, Rejection, Segment};
+use crate::schema::{Shape, ShapeId};
+
+/// Refusals at one place after which a value that passed there before is used.
+const PATIENCE: usize = 32;
+/// How many such values are kept for one place.
+const KEPT: usize = 16;
+
+/// By branch, the values that passed where others were refused.
+pub(super) type Accepted = HashMap<ShapeId, Vec<Node>>;
+
+/// A place where no value was found.
+pub(crate) struct Refusal {
+    /// From the value that was made, with `*` for an item or a map's key.
+    pub path: String,
+    /// What the type said last.
+    pub message: String,
+}
+
+pub(super) struct Mender<'m, 'a> {
+    pub maker: &'m mut Maker<'a>,
+    pub accepted: &'m mut Accepted,
+    /// Decodes the document that holds the value.
+    pub decode: &'m dyn Fn(Value) -> Result<(), Rejection>,
+    /// Where in that document the value stands.
+    pub at: &'m Pointer,
+    /// How often one place may be refused.
+    pub tries: usize,
+}
+
+impl Mender<'_, '_> {
+    /// A refused value keeps its variant. Null in its stead would hide that the variant is never made.
+    pub fn mend(&mut self, root: &mut Node) -> Result<(), Refusal> {
+        let mut refusals: HashMap<(ShapeId, ShapeId), usize> = HashMap::new();
+        while let Err(rejection) = (self.decode)(root.to_json()) {
+            let mut counted = Vec::new();
+            for finding in rejection.findings() {
+                let route =
+                    root.route(finding.path().0.strip_prefix(&*self.at.0).unwrap_or_default());
+                let Choice { declared, branch, .. } = root.at(&route).unwrap_or(root).choice;
+                let count = refusals.entry((declared, branch)).or_default();
+                if !counted.contains(&(declared, branch)) {
+                    counted.push((declared, branch));
+                    *count += 1;
+                }
+                if *count > self.tries {
+                    return Err(Refusal {
+                        path: self.spell(root, &route),
+                        message: finding.message().into(),
+                    });
+                }
+                self.again(root, &route, *count);
+            }
+        }
+        if !refusals.is_empty() {
+            for node in root.descendants() {
+                let Choice { declared, branch, .. } = node.choice;
+                if refusals.contains_key(&(declared, branch)) {
+                    let kept = self.accepted.entry(branch).or_default();
+                    kept.insert(0, node.clone());
+                    kept.truncate(KEPT);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn again(&mut self, root: &mut Node, route: &[usize], count: usize) {
+        // The fault of a map's key is reported at its value.
+        if let Some(map) = self.map_around(root, route).filter(|_| count % 2 == 1) {
+            let key = self.maker.key(map.choice);
+            if map.children().iter().all(|entry| entry.key != key) {
+                root.at_mut(route).into_iter().for_each(|entry| entry.key.clone_from(&key));
+            }
+            return;
+        }
+        let Some(old) = root.at(route) else { return };
+        // An end gets a few more tries, since the rest of the value may have been the cause.
+        let choice = Choice { end: old.choice.end.filter(|_| count <= 4), ..old.choice };
+        let kept = self.accepted.get(&choice.branch).filter(|_| count > PATIENCE && count % 4 == 0);
+        let new = match kept.and_then(|kept| self.maker.dice.pick(kept)) {
+            Some(kept) => Node { choice, ..kept.clone() },
+            None => self.maker.of(choice),
+        };
+        root.replace(route, new);
+    }
+
+    /// The map that a value is an entry of.
+    fn map_around<'n>(&self, root: &'n Node, route: &[usize]) -> Option<&'n Node> {
+        let (map, entry) = (root.at(route.split_last()?.1)?, root.at(route)?);
+        let is_declared =
+            self.maker.plan.outline.shape(map.choice.branch).member(&entry.key).is_some();
+        (matches!(map.content, Content::Members(_)) && !is_declared).then_some(map)
+    }
+
+    fn spell(&self, root: &Node, route: &[usize]) -> String {
+        let (mut path, mut node) = (Pointer::default(), root);
+        for &at in route {
+            let Some(child) = node.children().get(at) else { break };
+            let shape = self.maker.plan.outline.shape(node.choice.branch);
+            let name = match shape {
+                Shape::Array { tuple, .. } if at < tuple.len() => at.to_string(),
+                _ => shape.member(&child.key).map_or("*", |member| &member.name).into(),
+            };
+            (path, node) = (path.join(Segment::key(&name)), child);
+        }
+        path.exact()
+    }
+}
