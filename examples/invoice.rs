@@ -78,7 +78,7 @@ impl Contract for Invoice {
             if product != line.amount.get() {
                 findings
                     .flag(
-                        &format!("/lines/{at}/amount"),
+                        format!("/lines/{at}/amount"),
                         "wrong_amount",
                         "expected quantity times price",
                     )
