@@ -46,6 +46,7 @@ mod decode;
 mod digest;
 pub mod evidence;
 pub mod inquiry;
+mod invariant;
 #[cfg(feature = "page")]
 pub mod page;
 mod printable;

@@ -26,6 +26,7 @@ use self::args::{Cli, Command, ProviderName, ResponseOptions};
 use self::output::{Complaint, Status, complain, print, print_json};
 use self::verdict::Outcome;
 use crate::contract::Contract;
+use crate::invariant::assured;
 use crate::page::Page;
 use crate::printable::escape_json_hazards;
 use crate::provider::Provider;
@@ -75,7 +76,12 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
                 verdict::write_json(verdicts, Some(case), outcome);
                 Ok(())
             },
-            |verdicts| print(&escape_json_hazards(str::from_utf8(&verdicts).unwrap_or_default())),
+            |verdicts| {
+                print(&escape_json_hazards(assured(
+                    str::from_utf8(&verdicts).ok(),
+                    "verdicts are JSON",
+                )))
+            },
         ),
         Command::Report { reading, options, cases } => report::run::<C>(&cases, reading, &options),
         Command::Schema { dialect: None } => print_json(&crate::schema::<C>()),

@@ -17,6 +17,7 @@ use super::files;
 use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::verdict::Outcome;
 use crate::contract::{Contract, Request, read_context};
+use crate::invariant::assured;
 
 const CHUNK_BYTES: usize = 64 << 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -99,7 +100,7 @@ fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
     loop {
         let mut fresh = match input.read(&mut buffer) {
             Ok(0) => break,
-            Ok(count) => buffer.get(..count).unwrap_or_default(),
+            Ok(count) => assured(buffer.get(..count), "a read fits its buffer"),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(error) => return Err(error),
         };
@@ -144,7 +145,7 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
         for (end, line) in memchr::memchr_iter(b'\n', &lines).chain([lines.len()]).zip(first_line..)
         {
             if let Err(cause) =
-                self.check(lines.get(start..end).unwrap_or_default(), line, &mut done)
+                self.check(assured(lines.get(start..end), "a line of this block"), line, &mut done)
             {
                 done.broken += &complaint_line(&format!("line {line}: {cause}"));
             }

@@ -11,6 +11,7 @@ use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
 use crate::evidence::{Entered, Evidence, Flag};
+use crate::invariant::assured;
 use crate::rejection::{Pointer, Stage};
 
 /// A proposal that has its shape, keeps its rules, and whose quotes exist. It has no authority.
@@ -122,7 +123,7 @@ impl<C: Contract> Checked<C> {
 
     fn value_of(json: &str) -> Value {
         let tree = parse_for::<C>(json.as_bytes(), &Limits::WIDEST);
-        tree.map(|tree| tree.root().to_value()).unwrap_or_default()
+        assured(tree.map(|tree| tree.root().to_value()).ok(), "checked JSON parses")
     }
 
     /// The request that it was checked against.
@@ -196,7 +197,8 @@ impl<C: Contract> Checked<C> {
     /// Whether another proposal may have the same [`Digests::json`].
     pub(crate) fn depends_on_spelling(&self) -> bool {
         let Digests { json, proposal } = self.digests();
-        let with_integers = || serde_json::to_value(&*self.record).unwrap_or_default();
+        let with_integers =
+            || assured(serde_json::to_value(&*self.record).ok(), "a record is JSON");
         json != proposal || digests::depends_on_spelling::<C>(with_integers())
     }
 

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::Contract;
 use crate::decode::Limits;
 use crate::digest::Digest;
+use crate::invariant::assured;
 
 /// Bytes that [`depends_on_spelling`] may decode, which takes a small part of a second.
 const PROBE_BUDGET: usize = 4 << 20;
@@ -34,7 +35,7 @@ impl Digests {
         let of_text = || Digest::of_bytes(text.as_bytes());
         let json = Digest::labelled("proposal", normalized).unwrap_or_else(of_text);
         let respelled = has_floats
-            .then(|| serde_json::to_value(normalized).unwrap_or_default())
+            .then(|| assured(serde_json::to_value(normalized).ok(), "normalisations are JSON"))
             .filter(|value| serde_json::from_str::<Value>(text).ok().as_ref() != Some(value));
         let Some(respelled) = respelled else { return Self { json, proposal: json } };
         let proposal = match value_digest(proposal) {

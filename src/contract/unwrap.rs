@@ -2,6 +2,7 @@
 
 use crate::audit::Normalization;
 use crate::decode::JSON_SPACE;
+use crate::invariant::assured;
 use crate::rejection::{Position, Rejection};
 
 pub(crate) struct Unwrapped<'a> {
@@ -28,7 +29,10 @@ impl<'a> Unwrapped<'a> {
             text = inner;
             steps.push(Normalization::CodeFence);
         }
-        let before = whole.get(..text.as_ptr().addr() - whole.as_ptr().addr()).unwrap_or_default();
+        let before = assured(
+            whole.get(..text.as_ptr().addr() - whole.as_ptr().addr()),
+            "a part of the response",
+        );
         Self { json: text.as_bytes(), steps, before }
     }
 

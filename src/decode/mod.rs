@@ -21,7 +21,9 @@ use serde_json::Value;
 
 pub(crate) use self::json::parse::parse;
 pub(crate) use self::json::syntax::JSON_SPACE;
-pub(crate) use self::json::tree::{Item, Tree};
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(crate) use self::json::tree::Item;
+pub(crate) use self::json::tree::Tree;
 pub use self::limits::Limits;
 #[cfg(feature = "cli")]
 pub(crate) use self::matching::bounds::has_kind;

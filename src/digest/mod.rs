@@ -5,6 +5,7 @@ mod canonical;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
+use crate::invariant::assured;
 use hex::FromHex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
@@ -41,8 +42,7 @@ impl Digest {
         // Each audit record writes several digests, so their digits stay on the stack.
         let mut digits = [0; 64];
         let text = hex::encode_to_slice(self.0, &mut digits).ok().and(str::from_utf8(&digits).ok());
-        debug_assert!(text.is_some(), "32 bytes are 64 digits");
-        then(text.unwrap_or(""))
+        then(assured(text, "32 bytes are 64 digits"))
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use super::paths::start;
+use crate::invariant::assured;
 use crate::text::chars::is_hazard;
 
 /// Characters of the source that are shown on each side of a quote.
@@ -32,7 +33,7 @@ pub(super) fn visible(text: &str) -> Markup {
 
 /// A quote, marked within the words around it.
 pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
-    let part = |range| source.get(range).unwrap_or_default();
+    let part = |range| assured(source.get(range), "a quote lies in its source");
     let (before, quoted, after) =
         (part(0..quote.start), part(quote.clone()), part(quote.end..source.len()));
     // The context is cut between words. It stays on the quote's own lines, unless the quote starts
@@ -67,7 +68,7 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
 
 /// The start of a quote, without the words around it.
 pub(super) fn bare_quote(source: &str, quote: &Range<usize>) -> Markup {
-    let quoted = source.get(quote.clone()).unwrap_or_default();
+    let quoted = assured(source.get(quote.clone()), "a quote lies in its source");
     let shown = start(quoted, BARE_QUOTE);
     html! {
         blockquote dir="auto" { mark { (visible(shown)) @if shown.len() < quoted.len() { span.cut { " […]" } } } }
@@ -82,7 +83,7 @@ pub(super) fn marked(source: &str, mut quotes: Vec<Range<usize>>) -> Markup {
         kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
         overlaps
     });
-    let part = |range| visible(source.get(range).unwrap_or_default());
+    let part = |range| visible(assured(source.get(range), "a quote lies in its source"));
     let ends = std::iter::once(0).chain(quotes.iter().map(|quote| quote.end));
     html! {
         @for (from, quote) in ends.zip(&quotes) { (part(from..quote.start)) mark { (part(quote.clone())) } }

@@ -6,6 +6,7 @@ use super::paths::shortened;
 use super::rows::Row;
 use super::text::{bare_quote, passage, visible};
 use crate::evidence::{Citation, FlagCode, Origin, Sources, is_whole};
+use crate::invariant::assured;
 use crate::rejection::Segment;
 
 /// Characters up to which a value is set in large type.
@@ -60,7 +61,7 @@ impl<'a> Values<'a> {
     }
 
     fn quote(&mut self, citation: &Citation) -> Markup {
-        let source = self.sources.text(citation.source_id()).unwrap_or_default();
+        let source = assured(self.sources.text(citation.source_id()), "a citation names a source");
         let mut places: Vec<_> = citation.locations().iter().map(|place| &place.bytes).collect();
         let show = if self.room_for_rows == 0 { bare_quote } else { passage };
         if self.room_for_rows != 0 {

@@ -22,6 +22,7 @@ use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::worst_case;
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::decode::verdict::error::{Error, record_errors};
+use crate::invariant::assured;
 use crate::rejection::Fault;
 use crate::schema::Outline;
 
@@ -193,8 +194,7 @@ impl<'t> Prober<'t> {
         let (response, nodes) = (self.response, &mut self.probe.nodes);
         let copy = |nodes: &mut Vec<Node>, from: usize, last: Item| {
             let copied = response.nodes.get(from..last.after().at);
-            debug_assert!(copied.is_some(), "a step is inside the response");
-            nodes.extend_from_slice(copied.unwrap_or(&[]));
+            nodes.extend_from_slice(assured(copied, "a step is inside the response"));
         };
         let has_child = |level: usize| level + 1 < levels || !matches!(subject, Subject::Nothing);
         nodes.clear();

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
+use crate::invariant::assured;
 use crate::rejection::{Pointer, Segment};
 
 /// Every integer below this in size has a double of its own, so a float of that size is exact.
@@ -290,9 +291,7 @@ impl<'t> Item<'t> {
     }
 
     pub fn to_value(self) -> Value {
-        let value = serde_json::to_value(self);
-        debug_assert!(value.is_ok(), "every tree is JSON");
-        value.unwrap_or(Value::Null)
+        assured(serde_json::to_value(self).ok(), "a tree is JSON")
     }
 
     /// `wanted` holds nodes with their places in `found`, last node first.

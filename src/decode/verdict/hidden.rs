@@ -12,6 +12,7 @@ use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::is_affordable;
 use crate::decode::matching::conform::{Matcher, candidates, has_names, inside, is_listed};
 use crate::decode::mismatch::{Cause, Mismatch};
+use crate::invariant::assured;
 use crate::schema::{Outline, Shape, ShapeId};
 
 /// `new` holds the nodes whose forms have not been looked up yet.
@@ -64,7 +65,7 @@ impl Walk<'_> {
     /// The error is a value of a variant that the outline does not have.
     fn visit(&mut self, id: ShapeId, item: Item, new: &[NewForm]) -> Result<(), usize> {
         let before = |end| new.partition_point(|new| new.at < end);
-        let new = new.get(before(item.at)..before(item.after().at)).unwrap_or_default();
+        let new = assured(new.get(before(item.at)..before(item.after().at)), "forms are sorted");
         if new.is_empty() {
             return Ok(());
         }
