@@ -38,6 +38,7 @@
 //! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates and times of day in a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
 
 pub mod action;
+mod args;
 pub mod audit;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -62,8 +63,9 @@ pub mod types;
 
 #[doc(no_inline)]
 pub use action::Action;
+pub use args::Args;
 pub use contract::{Checked, Contract, Findings, NewFinding, NewFlag, Request, Response, Task};
-pub use decode::{Decoded, Limits, decode, decode_value};
+pub use decode::{Decoded, Leniency, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]
 pub use evidence::{Cited, Found, Row, Sources};

@@ -84,9 +84,13 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
             },
         ),
         Command::Report { reading, options, cases } => report::run::<C>(&cases, reading, &options),
-        Command::Schema { dialect: None } => print_json(&crate::schema::<C>()),
+        Command::Schema { dialect: None } => print_json(&C::LENIENCY.schema::<C>()),
         Command::Schema { dialect: Some(name) } => {
-            print_json(&Provider::from(name).schema::<C>().map_err(|error| error.to_string())?)
+            let schema = match C::LENIENCY.allows_omitted() {
+                true => Provider::from(name).schema::<crate::Args<C>>(),
+                false => Provider::from(name).schema::<C>(),
+            };
+            print_json(&schema.map_err(|error| error.to_string())?)
         }
         Command::Task { context } => {
             print_json(&files::request::<C>(&context)?.task().map_err(|error| error.to_string())?)

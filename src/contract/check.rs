@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::checked::{Checked, Record, Trail};
 use super::response::{Form, Response};
 use super::unwrap::Unwrapped;
@@ -58,10 +60,13 @@ impl<C: Contract> Request<C> {
         trail.response_sha256 = Some(Digest::of_bytes(&payload));
         let unwrapped = self.unwrapped(&payload);
         trail.normalized.clone_from(&unwrapped.steps);
+        let completed = Self::completed(unwrapped.json)?;
+        trail.normalized.extend(completed.iter().flat_map(|(_, steps)| *steps));
+        let json = completed.as_ref().map_or(unwrapped.json, |(json, _)| json.as_bytes());
 
         let (before, found_before) = (Tally::now(), Count::now());
-        let Accepted { value: proposal, tree } = decode::read::<C>(unwrapped.json, &C::LIMITS)
-            .map_err(|fault| unwrapped.relocate(fault))?;
+        let Accepted { value: proposal, tree } =
+            decode::read::<C>(json, &C::LIMITS).map_err(|fault| unwrapped.relocate(fault))?;
         let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
             let message = "expected the contract to read or write each cited value as a `Cited`";
             Rejection::whole(Stage::Source, code::UNCITED, message)
@@ -121,12 +126,29 @@ impl<C: Contract> Request<C> {
         if self.unwrap { Unwrapped::of(payload) } else { Unwrapped::untouched(payload) }
     }
 
+    /// The JSON with every member under its declared name, if the contract's leniency changes it.
+    #[inline]
+    fn completed(json: &[u8]) -> Result<Option<(String, &'static [Normalization])>, Rejection> {
+        let completed = C::LENIENCY.complete::<C>(json, &C::LIMITS)?;
+        Ok(completed.filter(|whole| !whole.is_lossy).map(|whole| (whole.json, whole.steps)))
+    }
+
     /// The response as JSON, if it gets through `parse`.
-    pub(crate) fn readable(&self, payload: &[u8]) -> Option<serde_json::Value> {
+    pub(crate) fn readable(&self, payload: &[u8]) -> Option<Value> {
+        self.rewritten(payload, |json| Some(Self::completed(json).ok()??.0))
+    }
+
+    /// As `readable`, in a form in which it makes no difference whether a default was written out.
+    pub(crate) fn comparable(&self, payload: &[u8]) -> Option<Value> {
+        self.rewritten(payload, |json| C::LENIENCY.condense::<C>(json, &C::LIMITS))
+    }
+
+    fn rewritten(&self, payload: &[u8], rewrite: fn(&[u8]) -> Option<String>) -> Option<Value> {
         C::LIMITS.admit(payload).ok()?;
-        decode::parse_for::<C>(self.unwrapped(payload).json, &C::LIMITS)
-            .ok()
-            .map(|tree| tree.root().to_value())
+        let sent = self.unwrapped(payload).json;
+        let rewritten = rewrite(sent);
+        let json = rewritten.as_ref().map_or(sent, String::as_bytes);
+        decode::parse_for::<C>(json, &C::LIMITS).ok().map(|tree| tree.root().to_value())
     }
 
     /// Adds to a rejection that a normalisation would let the response pass, if it would.

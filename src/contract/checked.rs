@@ -108,7 +108,8 @@ impl<C: Contract> Checked<C> {
         self.proposal
     }
 
-    /// The proposal as the response spelled it. Every path in flags and evidence points into this.
+    /// The proposal as the response spelled it, apart from what [`Contract::LENIENCY`] filled in or
+    /// renamed. Every path in flags and evidence points into this.
     ///
     /// It decodes to the same proposal: `8.0` is written as `8`, except where the type can tell the
     /// two apart, as a `Value` or an untagged enum can.
@@ -141,7 +142,7 @@ impl<C: Contract> Checked<C> {
         &self.record.evidence
     }
 
-    /// The leniency that the response needed. It is empty unless the request allows some.
+    /// The leniency that the response needed. It is empty unless the request or the contract allows some.
     pub fn normalized(&self) -> &[Normalization] {
         &self.record.trail.normalized
     }

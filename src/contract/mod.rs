@@ -24,7 +24,7 @@ pub use self::findings::{Findings, NewFinding, NewFlag};
 pub use self::request::Request;
 pub use self::response::Response;
 pub use self::task::Task;
-use crate::decode::Limits;
+use crate::decode::{Leniency, Limits};
 use crate::evidence::{Locale, References};
 
 /// What a model must hand over, beyond the shape that the type already gives.
@@ -61,6 +61,9 @@ pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
     const VERSION: u32;
     /// How much work a response may cause.
     const LIMITS: Limits = Limits::DEFAULT;
+    /// Whether a response may leave members out or use aliases. Rules, evidence, the page, digests
+    /// and stored reviews then see it with every member filled in, under its declared name.
+    const LENIENCY: Leniency = Leniency::Strict;
     /// How the sources write numbers and dates. A [`Source`](crate::evidence::Source) may have its own.
     /// With neither, a spelling that depends on it is flagged. Write one as `Some(anteroom::locale!("pl-PL"))`.
     const LOCALE: Option<Locale> = None;

@@ -57,7 +57,7 @@ impl<C: Contract<Context: Serialize>> Request<C> {
         Ok(Task {
             task: format!("{} {GROUND_RULES}{date_rule}", C::INSTRUCTIONS),
             trusted,
-            output_schema: crate::schema::<C>(),
+            output_schema: C::LENIENCY.schema::<C>(),
             untrusted_sources: sources.collect(),
         })
     }

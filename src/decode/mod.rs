@@ -5,9 +5,12 @@
 //! 3. `explain` runs only after a refusal, to find and word every fault. It cannot accept anything.
 //!
 //! The last two use `matching`, which compares a tree with what the type's schema declares.
+//! Under a `Leniency`, `lenient` first rewrites the text into one that needs none.
 
 mod explain;
 mod json;
+mod leniency;
+mod lenient;
 mod limits;
 mod matching;
 mod mismatch;
@@ -24,6 +27,7 @@ pub(crate) use self::json::syntax::JSON_SPACE;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::json::tree::Item;
 pub(crate) use self::json::tree::Tree;
+pub use self::leniency::Leniency;
 pub use self::limits::Limits;
 #[cfg(feature = "cli")]
 pub(crate) use self::matching::bounds::has_kind;
@@ -43,7 +47,7 @@ use crate::schema::Outline;
 /// It stands in for `serde_json::from_slice`, and drops, defaults and coerces nothing: an unknown or
 /// repeated key, an absent `Option` and an array in place of a struct are all refused. `8.0` is the
 /// integer 8. Bounds that schemars' or garde's attributes declare are enforced. Success
-/// establishes the shape, not that any value is true.
+/// establishes the shape, not that any value is true. A [`Leniency`] lets members be left out.
 ///
 /// ```
 /// # use {schemars::JsonSchema, serde::{Deserialize, Serialize}};
@@ -117,7 +121,7 @@ impl Limits {
         T: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
         let value = self.decode(&respell(value, self)?)?;
-        Ok(Decoded { value })
+        Ok(Decoded { value, normalized: &[] })
     }
 }
 

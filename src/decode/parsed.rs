@@ -4,30 +4,32 @@ use std::fmt;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::Value;
 use serde_json::ser::Formatter;
 
 use super::limits::Limits;
 use crate::rejection::Rejection;
+use crate::rejection::audit::Normalization;
 
-/// A value that was decoded from parsed JSON. Repeated keys could not be checked: the earlier
-/// parser kept one of each, and left no trace.
+/// A value that was decoded from parsed JSON, or with a [`Leniency`](crate::Leniency). In parsed JSON,
+/// repeated keys could not be checked: the earlier parser kept one of each, and left no trace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Decoded<T> {
     /// The decoded value.
     pub value: T,
+    /// The leniency that the response needed.
+    pub normalized: &'static [Normalization],
 }
 
 impl<T> fmt::Debug for Decoded<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decoded").finish_non_exhaustive()
+        f.debug_struct("Decoded").field("normalized", &self.normalized).finish_non_exhaustive()
     }
 }
 
 /// The value's compact JSON, so that it takes the same path as bytes. Writing stops at the first
 /// limit that is passed, since neither the size nor the depth of a `Value` has any bound.
-pub(crate) fn respell(value: &Value, limits: &Limits) -> Result<Vec<u8>, Rejection> {
+pub(crate) fn respell(value: &impl Serialize, limits: &Limits) -> Result<Vec<u8>, Rejection> {
     let mut output = Bounded { bytes: Vec::new(), limit: limits.max_bytes() };
     let nesting = Nesting { levels_left: limits.max_depth() };
     let written =

@@ -4,7 +4,7 @@ use super::pointer::Pointer;
 use super::stage::Stage;
 use crate::digest::Digest;
 
-/// A step of leniency that a response needed. Each is off unless the request turns it on.
+/// A step of leniency that a response needed. Each is off unless the request or the contract turns it on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -15,6 +15,10 @@ pub enum Normalization {
     CodeFence,
     /// A quote was found only after folding whitespace, typography and Unicode forms.
     FoldedQuote,
+    /// A member was left out, and got null or its default.
+    OmittedMember,
+    /// A member or a variant was named by an alias.
+    Alias,
 }
 
 impl std::fmt::Display for Normalization {
@@ -23,6 +27,8 @@ impl std::fmt::Display for Normalization {
             Self::ThinkBlock => "a leading <think> block was removed",
             Self::CodeFence => "an outer code fence was removed",
             Self::FoldedQuote => "a quote matches only with whitespace and typography folded",
+            Self::OmittedMember => "a member that was left out got its default",
+            Self::Alias => "an alias was replaced by the declared name",
         })
     }
 }

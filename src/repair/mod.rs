@@ -88,7 +88,7 @@ impl<C: Contract> Repair<C> {
         let response = response.into();
         let number = u32::try_from(self.ledger.len()).unwrap_or(u32::MAX).saturating_add(1);
         let outcome = match self.request.run(response, number) {
-            Ok(checked) if number > 1 => self.accept(checked),
+            Ok(checked) if number > 1 => self.accept(response, checked),
             Err(rejection) if rejection.stage().is_retryable() && left > 0 => {
                 self.remember(response, &rejection).and(Err(rejection))
             }
@@ -113,7 +113,7 @@ impl<C: Contract> Repair<C> {
 
     /// Makes a faulty attempt the one that the next is compared with, unless it has drifted itself.
     fn remember(&mut self, response: Response, rejection: &Rejection) -> Result<(), Rejection> {
-        let json = self.request.payload(response).ok().and_then(|p| self.request.readable(&p));
+        let json = self.comparable(response);
         let Some(json) = json.filter(|json| !is_wrapped(json, rejection, &Outline::of::<C>()))
         else {
             (self.first, self.last) = (None, None);
@@ -122,7 +122,8 @@ impl<C: Contract> Repair<C> {
         let Changes { drifted, replaced, .. } = self.changes(&json);
         Self::refuse(drifted, || rejection.audit())?;
         let limits = Limits::WIDEST.with_max_findings(MAX_FAULTS);
-        let longer = rejection.has_more().then(|| limits.decode_value::<C>(&json).err()).flatten();
+        let again = || C::LENIENCY.decode_within::<C>(json.to_string().as_bytes(), &limits).err();
+        let longer = rejection.has_more().then(again).flatten();
         let mut faults = Faults::default();
         faults.add(longer.as_ref().unwrap_or(rejection).findings(), 0);
         faults.add(&replaced, 0);
@@ -132,8 +133,8 @@ impl<C: Contract> Repair<C> {
     }
 
     /// Marks what a passing retry changed, unless it has drifted.
-    fn accept(&self, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
-        let json = checked.to_json();
+    fn accept(&self, response: Response, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
+        let json = self.comparable(response).unwrap_or_else(|| checked.to_json());
         let Changes { mut drifted, replaced, .. } = self.changes(&json);
         let citations = checked.evidence().citations().iter();
         let quotes: HashSet<_> = citations.map(|c| c.holder.join(Segment::key("quote"))).collect();
@@ -149,6 +150,10 @@ impl<C: Contract> Repair<C> {
         *repaired = paths.unwrap_or_else(|| vec![Pointer::default()]);
         repaired.iter_mut().for_each(|path| Outline::of::<C>().mark_declared_keys(path));
         Ok(checked)
+    }
+
+    fn comparable(&self, response: Response) -> Option<Value> {
+        self.request.comparable(&self.request.payload(response).ok()?)
     }
 
     fn changes(&self, json: &Value) -> Changes {

@@ -16,54 +16,90 @@ use super::document::{
 /// Tells the outline that serde itself would pass over an object's unknown keys.
 pub(super) const SKIPS_UNKNOWN: &str = "$anteroom::skipsUnknown";
 
+/// Tells the outline what a required member holds where a leniency lets it be left out.
+pub(super) const IF_OMITTED: &str = "$anteroom::ifOmitted";
+
+/// What becomes of a member that the type always writes, and that serde can do without.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Omission {
+    Refused,
+    /// It is required, and marked with [`IF_OMITTED`].
+    Marked,
+    Allowed,
+}
+
 /// References followed while multiplying one object out. Only a type that flattens itself gets here.
 const MAX_INLINING: usize = 16;
 
-pub(super) fn export<T: JsonSchema>(settings: SchemaSettings) -> Value {
+pub(super) fn export<T: JsonSchema>(settings: SchemaSettings, omission: Omission) -> Value {
     let generate =
         |settings: SchemaSettings| settings.into_generator().into_root_schema_for::<T>().to_value();
     let mut read = generate(settings.clone().for_deserialize());
     let written = generate(settings.for_serialize());
-    require_what_is_written(&mut read, &written);
+    require_what_is_written(&mut read, &written, omission);
     close(read)
 }
 
 /// Makes each member required that the type always writes, since the decoder defaults nothing.
-fn require_what_is_written(read: &mut Value, written: &Value) {
+fn require_what_is_written(read: &mut Value, written: &Value, omission: Omission) {
     let (Some(read), Some(written)) = (read.as_object_mut(), written.as_object()) else { return };
     if let (Some(kinds), Some(written_kinds)) = (read.get_mut("type"), written.get("type")) {
         // A decimal that reads numbers and strings but writes strings is only accepted as a string.
         kinds.clone_from(written_kinds);
     }
-    if let Some(Value::Object(members)) = read.get("properties") {
-        let is_required = |name: &&String| {
-            strings(read.get("required"))
-                .chain(strings(written.get("required")))
-                .any(|n| n == *name)
-        };
-        let required: Vec<String> = members.keys().filter(is_required).cloned().collect();
-        if !required.is_empty() {
-            read.insert("required".into(), required.into());
-        }
-    }
+    require_members(read, written, omission);
     for (keyword, inner) in read {
         match (inner, written.get(keyword)) {
             (inner, Some(other)) if ONE.contains(&keyword.as_str()) => {
-                require_what_is_written(inner, other);
+                require_what_is_written(inner, other, omission);
             }
             (Value::Array(list), Some(Value::Array(others)))
                 if LIST.contains(&keyword.as_str()) && list.len() == others.len() =>
             {
-                list.iter_mut().zip(others).for_each(|(a, b)| require_what_is_written(a, b));
+                list.iter_mut()
+                    .zip(others)
+                    .for_each(|(a, b)| require_what_is_written(a, b, omission));
             }
             (Value::Object(named), Some(others)) if NAMED.contains(&keyword.as_str()) => {
                 for (name, inner) in named {
-                    others.get(name).inspect(|other| require_what_is_written(inner, other));
+                    others
+                        .get(name)
+                        .inspect(|other| require_what_is_written(inner, other, omission));
                 }
             }
             _ => {}
         }
     }
+}
+
+fn require_members(read: &mut Object, written: &Object, omission: Omission) {
+    let to_read: Vec<_> = strings(read.get("required")).map(String::from).collect();
+    let Some(Value::Object(members)) = read.get_mut("properties") else { return };
+    let mut required = Vec::new();
+    for (name, member) in members {
+        let is_written = strings(written.get("required")).any(|other| other == name);
+        // schemars does not see the `Option` in a `Found<Option<T>>`.
+        let may_lack = is_written && (!to_read.contains(name) || is_option(member));
+        if may_lack && omission == Omission::Marked {
+            let mut marked = member.as_object().cloned().unwrap_or_default();
+            marked.insert(IF_OMITTED.into(), marked.get("default").cloned().unwrap_or_default());
+            *member = marked.into();
+        }
+        if (is_written || to_read.contains(name)) && !(may_lack && omission == Omission::Allowed) {
+            required.push(name.clone());
+        }
+    }
+    match required.is_empty() {
+        true => read.shift_remove("required"),
+        false => read.insert("required".into(), required.into()),
+    };
+}
+
+fn is_option(schema: &Value) -> bool {
+    let or_null = json!({"type": "null"});
+    let branches = schema.get("anyOf").and_then(Value::as_array);
+    strings(schema.get("type")).any(|kind| kind == "null")
+        || branches.is_some_and(|branches| branches.last() == Some(&or_null))
 }
 
 fn close(mut root: Value) -> Value {

@@ -16,6 +16,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 pub(crate) use self::bounds::{Format, Rule, Source, Unit, self_checked};
+use self::close::Omission;
 pub(crate) use self::document::VERSION_TITLE;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::shape::{Member, Shape, ShapeId};
@@ -34,5 +35,10 @@ pub(crate) use self::shape::{Member, Shape, ShapeId};
 /// assert_eq!(schema["additionalProperties"], false);
 /// ```
 pub fn schema<T: JsonSchema>() -> Value {
-    close::export::<T>(SchemaSettings::draft2020_12())
+    close::export::<T>(SchemaSettings::draft2020_12(), Omission::Refused)
+}
+
+/// [`schema`] for a leniency that lets members be left out.
+pub(crate) fn with_omissions<T: JsonSchema>() -> Value {
+    close::export::<T>(SchemaSettings::draft2020_12(), Omission::Allowed)
 }

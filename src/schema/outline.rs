@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::bounds::{Bound, MARK, Source};
 use super::cache::ByType;
-use super::close::export;
+use super::close::{Omission, export};
 use super::reader::{self, Declarations};
 use super::shape::{self, Shape, ShapeId};
 use crate::rejection::{Pointer, Rejection, Segment};
@@ -43,7 +43,7 @@ impl Outline {
         BUILT.get_or_init::<T>(|| {
             let settings = SchemaSettings::draft2020_12();
             let marking = settings.with(|settings| settings.meta_schema = Some(MARK.into()));
-            Arc::new(Self::read(&export::<T>(marking)))
+            Arc::new(Self::read(&export::<T>(marking, Omission::Marked)))
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Number, Value};
 
 use super::bounds::{self, Bound, Rule, Site, Unit};
-use super::close::SKIPS_UNKNOWN;
+use super::close::{IF_OMITTED, SKIPS_UNKNOWN};
 use super::document::{Object, VERSION_TITLE, definition_name, strings, types};
 use super::shape::{Member, ROOT, Shape, ShapeId};
 
@@ -128,6 +128,7 @@ impl Reader<'_> {
                 let members = named("properties").map(|(name, member)| Member {
                     name: name.clone(),
                     shape: self.add(member, site),
+                    if_omitted: member.get(IF_OMITTED).cloned(),
                     write_only: member.get("writeOnly").is_some_and(|only| only == true),
                     required: strings(schema.get("required")).any(|n| n == name),
                 });

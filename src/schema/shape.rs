@@ -56,6 +56,8 @@ pub(crate) struct Member {
     pub name: String,
     pub shape: ShapeId,
     pub required: bool,
+    /// Its default, if it is required only because the strict decoder defaults nothing.
+    pub if_omitted: Option<Value>,
     /// It has `skip_serializing`.
     pub write_only: bool,
 }

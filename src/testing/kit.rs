@@ -107,7 +107,8 @@ impl<'a, C: Contract> Kit<'a, C> {
         let (mut documents, mut grafted, mut tries) =
             (vec![example.clone()], HashSet::new(), HashMap::new());
         while let Some(document) = documents.pop() {
-            for slot in slots(&document, &outline) {
+            for mut slot in slots(&document, &outline) {
+                slot.is_required &= !(slot.has_default && C::LENIENCY.allows_omitted());
                 let tried: &mut usize = tries
                     .entry((
                         slot.declared,

@@ -18,6 +18,8 @@ pub(super) struct Slot {
     pub is_optional: bool,
     /// It is a member that may not.
     pub is_required: bool,
+    /// A leniency would let it be left out all the same.
+    pub has_default: bool,
 }
 
 /// The slots of a document. What is inside an untagged variant has none: a near miss of one variant
@@ -40,6 +42,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
         variant: None,
         is_optional: false,
         is_required: false,
+        has_default: false,
     };
     let (mut all, mut queue) =
         (Vec::new(), std::collections::VecDeque::from([(root, Some(tree.root()))]));
@@ -52,16 +55,17 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
             variant: None,
             is_optional: required == Some(false),
             is_required: required == Some(true),
+            has_default: false,
         };
         let mut lists =
             outline.shapes(slot.declared).filter(|shape| matches!(shape, Shape::Array { .. }));
         match (item, slot.variant.map(|id| outline.shape(id)), lists.next(), lists.next()) {
             (Some(object), Some(shape), ..) => {
                 for member in shape.members() {
-                    queue.push_back((
-                        child(Segment::key(&member.name), member.shape, Some(member.required)),
-                        object.get(&member.name),
-                    ));
+                    let slot =
+                        child(Segment::key(&member.name), member.shape, Some(member.required));
+                    let has_default = member.if_omitted.is_some();
+                    queue.push_back((Slot { has_default, ..slot }, object.get(&member.name)));
                 }
                 for key in object.keys().filter(|key| shape.member(key.name()).is_none()) {
                     queue.extend(shape.value(key.name()).map(|id| {

@@ -26,6 +26,7 @@ mod chain;
 mod digests;
 mod entered;
 mod facts;
+mod leniency;
 mod repair;
 mod resume;
 mod review;

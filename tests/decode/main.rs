@@ -12,6 +12,7 @@ mod findings;
 mod forms;
 mod hidden;
 mod holes;
+mod leniency;
 mod limits;
 mod logs;
 mod numbers;

@@ -111,7 +111,11 @@ impl Observation {
         }
         // A truth that no proposal could have, such as "9" for a number, would make every model wrong.
         let refusal = (corrected != json)
-            .then(|| Limits::WIDEST.decode_value::<C>(&corrected).err())
+            .then(|| {
+                C::LENIENCY
+                    .decode_within::<C>(corrected.to_string().as_bytes(), &Limits::WIDEST)
+                    .err()
+            })
             .flatten();
         let is_about_truth = |finding: &&Finding| {
             let at = finding.path();

@@ -19,10 +19,16 @@ pub(in crate::decode) struct Error(Box<Mismatch>);
 pub(in crate::decode) struct SeenErrors {
     pub tripped: bool,
     pub fault: Option<Fault>,
+    /// The first member that was given twice, as it is by two of its names.
+    pub repeated: Option<&'static str>,
+    /// The names, with their aliases, of the first enum that met an unknown variant.
+    pub variants: &'static [&'static str],
 }
 
 thread_local! {
-    static SEEN_ERRORS: Cell<SeenErrors> = const { Cell::new(SeenErrors { tripped: false, fault: None }) };
+    static SEEN_ERRORS: Cell<SeenErrors> = const {
+        Cell::new(SeenErrors { tripped: false, fault: None, repeated: None, variants: &[] })
+    };
 }
 
 pub(in crate::decode) fn record_errors<R>(run: impl FnOnce() -> R) -> (R, SeenErrors) {
@@ -67,6 +73,21 @@ impl de::Error for Error {
             SEEN_ERRORS.set(SeenErrors { tripped: true, ..SEEN_ERRORS.get() });
         }
         Self::new(Cause::Type)
+    }
+
+    #[cold]
+    fn duplicate_field(name: &'static str) -> Self {
+        let seen = SEEN_ERRORS.get();
+        SEEN_ERRORS.set(SeenErrors { repeated: seen.repeated.or(Some(name)), ..seen });
+        Self::new(Cause::Value)
+    }
+
+    #[cold]
+    fn unknown_variant(_: &str, variants: &'static [&'static str]) -> Self {
+        if SEEN_ERRORS.get().variants.is_empty() {
+            SEEN_ERRORS.set(SeenErrors { variants, ..SEEN_ERRORS.get() });
+        }
+        Self::new(Cause::Value)
     }
 
     fn missing_field(name: &'static str) -> Self {

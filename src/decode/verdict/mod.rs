@@ -93,3 +93,23 @@ pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
 pub(crate) fn read_again<T: DeserializeOwned>(tree: &Tree) {
     drop(T::deserialize(Reader(tree.root())));
 }
+
+/// What serde reads from a tree, whatever it drops or defaults.
+pub(super) fn read_unchecked<T: DeserializeOwned>(tree: &Tree) -> Option<T> {
+    T::deserialize(Reader(tree.root())).ok()
+}
+
+/// What a comparison leaves open. Two values that match one tree may still differ in this.
+pub(super) struct Likeness {
+    pub gaps: usize,
+    pub inner_nulls: u32,
+}
+
+/// `None` if the value, written back, says something else than the tree.
+pub(super) fn likeness(value: &impl Serialize, tree: &Tree) -> Option<Likeness> {
+    let mut notes = Notes::default();
+    write_back::compare(value, tree.root(), &mut notes)
+        .ok()
+        .filter(|()| notes.changed.is_empty())?;
+    Some(Likeness { gaps: notes.gaps.len(), inner_nulls: notes.inner_nulls })
+}

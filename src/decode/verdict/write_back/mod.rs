@@ -138,6 +138,9 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     }
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        if type_name::<T>().starts_with("core::option::Option<") {
+            self.notes.inner_nulls += u32::from(matches!(self.item.node(), Node::Null));
+        }
         value.serialize(Compare::<T>::new(self.item, self.nameless("some").notes))
     }
     #[inline]

@@ -20,6 +20,8 @@ pub(in crate::decode) struct Notes {
     /// The values that came back with another meaning. Each is a fault.
     pub changed: Vec<usize>,
     pub marks: Vec<Mark>,
+    /// How many nulls stand for `Some(None)`.
+    pub inner_nulls: u32,
     /// What each form starts from. Without it, no forms are noted.
     pub start: Option<Form>,
     /// The objects and variants whose names are not yet known to be declared.
@@ -94,6 +96,7 @@ impl Notes {
         self.respelled.append(&mut other.respelled);
         self.changed.append(&mut other.changed);
         self.marks.append(&mut other.marks);
+        self.inner_nulls += other.inner_nulls;
     }
 }
 
