@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::action::PendingReview;
+use crate::args::Args;
 use crate::contract::{Checked, Contract, Request};
 use crate::evidence::Sources;
 use crate::provider::{self, DialectError, Provider, ToolCall};
@@ -130,9 +131,12 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
     }
 
     fn declare(&self, provider: Option<Provider>) -> Result<Value, DialectError> {
-        match provider {
-            Some(provider) => provider.tool::<C>(self.name, &self.description()),
-            None => provider::mcp_tool::<C>(self.name, &self.description()),
+        let (name, description) = (self.name, &self.description());
+        match (provider, C::LENIENCY.allows_omitted()) {
+            (Some(provider), false) => provider.tool::<C>(name, description),
+            (Some(provider), true) => provider.tool::<Args<C>>(name, description),
+            (None, false) => provider::mcp_tool::<C>(name, description),
+            (None, true) => provider::mcp_tool::<Args<C>>(name, description),
         }
     }
 

@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anteroom::audit::Normalization::{Alias, OmittedMember};
 use anteroom::evidence::{Label, Labelled};
 use anteroom::page::Page;
+use anteroom::provider::{Provider, ToolCall};
 use anteroom::repair::Attempt;
 use anteroom::testing::Kit;
+use anteroom::tools::{Toolbox, Tools};
 use anteroom::{Found, Leniency};
 
 use super::*;
@@ -157,4 +159,21 @@ fn an_omission_never_becomes_an_order_to_clear() {
 #[test]
 fn the_kit_expects_no_refusal_of_what_may_be_left_out() {
     Kit::new(&plain::<Ship>(), r#"{"count": 2}"#).with_cases(8).run().unwrap();
+}
+
+anteroom::toolbox! { enum Tool { Ship(Ship) } }
+
+#[test]
+fn a_toolbox_declares_and_checks_with_the_contract_s_leniency() {
+    let required = json!(["parcels"]);
+    assert_eq!(Tool::mcp_declarations().unwrap()[0]["inputSchema"]["required"], required);
+    let declared = Tool::declarations(Provider::Anthropic).unwrap();
+    assert_eq!(declared[0]["input_schema"]["required"], required);
+
+    let tools = Toolbox::<Tool>::new("message-1", (), Sources::new());
+    let operation = |json| {
+        let Tool::Ship(checked) = tools.check(&ToolCall::new("test", None, json)).unwrap();
+        checked.request().operation().unwrap().to_owned()
+    };
+    assert_eq!(operation(r#"{"count": 2}"#), operation(WHOLE));
 }
