@@ -1,6 +1,5 @@
 //! The MCP server and the manual's samples, against the real crates.
 
-#[cfg(feature = "openai")]
 #[expect(dead_code, reason = "it is only compiled")]
 mod openai {
     use super::Brief;
