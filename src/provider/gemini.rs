@@ -8,6 +8,7 @@ use super::call::ToolCall;
 use super::echo::Echo;
 use super::envelope::{finished, object, only};
 use super::error::{BodyError, Read};
+use super::few::Alternatives;
 use super::turn::{Outputs, Turn};
 
 #[derive(Deserialize)]
@@ -19,7 +20,7 @@ struct Body<'a> {
     #[serde(alias = "prompt_feedback")]
     prompt_feedback: Option<Feedback>,
     #[serde(borrow)]
-    candidates: Option<Vec<Candidate<'a>>>,
+    candidates: Option<Alternatives<Candidate<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +104,7 @@ pub(super) fn candidates(json: &str) -> Read<Vec<Candidate<'_>>> {
     if body.prompt_feedback.is_some_and(|feedback| feedback.block_reason.is_some()) {
         return Err(BodyError::Refused);
     }
-    Ok(body.candidates.unwrap_or_default())
+    Ok(body.candidates.map(|few| few.0).unwrap_or_default())
 }
 
 pub(super) fn stop(reason: Option<&str>) -> Read<()> {

@@ -24,6 +24,7 @@ mod declare;
 mod echo;
 mod envelope;
 mod error;
+mod few;
 mod gemini;
 mod ollama;
 mod openai;

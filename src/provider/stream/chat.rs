@@ -10,6 +10,7 @@ use super::draft::{Budget, Draft, Members, Pieces, is_blank, list};
 use crate::provider::chat;
 use crate::provider::envelope::{is_filled, only, parse};
 use crate::provider::error::{BodyError, Read};
+use crate::provider::few::Few;
 use crate::provider::turn::Turn;
 
 #[derive(Deserialize)]
@@ -32,9 +33,9 @@ struct Delta<'a> {
     reasoning_opaque: Option<&'a RawValue>,
     extra_content: Option<&'a RawValue>,
     thought_signature: Option<&'a RawValue>,
-    reasoning_details: Option<Vec<Members<'a>>>,
-    thinking_blocks: Option<Vec<Members<'a>>>,
-    tool_calls: Option<Vec<CallDelta<'a>>>,
+    reasoning_details: Option<Few<Members<'a>>>,
+    thinking_blocks: Option<Few<Members<'a>>>,
+    tool_calls: Option<Few<CallDelta<'a>>>,
     function_call: Option<FunctionDelta<'a>>,
 }
 
@@ -106,7 +107,7 @@ impl Choices {
         };
         if let Some(delta) = choice.delta {
             let adds = is_filled(delta.content)
-                || delta.tool_calls.as_ref().is_some_and(|calls| !calls.is_empty())
+                || delta.tool_calls.as_ref().is_some_and(|calls| !calls.0.is_empty())
                 || delta.function_call.is_some_and(|function| function.is_used());
             if adds && self.has_ended {
                 return Err(BodyError::Several);

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::provider::envelope::{object, parse};
 use crate::provider::error::{BodyError, MAX_BYTES, Read};
+use crate::provider::few::Few;
 
 /// The bytes that a stream has kept so far.
 #[derive(Default)]
@@ -138,8 +139,8 @@ impl Pieces {
         self.0.is_empty()
     }
 
-    pub fn extend(&mut self, pieces: Option<Vec<Members>>, budget: &mut Budget) -> Read<()> {
-        pieces.iter().flatten().try_for_each(|piece| self.add(piece, true, budget))
+    pub fn extend(&mut self, pieces: Option<Few<Members>>, budget: &mut Budget) -> Read<()> {
+        pieces.into_iter().flatten().try_for_each(|piece| self.add(&piece, true, budget))
     }
 
     fn add(&mut self, piece: &Members, may_nest: bool, budget: &mut Budget) -> Read<()> {
@@ -150,8 +151,8 @@ impl Pieces {
         for (&key, &value) in piece {
             match key {
                 "thinking" if may_nest && value.get().starts_with('[') => {
-                    let pieces: Vec<Members> = parse(value.get())?;
-                    pieces.iter().try_for_each(|piece| inner.add(piece, false, budget))?;
+                    let pieces: Few<Members> = parse(value.get())?;
+                    pieces.0.iter().try_for_each(|piece| inner.add(piece, false, budget))?;
                     item.set(key, "[]", budget)?;
                 }
                 "text" | "summary" | "thinking" => item.append(key, Some(value), budget)?,

@@ -12,6 +12,7 @@ use super::chat::{Choice, Choices};
 use super::draft::Budget;
 use crate::provider::envelope::object;
 use crate::provider::error::{BodyError, Read};
+use crate::provider::few::Alternatives;
 use crate::provider::openai::read_with;
 use crate::provider::turn::Turn;
 
@@ -20,7 +21,7 @@ struct Event<'a> {
     r#type: Option<&'a str>,
     object: Option<&'a str>,
     error: Option<IgnoredAny>,
-    choices: Option<Vec<Choice<'a>>>,
+    choices: Option<Alternatives<Choice<'a>>>,
     response: Option<&'a RawValue>,
     item: Option<&'a RawValue>,
     output_index: Option<u64>,

@@ -369,6 +369,22 @@ fn a_stream_past_the_limit_is_refused_in_bounded_memory() {
 }
 
 #[test]
+fn an_event_of_empty_items_is_refused_before_it_is_held() {
+    let items = vec!["{}"; 100_000].join(",");
+    for (provider, event) in [
+        (OpenAi, r#"{"choices":[ITEMS]}"#),
+        (OpenAi, r#"{"choices":[{"delta":{"tool_calls":[ITEMS]}}]}"#),
+        (Gemini, r#"{"candidates":[ITEMS]}"#),
+    ] {
+        let text = format!("data: {}\n\n", event.replace("ITEMS", &items));
+        let memory = allocation_counter::measure(|| {
+            assert_eq!(outcome(read(provider, [&text])), "generation: provider_error");
+        });
+        assert!(memory.bytes_max < 2 * text.len() as u64);
+    }
+}
+
+#[test]
 fn a_stream_may_be_longer_than_a_body() {
     let padded = json!({"choices": [{"delta": {"content": "1"}}], "padding": "x".repeat(1 << 20)});
     let (event, last) = (format!("data: {padded}\n\n"), format!("data: {}", finish("stop")));
