@@ -36,6 +36,14 @@ impl ToolResult {
         Self::error(call, rejection.feedback())
     }
 
+    /// [`ok`](Self::ok) or [`rejected`](Self::rejected), as the outcome says.
+    pub fn of(call: &ToolCall, outcome: Result<impl Into<Value>, Rejection>) -> Self {
+        outcome.map_or_else(
+            |rejection| Self::rejected(call, &rejection),
+            |output| Self::ok(call, output),
+        )
+    }
+
     /// Whether the call failed or was rejected.
     pub fn is_error(&self) -> bool {
         self.outcome.is_err()

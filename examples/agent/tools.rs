@@ -1,0 +1,211 @@
+//! The agent's eight tools: four lookups and four actions.
+
+use anteroom::evidence::{Evidence, Origin};
+use anteroom::types::{Money, Text};
+use anteroom::{Action, Contract, Fault, Findings, Found};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::shop::{Effect, Order};
+
+anteroom::toolbox! {
+    pub enum Tool {
+        /// Shows one of the customer's orders.
+        Find(OrderNumber) as "find_order",
+        /// Tells where an order's parcel is.
+        Track(OrderNumber) as "track_parcel",
+        List(ListOrders),
+        Help(SearchHelp),
+        Refund(Refund),
+        Redirect(Redirect),
+        Cancel(Cancel),
+        Note(AddNote),
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct OrderNumber {
+    pub order: u32,
+}
+
+/// Lists the customer's orders.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ListOrders {}
+
+/// Searches the help pages.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SearchHelp {
+    pub query: Text<1, 200>,
+}
+
+/// Pays money back.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Refund {
+    order: Found<u32>,
+    amount: Found<Money<1, 1_000_000>>,
+}
+
+/// Sends an order to another address.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Redirect {
+    order: Found<u32>,
+    address: Found<Text<1, 200>>,
+}
+
+/// Cancels an order that has not been shipped.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Cancel {
+    order: Found<u32>,
+}
+
+/// Leaves a note on an order for the warehouse.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct AddNote {
+    order: Found<u32>,
+    note: Text<1, 400>,
+}
+
+macro_rules! contracts {
+    ($($type:ty: $name:literal,)*) => {$(
+        impl Contract for $type {
+            const NAME: &str = $name;
+            const VERSION: u32 = 1;
+            type Context = ();
+        }
+    )*};
+}
+
+contracts! {
+    OrderNumber: "order_number",
+    ListOrders: "list_orders",
+    SearchHelp: "search_help",
+    Refund: "refund",
+    Redirect: "redirect",
+    Cancel: "cancel",
+    AddNote: "add_note",
+}
+
+fn require_owner(customer: &str, order: &Option<Order>) -> Result<(), Fault> {
+    let is_owner = order.as_ref().is_some_and(|order| order.customer == customer);
+    if is_owner {
+        Ok(())
+    } else {
+        Err(Fault::new("forbidden", "expected the customer's own order"))
+    }
+}
+
+fn require_unshipped(order: &Option<Order>, findings: &mut Findings) {
+    let is_open = order.as_ref().is_some_and(|order| order.status == "open");
+    findings.require(is_open, "/order", "not_open", "expected an order that has not been shipped");
+}
+
+/// Every refund waits for a person, which is the default.
+impl Action for Refund {
+    type Facts = Option<Order>;
+    type Principal = str;
+
+    fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
+        let fits = order.as_ref().is_some_and(|order| self.amount.get() <= order.paid);
+        findings.require(fits, "/amount", "too_much", "expected at most what was paid");
+    }
+
+    fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
+        require_owner(customer, order)
+    }
+}
+
+impl Effect for Refund {
+    fn order(&self) -> u32 {
+        *self.order
+    }
+
+    fn apply(&self, order: &mut Order) {
+        order.paid -= self.amount.get();
+    }
+}
+
+impl Action for Redirect {
+    type Facts = Option<Order>;
+    type Principal = str;
+
+    fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
+        require_unshipped(order, findings);
+    }
+
+    /// Anyone can get text into an order's note, so the address must be in the customer's own words.
+    fn authorize(
+        &self,
+        customer: &str,
+        order: &Option<Order>,
+        evidence: &Evidence,
+    ) -> Result<(), Fault> {
+        if !evidence.origins("/address").contains(&Origin::User) {
+            return Err(Fault::new("not_asked_for", "expected an address that the customer gave"));
+        }
+        require_owner(customer, order)
+    }
+
+    fn needs_review(&self, _: &Option<Order>) -> bool {
+        false
+    }
+}
+
+impl Effect for Redirect {
+    fn order(&self) -> u32 {
+        *self.order
+    }
+
+    fn apply(&self, order: &mut Order) {
+        order.address = self.address.to_string();
+    }
+}
+
+impl Action for Cancel {
+    type Facts = Option<Order>;
+    type Principal = str;
+
+    fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
+        require_unshipped(order, findings);
+    }
+
+    fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
+        require_owner(customer, order)
+    }
+}
+
+impl Effect for Cancel {
+    fn order(&self) -> u32 {
+        *self.order
+    }
+
+    fn apply(&self, order: &mut Order) {
+        order.status = "cancelled".into();
+    }
+}
+
+impl Action for AddNote {
+    type Facts = Option<Order>;
+    type Principal = str;
+
+    fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
+        require_unshipped(order, findings);
+    }
+
+    fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
+        require_owner(customer, order)
+    }
+
+    fn needs_review(&self, _: &Option<Order>) -> bool {
+        false
+    }
+}
+
+impl Effect for AddNote {
+    fn order(&self) -> u32 {
+        *self.order
+    }
+
+    fn apply(&self, order: &mut Order) {
+        order.note = self.note.to_string();
+    }
+}
