@@ -37,8 +37,8 @@ pub(super) enum Command {
     Batch {
         #[command(flatten)]
         reading: ResponseOptions,
-        /// One case a line: {"id": .., "context": {..}, "response": ".."}
-        cases: PathBuf,
+        #[command(flatten)]
+        cases: Cases,
     },
     /// Print the contract's JSON Schema
     Schema {
@@ -68,9 +68,19 @@ pub(super) enum Command {
         reading: ResponseOptions,
         #[command(flatten)]
         options: ReportOptions,
-        /// Cases as for batch, which may also have "model" and "truth": {field: expected value}
-        cases: PathBuf,
+        #[command(flatten)]
+        cases: Cases,
     },
+}
+
+#[derive(Args)]
+pub(super) struct Cases {
+    /// Take each case's response from this OpenAI, Anthropic or Gemini batch result file, by its id. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub results: Vec<PathBuf>,
+    /// One case a line: {"id": .., "context": {..}, "response": ".."}. For report, also "model" and "truth": {field: expected value}
+    #[arg(value_name = "CASES")]
+    pub path: PathBuf,
 }
 
 #[derive(Args, Clone)]

@@ -14,6 +14,9 @@ use super::output::Complaint;
 pub(super) struct Case<'a, Text = Vec<u8>> {
     #[serde(skip)]
     pub line: usize,
+    /// The response is JSON and no string, so whatever wrote the case has parsed it already.
+    #[serde(skip)]
+    pub is_parsed: bool,
     #[serde(borrow)]
     pub id: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -30,7 +33,16 @@ pub(super) struct Case<'a, Text = Vec<u8>> {
 impl<'a, Text> Case<'a, Text> {
     fn finish(self, line: usize, bytes: fn(Text) -> Vec<u8>) -> Case<'a> {
         let Self { id, context, response, response_hex, model, truth, .. } = self;
-        Case { line, id, context, response: response.map(bytes), response_hex, model, truth }
+        Case {
+            line,
+            is_parsed: false,
+            id,
+            context,
+            response: response.map(bytes),
+            response_hex,
+            model,
+            truth,
+        }
     }
 }
 
@@ -51,10 +63,21 @@ impl<'a> Case<'a> {
         let case = case.or_else(|_| {
             serde_json::from_str::<Case<Bytes>>(text).map(|case| case.finish(line, |bytes| bytes.0))
         });
+        let case = case.or_else(|error| {
+            let case = serde_json::from_str::<Case<&RawValue>>(text)?;
+            let is_parsed = case.response.is_some_and(|json| json.get().starts_with('{'));
+            is_parsed
+                .then(|| Case { is_parsed, ..case.finish(line, |json| json.get().into()) })
+                .ok_or(error)
+        });
         case.map(Some).map_err(|error| match error.is_eof() {
             true => "expected a whole case on each line, but this one breaks off".into(),
             false => error.to_string().replace(" at line 1 column", " at column"),
         })
+    }
+
+    pub fn id_text(&self) -> Option<String> {
+        super::results::id_text(&serde_json::from_str(self.id?.get()).ok()?)
     }
 
     pub fn response(&self) -> Result<Cow<'_, [u8]>, Complaint> {
@@ -78,7 +101,7 @@ impl<'de> Deserialize<'de> for Bytes {
             type Value = Bytes;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("the response as a string")
+                f.write_str("the response as a string or an object")
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Bytes, E> {

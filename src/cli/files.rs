@@ -38,6 +38,21 @@ pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Complaint> {
     Ok(bytes)
 }
 
+/// The text of a file that an operator saved.
+pub(super) fn text(path: &Path, max_mib: usize) -> Result<String, Complaint> {
+    let bytes = read(path, max_mib << 20)?;
+    if bytes.len() > max_mib << 20 {
+        return Err(format!("{} is larger than {max_mib} MiB", path.display()));
+    }
+    String::from_utf8(bytes).map_err(|_| format!("{} is not text in UTF-8", path.display()))
+}
+
+/// Reads the sources that the file at `naming` names, each relative to its folder.
+pub(super) fn sources_beside(naming: &Path) -> impl Fn(&str) -> Result<String, Complaint> + use<> {
+    let folder = Path::new(".").join(naming.parent().unwrap_or(naming));
+    move |name| text(&folder.join(name), MAX_MIB)
+}
+
 pub(super) fn request<C: Contract<Context: DeserializeOwned>>(
     path: &Path,
 ) -> Result<Request<C>, Complaint> {
@@ -45,7 +60,7 @@ pub(super) fn request<C: Contract<Context: DeserializeOwned>>(
     let request = if bytes.len() > MAX_BYTES {
         Err(format!("it is larger than {MAX_MIB} MiB"))
     } else {
-        read_context(&bytes)
+        read_context(&bytes, &sources_beside(path))
     };
     request.map_err(|cause| format!("the context {} cannot be used: {cause}", path.display()))
 }

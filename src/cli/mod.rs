@@ -12,6 +12,7 @@ mod case;
 mod files;
 mod output;
 mod report;
+mod results;
 mod stream;
 mod verdict;
 

@@ -3,20 +3,23 @@
 //! A reader deals chunks of whole lines to the workers in turn, and their results are collected in
 //! the same turn. Each queue holds two chunks, so a slow consumer stops the reading.
 
+use std::collections::HashMap;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use super::args::ResponseOptions;
+use super::args::{Cases, ResponseOptions, naming_flags};
 use super::case::Case;
 use super::files;
 use super::output::{Complaint, Status, complaint_line, print_complaints};
+use super::results::Results;
 use super::verdict::Outcome;
-use crate::contract::{Contract, Request, read_context};
+use crate::contract::{Contract, Request, Response, read_context};
 use crate::invariant::assured;
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -35,6 +38,8 @@ struct Done<T> {
     blocked: usize,
     /// What is to be said of the broken lines.
     broken: String,
+    /// The ids that were looked up in a batch's results, with their lines.
+    joined: Vec<(String, usize)>,
 }
 
 /// Adds one case's outcome to a chunk's results, on a worker's thread.
@@ -42,18 +47,25 @@ pub(super) type Note<T, C> = fn(&mut T, &Case, &Outcome<C>) -> Result<(), Compla
 
 /// `take` gets each chunk's results, and says whether to go on.
 pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeOwned>>(
-    path: &Path,
+    cases: &Cases,
     reading: ResponseOptions,
     note: Note<T, C>,
     mut take: impl FnMut(T) -> Result<bool, Complaint>,
 ) -> Result<Status, Complaint> {
+    let path = &cases.path;
+    if cases.results.iter().chain([path]).filter(|path| files::is_stdin(path)).count() > 1 {
+        return Err("only one file can come from standard input".into());
+    }
     let input = files::open(path)?;
+    let answers = (!cases.results.is_empty())
+        .then(|| Results::read(&cases.results).map(Arc::new))
+        .transpose()?;
     let (mut queues, mut results, mut workers) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
         let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(2), sync_channel(2));
-        let reading = reading.clone();
+        let (reading, answers, path) = (reading.clone(), answers.clone(), path.clone());
         workers.push(thread::spawn(move || {
-            let mut worker = Worker { reading, note, last: None };
+            let mut worker = Worker { reading, answers, path, note, last: None };
             chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())
         }));
         queues.push(queue);
@@ -63,7 +75,15 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
     let reader = thread::spawn(move || deal(input, &queues));
 
     let (mut status, mut progress) = (Status::Passed, Progress::new());
-    for done in results.iter().cycle().map_while(|result| result.recv().ok()) {
+    let mut first_lines = HashMap::new();
+    for mut done in results.iter().cycle().map_while(|result| result.recv().ok()) {
+        for (id, line) in done.joined {
+            let first = *first_lines.entry(id).or_insert(line);
+            if first != line {
+                done.broken +=
+                    &complaint_line(&format!("line {line}: its id is repeated from line {first}"));
+            }
+        }
         progress.make_room(!done.broken.is_empty());
         print_complaints(&done.broken);
         status = status.max(match (done.broken.len(), done.blocked) {
@@ -85,7 +105,14 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
     }
     let read = reader.join().unwrap_or_else(|_| Err(io::Error::other("the reading broke off")));
     read.map_err(|error| files::unreadable(path, &error))?;
-    Ok(status)
+    drop(progress);
+    let unused = answers
+        .map(|answers| {
+            answers.broken.clone() + &answers.unclaimed(|id| first_lines.contains_key(id))
+        })
+        .unwrap_or_default();
+    print_complaints(&unused);
+    Ok(if unused.is_empty() { status } else { Status::OperatorFault })
 }
 
 /// Sends on whatever whole lines have arrived, so that a slow producer gets prompt verdicts.
@@ -126,6 +153,9 @@ fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
 
 struct Worker<T, C: Contract> {
     reading: ResponseOptions,
+    answers: Option<Arc<Results>>,
+    /// Of the case list.
+    path: PathBuf,
     note: Note<T, C>,
     /// The latest context and its request, so that its sources are hashed and folded once.
     last: Option<(String, Request<C>)>,
@@ -160,14 +190,25 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
         let (_, request) = match self.last.take().filter(|(known, _)| known == context) {
             Some(same) => self.last.insert(same),
             None => {
-                let request = read_context(context.as_bytes())
-                    .map_err(|cause| format!("context: {cause}"))?;
+                let request = read_context(context.as_bytes(), &|name| {
+                    files::sources_beside(&self.path)(name)
+                })
+                .map_err(|cause| format!("context: {cause}"))?;
                 self.last.insert((context.into(), self.reading.configure(request)))
             }
         };
-        let outcome = request
-            .check(self.reading.response(&case.response()?))
-            .map_err(super::args::naming_flags);
+        let outcome = match &self.answers {
+            None => request.check(self.reading.response(&case.response()?)),
+            Some(answers) => {
+                let id = case
+                    .id_text()
+                    .ok_or("--results needs an \"id\" in each case, as a string or a number")?;
+                let body = answers.body(&id);
+                done.joined.push((id, line));
+                body.and_then(|(provider, body)| request.check(Response::body(provider, body)))
+            }
+        };
+        let outcome = outcome.map_err(naming_flags);
         (self.note)(&mut done.results, &case, &outcome)?;
         done.cases += 1;
         done.blocked += usize::from(outcome.is_err());

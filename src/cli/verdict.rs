@@ -40,11 +40,18 @@ pub(super) fn write_json<C: Contract>(
             proposal(output, checked);
             member(output, "source_sha256", &checked.request().sources().sha256());
             let (flags, citations) = (checked.flags(), checked.evidence().citations());
-            let all = flags.iter().map(Flag::path).chain(citations.iter().map(Citation::path));
+            let found = checked.evidence().found();
+            let all = flags
+                .iter()
+                .map(Flag::path)
+                .chain(citations.iter().chain(found).map(Citation::path));
             let mut paths = Paths::new(all, room_for(checked.record().json.len()));
             paths.list(output, "flags", flags, Flag::path, |flag| &mut flag.path);
             member(output, "normalized", &checked.normalized());
             paths.list(output, "citations", citations, Citation::path, |cited| &mut cited.path);
+            if !found.is_empty() {
+                paths.list(output, "found", found, Citation::path, |place| &mut place.path);
+            }
             member(output, "response_sha256", &checked.record().trail.response_sha256);
         }
         Err(rejection) => {
@@ -57,6 +64,9 @@ pub(super) fn write_json<C: Contract>(
                 member(output, "more_findings", &true);
             }
         }
+    }
+    if case.is_some_and(|case| case.is_parsed) {
+        member(output, "duplicate_keys_checked", &false);
     }
     output.pop();
     output.extend_from_slice(b"}\n");

@@ -20,9 +20,13 @@ use crate::evidence::{Origin, Source, Sources};
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
+/// Gives the text of a source that is named by its file, or says why not.
+type ReadFile<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
 /// The request that a context stands for, or what is wrong with it. The message may quote the file.
 pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     bytes: &[u8],
+    read_file: ReadFile,
 ) -> Result<Request<C>, String> {
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
     let tree = parse(bytes, &Limits::WIDEST).map_err(|rejection| {
@@ -37,7 +41,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     let texts = texts
         .ok_or("expected an object whose member \"sources\" maps each source's id to its text")?;
     let sources = texts.keys().try_fold(Sources::new(), |sources, id| {
-        read_source(id.name(), id.value()).map(|source| sources.with(id.name(), source))
+        read_source(id.name(), id.value(), read_file).map(|source| sources.with(id.name(), source))
     })?;
 
     let members: BTreeMap<Key, &RawValue> =
@@ -70,8 +74,8 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
 }
 
 /// A text, or an object that holds one. Unless it names an origin, it gets the one that is trusted least.
-fn read_source(id: &str, source: Item) -> Result<Source, String> {
-    const MEMBERS: [&str; 4] = ["text", "origin", "locale", "written_on"];
+fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, String> {
+    const MEMBERS: [&str; 5] = ["text", "file", "origin", "locale", "written_on"];
     let fault = |cause| format!("sources: {id:?}: {cause}");
     let no_text = || format!("sources: expected a string as the text of {id:?}");
     if !source.is_object() {
@@ -80,7 +84,16 @@ fn read_source(id: &str, source: Item) -> Result<Source, String> {
     if let Some(name) = source.keys().map(Item::name).find(|name| !MEMBERS.contains(name)) {
         return Err(fault(format!("unknown member {name:?}, expected one of {MEMBERS:?}")));
     }
-    let text = source.get("text").and_then(Item::text).ok_or_else(no_text)?;
+    let text = match optional::<String>(source, "file").map_err(fault)? {
+        Some(_) if source.get("text").is_some() => {
+            return Err(fault(r#"expected "text" or "file", and not both"#.into()));
+        }
+        // A quote must not depend on the editor that saved the file.
+        Some(name) => {
+            read_file(&name).map_err(fault)?.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
+        }
+        None => source.get("text").and_then(Item::text).ok_or_else(no_text)?.into(),
+    };
     let origin = match optional::<String>(source, "origin").map_err(fault)?.as_deref() {
         Some("user") => Origin::User,
         Some("retrieved") | None => Origin::Retrieved,
@@ -91,7 +104,7 @@ fn read_source(id: &str, source: Item) -> Result<Source, String> {
             )));
         }
     };
-    let mut read = Source::new(text.into(), origin);
+    let mut read = Source::new(text, origin);
     read.locale = optional(source, "locale").map_err(fault)?;
     read.written_on = optional(source, "written_on").map_err(fault)?;
     Ok(read)

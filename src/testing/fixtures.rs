@@ -100,10 +100,17 @@ fn run<C: Contract<Context: DeserializeOwned>>(
                 .map_err(|error| unusable(&sidecar_path, error))?
         }
     };
+    let beside = |naming: &Path, name: &str| {
+        std::fs::read_to_string(naming.with_file_name(name))
+            .map_err(|error| format!("cannot read {name}: {error}"))
+    };
     let request = match &case.context {
-        Some(context) => read_context::<C>(context.get().as_bytes())
-            .map_err(|cause| unusable(&sidecar_path, cause)),
-        None => read_context(&read(&context_path)?).map_err(|cause| unusable(&context_path, cause)),
+        Some(context) => {
+            read_context::<C>(context.get().as_bytes(), &|name| beside(&sidecar_path, name))
+                .map_err(|cause| unusable(&sidecar_path, cause))
+        }
+        None => read_context(&read(&context_path)?, &|name| beside(&context_path, name))
+            .map_err(|cause| unusable(&context_path, cause)),
     }?;
     let response = match case.provider.as_deref() {
         None => Response::from(&bytes),

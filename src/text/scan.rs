@@ -191,8 +191,11 @@ fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor
     let and = word.after(Role::And).filter(|_| between);
     // "3 à 12,50 €" is a count and a price.
     let is_price = word.text() == "à" && !low.is_amount() && high.last_digits == 2;
+    // "order 42 to 9 Dock Road" is no range. "from 10 to 8" is a change, whose ends belong together.
+    let is_range =
+        !is_price && (rises || start.follows(Role::Function) || start.follows(Role::Linking));
     if let Some(at) =
-        word.after(Role::To).filter(|_| !is_price).or_else(|| word.after(Role::Or)).or(and)
+        word.after(Role::To).filter(|_| is_range).or_else(|| word.after(Role::Or)).or(and)
     {
         return reaches(at);
     }

@@ -212,3 +212,8 @@ fn words_that_move_a_figure_leave_it_in_doubt() {
         assert_ne!(flag::<u8, NONE>(source, value), "ok", "for {source}");
     }
 }
+
+#[test]
+fn a_falling_pair_is_a_range_only_as_a_change() {
+    counts(&[("order «42» to 9 Dock Road", "42"), ("from «10» to 8 pages", "10 and 8")]);
+}

@@ -4,13 +4,11 @@ mod observe;
 mod table;
 mod tally;
 
-use std::path::Path;
-
 use serde::de::DeserializeOwned;
 
 use self::observe::Observation;
 use self::tally::Report;
-use super::args::{ReportOptions, ResponseOptions};
+use super::args::{Cases, ReportOptions, ResponseOptions};
 use super::output::{Complaint, Status, complain, print, print_json};
 use super::stream;
 use crate::contract::Contract;
@@ -19,7 +17,7 @@ use crate::contract::Contract;
 const MAX_MODELS: usize = 100;
 
 pub(super) fn run<C: Contract<Context: DeserializeOwned>>(
-    cases: &Path,
+    cases: &Cases,
     reading: ResponseOptions,
     options: &ReportOptions,
 ) -> Result<Status, Complaint> {
@@ -36,7 +34,7 @@ pub(super) fn run<C: Contract<Context: DeserializeOwned>>(
             Ok(true)
         })?;
     if report.models.is_empty() {
-        return Err(format!("{} holds no usable case", cases.display()));
+        return Err(format!("{} holds no usable case", cases.path.display()));
     }
     if options.json {
         print_json(&report).map(drop)

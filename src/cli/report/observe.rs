@@ -99,9 +99,12 @@ impl Observation {
                 expected,
                 path.clone(),
                 &mut |path, expected| {
+                    // A bare value cannot stand in for the whole `Cited` that a null left out.
+                    let is_cited =
+                        outline.shapes_at(&path.join(Segment::key("quote"))).next().is_some();
                     let slot = path
                         .resolve_mut(&mut corrected)
-                        .filter(|_| !expected.is_object() && !expected.is_array());
+                        .filter(|_| !is_cited && !expected.is_object() && !expected.is_array());
                     slot.into_iter().for_each(|slot| slot.clone_from(expected));
                     self.has_unflagged_wrong |=
                         !checked.flags().iter().any(|flag| path.starts_with(flag.path()));
@@ -176,9 +179,24 @@ fn differences(
                 differences(actual, expected, here.join(Segment::Index(at)), found);
             }
         }
-        _ if actual != expected => found(&here, expected),
+        _ if actual != expected && !is_same_decimal(actual, expected) => found(&here, expected),
         _ => {}
     }
+}
+
+/// "104" and "104.00" are one amount. "0104" is another identifier.
+fn is_same_decimal(actual: &Value, expected: &Value) -> bool {
+    let shortest = |value: &Value| {
+        let text = value
+            .as_str()
+            .map(String::from)
+            .or_else(|| value.as_number().map(ToString::to_string))?;
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        (is_digits(whole.trim_start_matches('-')) && is_digits(fraction))
+            .then(|| format!("{whole}.{}", fraction.trim_end_matches('0')))
+    };
+    shortest(actual).is_some_and(|actual| Some(actual) == shortest(expected))
 }
 
 /// A path with `*` for every index and for every key that the model chose.
@@ -189,4 +207,44 @@ fn field(path: &Pointer, outline: &Outline) -> String {
         *segment = Segment::key("*");
     }
     path.redacted()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cited, Request, Sources};
+
+    #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+    struct Bill {
+        count: Option<Cited<u8>>,
+        total: String,
+    }
+
+    impl Contract for Bill {
+        const NAME: &str = "bill";
+        const VERSION: u32 = 1;
+        type Context = ();
+    }
+
+    fn wrong(truth: &str) -> Result<Vec<String>, Complaint> {
+        let line = format!(r#"{{"context": {{}}, "truth": {truth}}}"#);
+        let outcome =
+            Request::<Bill>::new((), Sources::new()).check(r#"{"count": null, "total": "104"}"#);
+        let mut all = Vec::new();
+        observe(&mut all, &Case::read(line.as_bytes(), 1)?.ok_or("blank")?, &outcome)?;
+        Ok(all.into_iter().flat_map(|seen| seen.wrong).collect())
+    }
+
+    #[test]
+    fn a_null_in_place_of_a_cited_truth_is_a_wrong_value() {
+        assert_eq!(wrong(r#"{"count": 8}"#), Ok(vec!["/count".into()]));
+    }
+
+    #[test]
+    fn trailing_zeros_make_no_other_decimal() {
+        assert_eq!(wrong(r#"{"total": "104.00"}"#), Ok(vec![]));
+        for other in ["1040", "0104", "104.01"] {
+            assert_eq!(wrong(&format!(r#"{{"total": "{other}"}}"#)), Ok(vec!["/total".into()]));
+        }
+    }
 }

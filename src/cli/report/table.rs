@@ -28,8 +28,12 @@ fn block(models: &[(&String, &Tally)]) -> String {
         String::new(),
         models.iter().map(|(name, _)| printable(name, NAME_CAP).to_string()).collect(),
     ));
+    table.shares("pass with no flag", |tally| (tally.no_flag, tally.cases));
+    table.shares("of those with a truth, wrong", |tally| {
+        (tally.no_flag_wrong, tally.no_flag_with_truth)
+    });
     table.lines.push((
-        "cases".into(),
+        "  cases".into(),
         table.tallies.iter().map(|tally| format!("{:>6}", tally.cases)).collect(),
     ));
 

@@ -16,6 +16,10 @@ pub(super) struct Report {
 #[derive(Default, Serialize)]
 pub(super) struct Tally {
     pub cases: usize,
+    /// Cases that pass with no flag, those of them that have a truth, and those that hold a wrong value.
+    pub no_flag: usize,
+    pub no_flag_with_truth: usize,
+    pub no_flag_wrong: usize,
     pub review_required: usize,
     pub flagged: usize,
     pub blocked: BTreeMap<Stage, usize>,
@@ -42,6 +46,11 @@ impl Tally {
         match seen.blocked {
             Some(stage) => *self.blocked.entry(stage).or_default() += 1,
             None => self.review_required += 1,
+        }
+        if seen.blocked.is_none() && seen.flagged.is_empty() {
+            self.no_flag += 1;
+            self.no_flag_with_truth += usize::from(seen.has_truth);
+            self.no_flag_wrong += usize::from(!seen.wrong.is_empty());
         }
         self.flagged += usize::from(!seen.flagged.is_empty());
         self.with_truth += usize::from(seen.has_truth && seen.blocked.is_none());

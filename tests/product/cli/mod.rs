@@ -1,6 +1,7 @@
 mod batch;
 mod check;
 mod report;
+mod results;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -38,7 +38,8 @@ fn models_are_counted_side_by_side_without_content() {
     assert_eq!(
         models["new"],
         json!({
-            "cases": 4, "review_required": 3, "flagged": 2, "blocked": {"schema": 1},
+            "cases": 4, "no_flag": 1, "no_flag_with_truth": 1, "no_flag_wrong": 0,
+            "review_required": 3, "flagged": 2, "blocked": {"schema": 1},
             "codes": {"unknown_field": 1, "wrong_type": 1}, "paths": {"/*": 1, "/source_refs/*/quote": 1},
             "fields": {"/category": {"unknown": 1, "flagged": 0, "wrong": 1}, "/requested_pages": {"unknown": 0, "flagged": 2, "wrong": 2}},
             "with_truth": 3, "wrong_flagged": 1, "wrong_unflagged": 1,
@@ -76,4 +77,12 @@ fn a_truth_of_the_wrong_kind_is_a_broken_line_even_beside_a_blocked_response() {
         assert_eq!(status(truth.clone()), 2, "for {truth}");
     }
     assert_eq!(status(json!({"deadline": null, "source_refs": [], "needs_review": true})), 0);
+}
+
+#[test]
+fn it_leads_with_the_share_that_has_no_flag_and_how_much_of_that_is_wrong() {
+    let out = run(&["report", "-"], cases()).out;
+    let lines: Vec<_> = out.lines().collect();
+    assert!(lines[1].contains("pass with no flag") && lines[1].contains("1  25%"), "{out}");
+    assert!(lines[2].contains("wrong") && lines[2].contains("0   0%"), "{out}");
 }
