@@ -23,7 +23,7 @@ pub struct Decoded<T> {
 
 impl<T> fmt::Debug for Decoded<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decoded").field("normalized", &self.normalized).finish_non_exhaustive()
+        f.debug_struct("Decoded").finish_non_exhaustive()
     }
 }
 
