@@ -1,12 +1,13 @@
 //! Pays an invoice with no review if all of it stands in the scan, adds up and goes to a known account.
 //! The model sends plain values, and the types say where each must stand.
 //!
-//! `cargo run --example invoice`
+//! `cargo run --example invoice` lists the outcomes. With `-- --page`, it prints a review page.
 
 use std::time::SystemTime;
 
 use anteroom::action::{Begin, Route};
 use anteroom::evidence::{Evidence, Label, Labelled, Locale};
+use anteroom::page::Page;
 use anteroom::types::{Date, Identifier, Int, List, Money, Text};
 use anteroom::{Action, Contract, Fault, Findings, Found, Rejection, Request, Row, Sources};
 use schemars::JsonSchema;
@@ -230,7 +231,20 @@ fn cases() -> [(&'static str, String); 12] {
     ]
 }
 
+/// What a reviewer sees if the model takes the net amount for the total.
+fn page() -> Result<Page, Rejection> {
+    let response = response().to_string().replace("163710", "153000");
+    let checked = request(SCAN).check(&response)?;
+    let account = account_of(&checked.proposal().supplier);
+    let verified = checked.verify(account.clone())?;
+    Ok(Page::review(verified.checked())
+        .with_fact("Account on record", account.as_deref().unwrap_or("none")))
+}
+
 fn main() {
+    if std::env::args().any(|argument| argument == "--page") {
+        return println!("{}", page().unwrap_or_else(|fault| Page::blocked(&fault)).document());
+    }
     for (case, outcome) in cases() {
         println!("{case}\n  {}", outcome.replace('\n', "\n  "));
     }

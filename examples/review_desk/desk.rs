@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use anteroom::action::{Begin, PendingReview, Permit};
+use anteroom::action::{Begin, Decision, PendingReview, Permit, Receipt};
 use anteroom::inquiry::Context;
-use anteroom::{Fault, Rejection, Request, Sources};
+use anteroom::{Checked, Fault, Rejection, Request, Sources};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction, query, query_as};
+use sqlx::{SqliteConnection, SqlitePool, query, query_as};
 
-use crate::adopt::{Adopt, Facts, Typed, unquoted};
+use crate::adopt::{Adopt, Facts};
+use crate::form::{Typed, unquoted};
 
 const REVIEWER: &str = "local";
 const APPROVAL_LASTS: Duration = Duration::from_secs(600);
@@ -22,7 +23,8 @@ const TABLES: &str = "
         id TEXT PRIMARY KEY, received_on TEXT NOT NULL, text TEXT NOT NULL, response TEXT NOT NULL,
         state TEXT NOT NULL, pending TEXT, decision TEXT, receipt TEXT);
     CREATE TABLE IF NOT EXISTS adopted (
-        id TEXT PRIMARY KEY, category TEXT NOT NULL, pages INTEGER, deadline TEXT, summary TEXT NOT NULL);";
+        id TEXT PRIMARY KEY, category TEXT NOT NULL, pages INTEGER, deadline TEXT, summary TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS last_forms (id TEXT PRIMARY KEY, digest TEXT NOT NULL);";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -30,8 +32,12 @@ pub enum Error {
     Rejected(#[from] Rejection),
     #[error("There is no such enquiry.")]
     NotFound,
-    #[error("This enquiry is no longer open.")]
-    Closed,
+    #[error("This enquiry was already {0}, from another page. That decision stands.")]
+    Closed(String),
+    #[error("The customer changed the text after this page was loaded. Look at it again.")]
+    TextChanged,
+    #[error("The fields hold the same values and quotes as before.")]
+    Unchanged,
     #[error("The enquiry was edited after this page was loaded. Look at it again.")]
     Superseded,
     #[error("You have changed values. Press “Check the edit” before you approve them.")]
@@ -46,15 +52,30 @@ pub enum Error {
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
+/// What a form asks for.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Step {
+    Approve,
+    Decline,
+    /// Takes a blocked enquiry off the queue.
+    Dismiss,
+    Edit,
+    /// Reviews the proposal, with any edit, against a text that has changed.
+    Again,
+    /// Stands in for a customer who changes their enquiry.
+    Amend,
+}
+
 pub struct Enquiry {
     pub id: String,
-    received_on: String,
+    pub received_on: String,
     pub text: String,
     pub response: String,
-    /// "open", "blocked", "adopted" or "declined".
+    /// "open", "blocked", "adopted", "declined" or "dismissed".
     pub state: String,
     pub pending: Option<PendingReview>,
-    receipt: Option<anteroom::action::Receipt>,
+    receipt: Option<Receipt>,
 }
 
 /// An enquiry's id, category, pages, deadline and summary.
@@ -73,26 +94,51 @@ impl Enquiry {
         Facts { is_open: self.state == "open" }
     }
 
-    /// Identifies all that a page shows: the review, and the text as it is now. Each form carries it.
+    pub fn is_waiting(&self) -> bool {
+        matches!(&*self.state, "open" | "blocked")
+    }
+
+    /// Identifies all that a page shows: the review, and then the text as it is now. Each form carries it.
     pub fn revision(&self) -> String {
-        let review = self.pending.as_ref().map(|pending| pending.digest().to_string());
-        let hash = Sha256::digest(review.unwrap_or_default() + &self.text);
-        hash.iter().map(|byte| format!("{byte:02x}")).collect()
+        self.review_hash() + &hash(&self.text)
     }
 
-    pub fn is_shown_by(&self, form: &Typed) -> bool {
-        form.get("review") == self.revision()
+    fn review_hash(&self) -> String {
+        hash(&self.pending.as_ref().map(|pending| pending.digest().to_string()).unwrap_or_default())
     }
 
-    /// The pending review, if nothing has changed since the posted form was loaded.
-    fn seen_in(&self, form: &Typed) -> Result<&PendingReview> {
-        let pending = self.pending.as_ref().ok_or(Error::Closed)?;
-        if self.is_shown_by(form) {
-            return Ok(pending);
+    /// Whether a form started from the proposal as it is now, whatever has become of the text.
+    pub fn has_proposal_of(&self, form: &Typed) -> bool {
+        form.get("review").starts_with(&self.review_hash())
+    }
+
+    /// Refuses a form that was loaded before the latest change.
+    fn require_shown_by(&self, form: &Typed) -> Result {
+        if !self.is_waiting() {
+            Err(Error::Closed(self.state.clone()))
+        } else if !self.has_proposal_of(form) {
+            Err(Error::Superseded)
+        } else if form.get("review") != self.revision() {
+            Err(Error::TextChanged)
+        } else {
+            Ok(())
         }
-        // If it is the text that has changed, anteroom says so.
-        Err(self.request()?.resume(pending).map_or_else(Error::Rejected, |_| Error::Superseded))
     }
+
+    /// A blocked enquiry has none.
+    fn review(&self) -> Result<&PendingReview> {
+        self.pending.as_ref().ok_or(Error::NotFound)
+    }
+
+    /// The proposal under review, as the model or the last edit spelled it.
+    pub fn proposal(&self) -> Result<Value> {
+        Ok(serde_json::from_str(self.review()?.proposal_json())?)
+    }
+}
+
+/// 128 bits of SHA-256.
+fn hash(text: &str) -> String {
+    Sha256::digest(text).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[derive(Clone)]
@@ -161,95 +207,96 @@ impl Desk {
         Ok(query_as("SELECT * FROM adopted ORDER BY id").fetch_all(&self.0).await?)
     }
 
-    async fn lock(&self, id: &str) -> Result<(Transaction<'static, Sqlite>, Enquiry)> {
+    /// Carries out a form. The second post of a double click changes nothing and succeeds like the
+    /// first. A form from another tab is no such repeat, since each page has a `page` number of its own.
+    pub async fn take(&self, id: &str, step: Step, form: &Typed) -> Result {
         let mut transaction = self.0.begin_with("BEGIN IMMEDIATE").await?;
-        let enquiry = select(&mut transaction, Some(id)).await?.pop().ok_or(Error::NotFound)?;
-        Ok((transaction, enquiry))
-    }
-
-    pub async fn approve(&self, id: &str, form: &Typed) -> Result {
-        let (mut transaction, enquiry) = self.lock(id).await?;
-        let (pending, now) = (enquiry.seen_in(form)?, SystemTime::now());
-        let checked = enquiry.request()?.resume(pending)?;
-        if !form.differences(&checked.to_json()).is_empty() {
-            return Err(Error::UncheckedEdit);
-        }
-        if checked.replay(&(), enquiry.receipt.clone())?.is_some() {
+        let db = &mut *transaction;
+        let enquiry = select(db, Some(id)).await?.pop().ok_or(Error::NotFound)?;
+        let digest = hash(&format!("{step:?} {}", serde_json::to_string(form)?));
+        let repeat = query("SELECT 1 FROM last_forms WHERE id = ? AND digest = ?");
+        if repeat.bind(id).bind(&digest).fetch_optional(&mut *db).await?.is_some() {
             return Ok(());
         }
-        let decision =
-            pending.approve(REVIEWER, &form.all("acknowledged"), now + APPROVAL_LASTS)?;
-        let approved = checked.verify(enquiry.facts())?.authorize(&())?.approve(&decision, now)?;
-        if let Begin::Execute(permit) =
-            approved.begin(enquiry.receipt.clone(), enquiry.facts(), now)?
-        {
-            let receipt = adopt(&mut transaction, permit).await?;
-            let update = query(
-                "UPDATE enquiries SET state = 'adopted', decision = ?, receipt = ? WHERE id = ?",
-            );
-            update
-                .bind(serde_json::to_string(&decision)?)
-                .bind(receipt)
-                .bind(id)
-                .execute(&mut *transaction)
-                .await?;
+        enquiry.require_shown_by(form)?;
+        match step {
+            Step::Approve => approve(db, &enquiry, form).await?,
+            Step::Decline => {
+                // The receipt closes the operation, whatever becomes of the enquiry's state.
+                let decision = enquiry.review()?.decline(REVIEWER);
+                close(db, id, "declined", Some(&decision), decision.decline_receipt()).await?;
+            }
+            Step::Dismiss if enquiry.state == "blocked" => {
+                close(db, id, "dismissed", None, None).await?;
+            }
+            Step::Dismiss => return Err(Error::NotFound),
+            Step::Edit | Step::Again => {
+                let verified = revised(&enquiry, step, form)?.verify(enquiry.facts())?;
+                let pending = serde_json::to_string(&verified.authorize(&())?.pending_review())?;
+                let update = query("UPDATE enquiries SET pending = ? WHERE id = ?");
+                update.bind(pending).bind(id).execute(&mut *db).await?;
+            }
+            Step::Amend => {
+                let update = query("UPDATE enquiries SET text = ? WHERE id = ?");
+                let text = form.get("text").replace("\r\n", "\n");
+                update.bind(text).bind(id).execute(&mut *db).await?;
+            }
         }
-        Ok(transaction.commit().await?)
-    }
-
-    /// Puts the edited proposal up for review in place of the old one.
-    pub async fn edit(&self, id: &str, form: &Typed) -> Result {
-        let (mut transaction, enquiry) = self.lock(id).await?;
-        let pending = enquiry.seen_in(form)?;
-        let edited = form.applied_to(&serde_json::from_str(pending.proposal_json())?);
-        let entered = unquoted(&serde_json::from_str(&edited)?);
-        let entered: Vec<_> = entered.iter().map(String::as_str).collect();
-        let checked = enquiry.request()?.enter(pending, &edited, &entered)?;
-        let edited = serde_json::to_string(
-            &checked.verify(enquiry.facts())?.authorize(&())?.pending_review(),
-        )?;
-        query("UPDATE enquiries SET pending = ? WHERE id = ?")
-            .bind(edited)
-            .bind(id)
-            .execute(&mut *transaction)
-            .await?;
-        Ok(transaction.commit().await?)
-    }
-
-    pub async fn decline(&self, id: &str, form: &Typed) -> Result {
-        let (mut transaction, enquiry) = self.lock(id).await?;
-        let decision = enquiry.seen_in(form)?.decline(REVIEWER);
-        if enquiry.state == "adopted" {
-            return Err(Error::Closed);
-        }
-        // The receipt closes the operation, whatever becomes of the enquiry's state.
-        query("UPDATE enquiries SET state = 'declined', decision = ?, receipt = ? WHERE id = ?")
-            .bind(serde_json::to_string(&decision)?)
-            .bind(decision.decline_receipt().as_ref().map(serde_json::to_string).transpose()?)
-            .bind(id)
-            .execute(&mut *transaction)
-            .await?;
-        Ok(transaction.commit().await?)
-    }
-
-    /// Stands in for a customer who changes their enquiry.
-    pub async fn amend(&self, id: &str, form: &Typed) -> Result {
-        let (mut transaction, enquiry) = self.lock(id).await?;
-        enquiry.seen_in(form)?;
-        if enquiry.state != "open" {
-            return Err(Error::Closed);
-        }
-        query("UPDATE enquiries SET text = ? WHERE id = ?")
-            .bind(form.get("text").replace("\r\n", "\n"))
-            .bind(id)
-            .execute(&mut *transaction)
-            .await?;
+        let remember = query("INSERT OR REPLACE INTO last_forms VALUES (?, ?)");
+        remember.bind(id).bind(digest).execute(db).await?;
         Ok(transaction.commit().await?)
     }
 }
 
+/// The proposal with what was typed, which goes up for review in place of the old one.
+fn revised(enquiry: &Enquiry, step: Step, form: &Typed) -> Result<Checked<Adopt>> {
+    let (request, pending, proposal) = (enquiry.request()?, enquiry.review()?, enquiry.proposal()?);
+    let edited = form.applied_to(&proposal);
+    let (json, entered) = (edited.to_string(), unquoted(&edited));
+    let entered: Vec<_> = entered.iter().map(String::as_str).collect();
+    Ok(match (step, form.differences(&proposal).is_empty()) {
+        (Step::Again, true) => request.review_again(pending)?,
+        (Step::Again, false) => request.enter_again(pending, &json, &entered)?,
+        (_, true) => return Err(Error::Unchanged),
+        (_, false) => request.enter(pending, &json, &entered)?,
+    })
+}
+
+async fn approve(db: &mut SqliteConnection, enquiry: &Enquiry, form: &Typed) -> Result {
+    let (pending, now) = (enquiry.review()?, SystemTime::now());
+    let checked = enquiry.request()?.resume(pending)?;
+    if !form.differences(&checked.to_json()).is_empty() {
+        return Err(Error::UncheckedEdit);
+    }
+    let decision = pending.approve(REVIEWER, &form.all("acknowledged"), now + APPROVAL_LASTS)?;
+    let approved = checked.verify(enquiry.facts())?.authorize(&())?.approve(&decision, now)?;
+    let Begin::Execute(permit) = approved.begin(enquiry.receipt.clone(), enquiry.facts(), now)?
+    else {
+        return Err(Error::Closed("adopted".into()));
+    };
+    let receipt = adopt(db, permit).await?;
+    close(db, &enquiry.id, "adopted", Some(&decision), Some(receipt)).await
+}
+
+async fn close(
+    db: &mut SqliteConnection,
+    id: &str,
+    state: &str,
+    decision: Option<&Decision>,
+    receipt: Option<Receipt>,
+) -> Result {
+    query("UPDATE enquiries SET state = ?, decision = ?, receipt = ? WHERE id = ?")
+        .bind(state)
+        .bind(decision.map(serde_json::to_string).transpose()?)
+        .bind(receipt.as_ref().map(serde_json::to_string).transpose()?)
+        .bind(id)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
 /// The executor. It gives the receipt to store in the same transaction.
-async fn adopt(db: &mut SqliteConnection, permit: Permit<Adopt>) -> Result<String> {
+async fn adopt(db: &mut SqliteConnection, permit: Permit<Adopt>) -> Result<Receipt> {
     let Adopt(values) = permit.proposal();
     query("INSERT INTO adopted VALUES (?, ?, ?, ?, ?)")
         .bind(values.inquiry_id.as_str())
@@ -259,7 +306,7 @@ async fn adopt(db: &mut SqliteConnection, permit: Permit<Adopt>) -> Result<Strin
         .bind(values.summary.as_str())
         .execute(db)
         .await?;
-    Ok(serde_json::to_string(&permit.finish("adopted"))?)
+    Ok(permit.finish("adopted"))
 }
 
 async fn select(db: &mut SqliteConnection, only: Option<&str>) -> Result<Vec<Enquiry>> {

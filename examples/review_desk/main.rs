@@ -7,6 +7,9 @@ mod adopt;
 #[cfg(test)]
 mod browser;
 mod desk;
+mod enquiry;
+mod fields;
+mod form;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -16,12 +19,12 @@ use axum::extract::{Form, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use maud::{Markup, html};
 
-use crate::adopt::Typed;
-use crate::desk::{Desk, Error, Result};
-use crate::views::Refused;
+use crate::desk::{Desk, Error, Result, Step};
+use crate::enquiry::Posted;
+use crate::form::Typed;
 
 #[tokio::main]
 async fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
@@ -38,21 +41,16 @@ async fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
 }
 
 fn app(desk: Desk) -> Router {
+    let queue = async |desk: State<Desk>| desk.all().await.map(|all| page(views::queue(&all)));
+    let closed = async |desk: State<Desk>| desk.all().await.map(|all| page(views::closed(&all)));
+    let adopted =
+        async |desk: State<Desk>| desk.adopted().await.map(|rows| page(views::adopted(&rows)));
     Router::new()
-        .route(
-            "/",
-            get(async |State(desk): State<Desk>| {
-                desk.all().await.map(|all| page(views::queue(&all)))
-            }),
-        )
-        .route(
-            "/adopted",
-            get(async |State(desk): State<Desk>| {
-                desk.adopted().await.map(|rows| page(views::adopted(&rows)))
-            }),
-        )
+        .route("/", get(queue))
+        .route("/closed", get(closed))
+        .route("/adopted", get(adopted))
         .route("/enquiries/{id}", get(show))
-        .route("/enquiries/{id}/{action}", post(decide))
+        .route("/enquiries/{id}/{step}", get(back_to_enquiry).post(take))
         .layer(middleware::from_fn(guard))
         .with_state(desk)
 }
@@ -62,39 +60,45 @@ fn page(markup: Markup) -> Html<String> {
 }
 
 async fn show(State(desk): State<Desk>, Path(id): Path<String>) -> Result<Html<String>> {
-    views::enquiry(&desk.get(&id).await?, None).map(page)
+    enquiry::page(&desk.get(&id).await?, &Posted::default()).map(page)
 }
 
-async fn decide(
+/// A refused form leaves its address in the browser, from where it may be loaded again.
+async fn back_to_enquiry(
     State(desk): State<Desk>,
-    Path((id, action)): Path<(String, String)>,
+    Path((id, _)): Path<(String, Step)>,
+) -> Result<Redirect> {
+    Ok(Redirect::to(&format!("/enquiries/{}", desk.get(&id).await?.id)))
+}
+
+async fn take(
+    State(desk): State<Desk>,
+    Path((id, step)): Path<(String, Step)>,
     Form(form): Form<Typed>,
 ) -> Result<Response> {
-    let enquiry = format!("/enquiries/{}", desk.get(&id).await?.id);
-    let (result, next) = match action.as_str() {
-        "approve" => (desk.approve(&id, &form).await, "/adopted"),
-        "decline" => (desk.decline(&id, &form).await, "/"),
-        "edit" => (desk.edit(&id, &form).await, enquiry.as_str()),
-        "amend" => (desk.amend(&id, &form).await, enquiry.as_str()),
-        _ => return Err(Error::NotFound),
-    };
-    let status = match &result {
-        Err(Error::Rejected(rejection)) if rejection.stage() < anteroom::Stage::Reference => {
+    let error = desk.take(&id, step, &form).await.err();
+    let enquiry = desk.get(&id).await?;
+    let is_typing = || enquiry.proposal().is_ok_and(|json| !form.differences(&json).is_empty());
+    let status = match error {
+        // A redirect would lose what is being typed.
+        None if step == Step::Amend && is_typing() => StatusCode::OK,
+        None => {
+            let next = match step {
+                Step::Approve => "/adopted".into(),
+                Step::Decline | Step::Dismiss => "/".into(),
+                Step::Edit | Step::Again | Step::Amend => format!("/enquiries/{}", enquiry.id),
+            };
+            return Ok(Redirect::to(&next).into_response());
+        }
+        Some(Error::Unchanged) => StatusCode::OK,
+        Some(Error::Rejected(ref rejection)) if rejection.stage() < anteroom::Stage::Reference => {
             StatusCode::UNPROCESSABLE_ENTITY
         }
-        _ => StatusCode::CONFLICT,
+        Some(Error::Rejected(_) | Error::Closed(_) | Error::UncheckedEdit) => StatusCode::CONFLICT,
+        Some(Error::Superseded | Error::TextChanged) => StatusCode::CONFLICT,
+        Some(error) => return Err(error),
     };
-    match result {
-        Ok(()) => Ok(Redirect::to(next).into_response()),
-        Err(
-            error @ (Error::Rejected(_) | Error::Closed | Error::Superseded | Error::UncheckedEdit),
-        ) => {
-            let refused = Refused { error, form };
-            Ok((status, page(views::enquiry(&desk.get(&id).await?, Some(refused))?))
-                .into_response())
-        }
-        Err(error) => Err(error),
-    }
+    Ok((status, page(enquiry::page(&enquiry, &Posted { form, error })?)).into_response())
 }
 
 /// Refuses what another site makes a browser send: a form from another origin, or any request under

@@ -116,13 +116,9 @@ fn an_invalid_edit_shows_its_findings_and_keeps_what_was_typed() {
     let (status, html) = desk.edit(&desk.review(), "eight");
     assert_eq!(status, 422);
     assert!(
-        [
-            "expected an integer from 1 to 200",
-            "\neight</textarea>",
-            "\nAs &lt;typed&gt;</textarea>"
-        ]
-        .iter()
-        .all(|text| html.contains(text))
+        ["Enter a whole number from 1 to 200", "value=\"eight\"", "\nAs &lt;typed&gt;</textarea>"]
+            .iter()
+            .all(|text| html.contains(text))
     );
 }
 
@@ -131,7 +127,7 @@ fn nothing_is_adopted_without_a_sound_approval() {
     let folder = tempfile::tempdir().unwrap();
     let desk = start(folder.path());
     let review = desk.review();
-    assert!(desk.post("approve", &review, &[]).1.contains("acknowledge this flag"));
+    assert!(desk.post("approve", &review, &[]).1.contains("Tick the box"));
     for origin in ["http://elsewhere.example", "null", "http://127.0.0.1:1"] {
         assert_eq!(desk.post_from(origin, "approve", &review, &[FLAG]).0, 403);
     }
@@ -142,7 +138,9 @@ fn nothing_is_adopted_without_a_sound_approval() {
 
     assert_eq!(desk.post("amend", &review, &[("text", "Doch nur drei Seiten.")]).0, 303);
     let (status, html) = desk.post("approve", &review, &[FLAG]);
-    assert!(status == 409 && html.contains("the sources have changed"));
+    assert!(status == 409 && html.contains("changed the text"));
+    let (status, html) = desk.post("approve", &desk.review(), &[FLAG]);
+    assert!(status == 409 && html.contains("against the new text first"));
     assert_eq!(desk.adopted_pages(), [""; 0]);
 }
 
@@ -168,10 +166,9 @@ fn a_declined_proposal_cannot_be_approved() {
         [desk.post("decline", &review, &[]).0, desk.post("approve", &review, &[FLAG]).0],
         [303, 409]
     );
-    let refusal = desk.post("approve", &review, &[FLAG]).1;
-    assert!(!refusal.contains("has not been decided yet"), "the stored receipt answers first");
+    assert!(desk.post("approve", &review, &[FLAG]).1.contains("already declined"));
     assert!(
-        desk.get("/").contains("declined")
+        desk.get("/closed").contains("declined")
             && desk.get("/enquiries/DEMO-045").contains("quote_not_found")
     );
 }
@@ -185,4 +182,46 @@ fn a_value_without_a_quote_is_adopted_as_the_reviewers() {
     assert!(desk.get(NINE).contains("Entered by the reviewer"));
     assert_eq!(desk.post("approve", &desk.review(), &[]).0, 303);
     assert_eq!(desk.adopted_pages(), ["12"]);
+}
+
+#[test]
+fn each_fault_stands_at_its_field_in_plain_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let long = "x".repeat(401);
+    for (field, typed, words) in [
+        ("requested_pages", "0", "Enter a whole number"),
+        ("deadline", "soon", "Enter a date such as"),
+        ("deadline", "03/04/2027", "Enter a date such as"),
+        ("deadline", "30.02.2027", "The calendar has no such day"),
+        ("deadline", "2026-11-08", "Enter 2026-11-09"),
+        ("category", "shop", "Choose a category"),
+        ("summary", " ", "Write a summary"),
+        ("summary", &long, "Write a summary"),
+        ("deadline_quote", "bis morgen", "The enquiry does not have these words"),
+        ("category_quote", &long, "Shorten the quote"),
+    ] {
+        let (status, html) = desk.post("edit", &desk.review(), &[(field, typed)]);
+        assert!(
+            status == 422 && html.contains(&format!("id=\"{field}-fault\">{words}")),
+            "{typed}"
+        );
+        assert!(!html.contains("expected "), "{typed}");
+    }
+    for same in ["15.01.2027", "15. 1. 2027", "15/01/2027", "1/15/2027", " 2027-1-15 "] {
+        assert!(desk.post("edit", &desk.review(), &[("deadline", same)]).1.contains("same values"));
+    }
+}
+
+#[test]
+fn a_proposal_is_reviewed_against_a_new_text_without_becoming_an_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let text =
+        "Wir möchten eine neue Website für unsere Bäckerei, acht Seiten, bis zum 15.01.2027.";
+    assert_eq!(desk.post("amend", &desk.review(), &[("text", text)]).0, 303);
+    assert_eq!(desk.post("again", &desk.review(), &[]).0, 303);
+    assert!(!desk.get(NINE).contains("Edited"));
+    assert_eq!(desk.post("dismiss", &desk.review(), &[]).0, 404);
+    assert_eq!(desk.post("approve", &desk.review(), &[FLAG]).0, 303);
 }

@@ -65,10 +65,33 @@ impl<A: Action> Request<A> {
     ///
     /// As for [`resume`](Self::resume), apart from `stale`. If a quote is gone, that is `quote_not_found`.
     pub fn review_again(&self, pending: &PendingReview) -> Result<Checked<A>, Rejection> {
+        self.with_todays_sources(pending, |unbound| self.resume(unbound))
+    }
+
+    /// As [`enter`](Self::enter), against the sources as they are now. It lets a reviewer replace a
+    /// quote that is gone. As after [`review_again`](Self::review_again), it always goes to review.
+    ///
+    /// # Errors
+    ///
+    /// As for [`enter`](Self::enter), apart from `stale`.
+    pub fn enter_again<'a>(
+        &self,
+        pending: &PendingReview,
+        edited: impl Into<Response<'a>>,
+        entered: &[&str],
+    ) -> Result<Checked<A>, Rejection> {
+        self.with_todays_sources(pending, |unbound| self.enter(unbound, edited, entered))
+    }
+
+    fn with_todays_sources(
+        &self,
+        pending: &PendingReview,
+        check: impl FnOnce(&PendingReview) -> Result<Checked<A>, Rejection>,
+    ) -> Result<Checked<A>, Rejection> {
         let mut unbound = pending.clone();
         unbound.0.binding.sources_digest = binding::sources_digest(self.sources());
         unbound.0.flags.clear();
-        let mut checked = self.resume(&unbound)?;
+        let mut checked = check(&unbound)?;
         checked.trail_mut().reviewed.iter_mut().for_each(|reviewed| reviewed.facts_digest = None);
         Ok(checked)
     }

@@ -26,7 +26,7 @@ use serde::de::DeserializeOwned;
 use self::args::{Cli, Command, ProviderName, ResponseOptions};
 use self::output::{Complaint, Status, complain, print, print_json};
 use self::verdict::Outcome;
-use crate::contract::Contract;
+use crate::contract::{Contract, Request};
 use crate::invariant::assured;
 use crate::page::Page;
 use crate::printable::escape_json_hazards;
@@ -56,7 +56,8 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
 ) -> Result<Status, Complaint> {
     match command {
         Command::Check { context, json, reading, response } => {
-            let outcome = check::<C>(&context, &response, reading)?;
+            let (request, bytes) = load::<C>(&context, &response, &reading)?;
+            let outcome = check(&request, &bytes, &reading);
             let mut text = Vec::new();
             match json {
                 true => verdict::write_json(&mut text, None, &outcome),
@@ -66,8 +67,14 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
                 .map(|_| Status::of(&outcome))
         }
         Command::Review { context, reading, response } => {
-            let outcome = check::<C>(&context, &response, reading)?;
-            let page = outcome.as_ref().map_or_else(Page::blocked, Page::review);
+            let (request, bytes) = load::<C>(&context, &response, &reading)?;
+            let outcome = check(&request, &bytes, &reading);
+            let page = match &outcome {
+                Ok(checked) => Page::review(checked),
+                Err(rejection) => {
+                    Page::blocked_response(rejection, &request, reading.response(&bytes))
+                }
+            };
             print(&(page.document() + "\n")).map(|_| Status::of(&outcome))
         }
         Command::Batch { reading, cases } => stream::run(
@@ -99,23 +106,27 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
     }
 }
 
-fn check<C: Contract<Context: DeserializeOwned>>(
+/// The request, and the response's bytes.
+fn load<C: Contract<Context: DeserializeOwned>>(
     context: &Path,
     response: &Path,
-    reading: ResponseOptions,
-) -> Result<Outcome<C>, Complaint> {
+    reading: &ResponseOptions,
+) -> Result<(Request<C>, Vec<u8>), Complaint> {
     if files::is_stdin(context) && files::is_stdin(response) {
         return Err("only one of the context and the response can come from standard input".into());
     }
     let request = reading.configure(files::request::<C>(context)?);
     let limit =
         if reading.provider.is_some() { Provider::MAX_BODY_BYTES } else { C::LIMITS.max_bytes() };
-    let bytes = files::read(response, limit)?;
-    let mut outcome = request.check(reading.response(&bytes)).map_err(args::naming_flags);
+    Ok((request, files::read(response, limit)?))
+}
+
+fn check<C: Contract>(request: &Request<C>, bytes: &[u8], reading: &ResponseOptions) -> Outcome<C> {
+    let mut outcome = request.check(reading.response(bytes)).map_err(args::naming_flags);
     let is_body = || {
         ProviderName::value_variants()
             .iter()
-            .any(|&name| Provider::from(name).answer(&bytes).is_ok())
+            .any(|&name| Provider::from(name).answer(bytes).is_ok())
     };
     if let Err(rejection) = &mut outcome
         && reading.provider.is_none()
@@ -124,5 +135,5 @@ fn check<C: Contract<Context: DeserializeOwned>>(
         let advice = "this is a provider's whole response body, which --provider reads";
         rejection.findings_mut().iter_mut().take(1).for_each(|finding| finding.append(advice));
     }
-    Ok(outcome)
+    outcome
 }

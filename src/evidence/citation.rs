@@ -42,6 +42,9 @@ pub struct Citation {
     pub(crate) compared: bool,
     #[serde(skip)]
     pub(crate) label: Option<String>,
+    /// If the value is flagged, the bytes of the source at which the quote states something else.
+    #[serde(skip)]
+    pub(crate) rivals: Box<[Range<usize>]>,
 }
 
 impl Citation {

@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::edges::split;
+use super::edges::{is_whole, split};
 use super::sought::Sought;
 use super::{Figure, Locale, Mention, Source};
 use crate::text::chars::is_unspaced;
@@ -15,10 +16,14 @@ pub struct Passage<'a> {
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,
     pub(super) fold: bool,
+    /// Where to note the value that is compared with the figures, if that is asked for.
+    sought: Option<&'a OnceLock<Sought>>,
 }
 
 /// How far a cut word is followed. No number or id is longer, and a source may have no spaces at all.
 const LONGEST_TOKEN: usize = 120;
+/// Rivals whose places are kept: more than a flag's message lists.
+const MAX_RIVALS: usize = 8;
 
 impl<'a> Passage<'a> {
     pub(crate) fn new(
@@ -27,7 +32,8 @@ impl<'a> Passage<'a> {
         locale: Option<Locale>,
         fold: bool,
     ) -> Self {
-        Self { whole: source, source: &source.text, quote, locale: source.locale.or(locale), fold }
+        let locale = source.locale.or(locale);
+        Self { whole: source, source: &source.text, quote, locale, fold, sought: None }
     }
 
     /// The source's text at the quote, with any word that the quote cuts through made whole.
@@ -75,7 +81,36 @@ impl<'a> Passage<'a> {
     }
 
     pub(super) fn compare(&self, sought: Sought) -> Option<Vec<Mention>> {
+        self.sought.inspect(|slot| _ = slot.set(sought));
         Some(sought.mentions(self.figures(), self.source))
+    }
+
+    /// Where the passage states something else than a value. `mentions` compares the two.
+    pub(super) fn rivals(
+        self,
+        mentions: impl FnOnce(&Passage) -> Option<Vec<Mention>>,
+    ) -> Box<[Range<usize>]> {
+        let slot = OnceLock::new();
+        let passage = Passage { sought: Some(&slot), ..self };
+        let mentions = mentions(&passage).unwrap_or_default();
+        if let Some(sought) = slot.get() {
+            let figures = sought.relevant(passage.figures()).into_iter();
+            let others = figures.filter(|figure| !sought.is(figure));
+            return others.take(MAX_RIVALS).map(Figure::bytes).collect();
+        }
+        // A kind that is no figure, such as an id, names its rivals by their text.
+        let around = passage.widened(|c| !c.is_whitespace());
+        let text = passage.source.get(around.clone()).unwrap_or_default();
+        let others = mentions.iter().filter_map(|mention| match mention {
+            Mention::Other(other) => Some(other.trim_matches('"')),
+            _ => None,
+        });
+        let place = |other: &str| {
+            let places = text.match_indices(other).map(|(at, _)| around.start + at);
+            let mut places = places.take(MAX_RIVALS).map(|start| start..start + other.len());
+            places.find(|place| is_whole(passage.source, place))
+        };
+        others.take(MAX_RIVALS).filter_map(place).collect()
     }
 }
 

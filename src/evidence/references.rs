@@ -120,7 +120,7 @@ pub(crate) fn examine(
     let (mut flags, mut compared) = (Vec::new(), vec![(false, None); count]);
     let mut budget = Budget::new(sources.iter().map(|(_, text, _)| text.len()).sum());
     let mut free_text = FreeText::new(sources, locale);
-    let mut labelled = Vec::new();
+    let (mut labelled, mut rivals) = (Vec::new(), BTreeMap::new());
     for (path, value, own) in &claims.values {
         if let Some(query) = value.labelled_query() {
             let mut quotes = Vec::new();
@@ -157,13 +157,21 @@ pub(crate) fn examine(
                 *slot = (mentions.is_some(), label.clone());
             }
         }
-        flags.extend(mentions.and_then(|mentions| Flag::judge(path, &mentions)));
+        if let Some(flag) = mentions.and_then(|mentions| Flag::judge(path, &mentions)) {
+            flags.push(flag);
+            rivals.extend(own.iter().filter_map(|&at| {
+                let source = sources.get(claims.quotes.get(at)?.source_id)?;
+                let first = places.get(at)?.to_read(&source.text).0.first()?.clone();
+                let passage = Passage::new(source, first, locale, fold);
+                Some((at, passage.rivals(|passage| value.mentions(passage))))
+            }));
+        }
         let cited = own.iter().filter_map(|&at| Some(claims.quotes.get(at)?.source_id));
         flags.extend(value.free_text().and_then(|text| free_text.judge(path, text, cited)));
     }
 
-    let cited = claims.quotes.into_iter().zip(places).zip(compared).filter_map(
-        |((quote, places), (compared, label))| {
+    let cited = claims.quotes.into_iter().zip(places).zip(compared).enumerate().filter_map(
+        |(at, ((quote, places), (compared, label)))| {
             let location = |bytes: &Range<usize>| Location { bytes: bytes.clone(), chars: 0..0 };
             Some(Citation {
                 origin: sources.get(quote.source_id)?.origin,
@@ -176,6 +184,7 @@ pub(crate) fn examine(
                 folded: places.folded,
                 compared,
                 label,
+                rivals: rivals.remove(&at).unwrap_or_default(),
             })
         },
     );

@@ -99,6 +99,7 @@ fn cite(
             folded: false,
             compared: true,
             label: label.clone(),
+            rivals: Box::default(),
         });
     }
 }

@@ -16,13 +16,18 @@ pub(crate) enum Sought {
 }
 
 impl Sought {
-    /// What the figures of a quote say. Those that are there for another purpose count only where
-    /// nothing else does.
+    /// What the figures of a quote say.
     pub fn mentions<'a>(
         self,
         figures: impl Iterator<Item = &'a Figure>,
         source: &str,
     ) -> Vec<Mention> {
+        self.relevant(figures).into_iter().map(|figure| self.mention(figure, source)).collect()
+    }
+
+    /// The figures that bear on this value. Those that are there for another purpose count only
+    /// where nothing else does.
+    pub fn relevant<'a>(self, figures: impl Iterator<Item = &'a Figure>) -> Vec<&'a Figure> {
         let mut figures: Vec<_> = figures.filter(|figure| self.is_kind_of(figure)).collect();
         // "not 18 pages, 8 pages" has no rival, nor has "8 pages are due".
         figures.retain(|figure| {
@@ -34,7 +39,7 @@ impl Sought {
         if matches!(self, Self::Currency(_)) && figures.iter().any(|figure| self.is(figure)) {
             figures.retain(|figure| self.is(figure) || !self.may_be(figure));
         }
-        figures.into_iter().map(|figure| self.mention(figure, source)).collect()
+        figures
     }
 
     /// The same for all values of one type.

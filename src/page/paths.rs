@@ -12,6 +12,12 @@ use crate::text::chars::is_hazard;
 /// About the bytes of markup around one segment of a path.
 const SEGMENT_BYTES: usize = 16;
 
+/// Bytes that an output may spend on each thing that it repeats, such as paths or passages. No
+/// ordinary response comes near it.
+pub(crate) fn room_for(response_bytes: usize) -> usize {
+    (128 << 10) + 3 * response_bytes
+}
+
 /// Gives each path a number, and equal paths the same. The empty path is [`Self::ROOT`].
 #[derive(Default)]
 pub(crate) struct PathNumbers<'a> {

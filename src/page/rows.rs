@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use serde_json::{Map, Value};
 
@@ -19,10 +20,18 @@ const MAX_UNQUOTED: usize = 1_000;
 const CONTAINER_BYTES: usize = 400;
 
 pub(crate) struct Rows<'a> {
-    /// In the proposal's order, with the flagged ones first. Every value with a quote is here.
+    /// Every value with a quote is here.
     pub listed: Vec<Row<'a>>,
     /// Values that have no row. If there are any, the proposal's JSON must be shown.
     pub unlisted: usize,
+}
+
+/// A list of objects in the proposal.
+pub(super) struct List {
+    /// The length of its path.
+    pub depth: usize,
+    /// The rows of the values inside it.
+    pub rows: Range<usize>,
 }
 
 pub(crate) struct Row<'a> {
@@ -39,13 +48,27 @@ pub(crate) struct Row<'a> {
     pub entered: Option<&'a Entered>,
 }
 
-/// `json` is the proposal as it was sent, which paths point into. `shown` has the same members in the
-/// same order, with the strings that will be executed.
+/// The rows, with the flagged ones first.
+#[cfg(feature = "cli")]
 pub(crate) fn rows<'a, C: Contract>(
     checked: &'a Checked<C>,
     json: &'a Value,
     shown: &'a Value,
 ) -> Rows<'a> {
+    let (mut rows, _) = in_order(checked, json, shown);
+    rows.listed.sort_by_key(|row| row.flags.is_empty());
+    rows
+}
+
+/// The rows in the proposal's order, and its lists of objects, each before those inside it.
+///
+/// `json` is the proposal as it was sent, which paths point into. `shown` has the same members in the
+/// same order, with the strings that will be executed.
+pub(super) fn in_order<'a, C: Contract>(
+    checked: &'a Checked<C>,
+    json: &'a Value,
+    shown: &'a Value,
+) -> (Rows<'a>, Vec<List>) {
     let mut lister = Lister::default();
     for citation in checked.evidence().citations() {
         lister.holders.insert(lister.numbers.insert(&citation.holder), &citation.path);
@@ -80,10 +103,10 @@ pub(crate) fn rows<'a, C: Contract>(
     lister.repaired = checked.repaired().iter().map(|path| lister.numbers.insert(path)).collect();
     lister.visit(json, shown, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
 
-    let Lister { cited, mut listed, unlisted, .. } = lister;
+    let Lister { cited, mut listed, unlisted, mut lists, .. } = lister;
     listed.extend(cited.into_values());
-    listed.sort_by_key(|row| row.flags.is_empty());
-    Rows { listed, unlisted }
+    lists.sort_by_key(|list| (list.rows.start, list.depth));
+    (Rows { listed, unlisted }, lists)
 }
 
 #[derive(Default)]
@@ -95,6 +118,7 @@ struct Lister<'a> {
     holders: HashMap<usize, &'a Pointer>,
     repaired: HashSet<usize>,
     listed: Vec<Row<'a>>,
+    lists: Vec<List>,
     unlisted: usize,
     plain_rows: usize,
     repaired_rows: usize,
@@ -141,6 +165,7 @@ impl<'a> Lister<'a> {
         };
         self.listed.extend(row.map(|row| Row { value: Some(shown), is_repaired, ..row }));
 
+        let first_inside = self.listed.len();
         let cited_field = number.and_then(|own| self.holders.get(&own).copied());
         for ((segment, inner), shown) in children {
             // The quote is shown beside its value. So is, in a list of references, the value's name.
@@ -156,6 +181,11 @@ impl<'a> Lister<'a> {
             here.0.push(segment);
             self.visit(inner, shown, here, child, is_repaired);
             here.0.pop();
+        }
+        let rows = first_inside..self.listed.len();
+        let is_item = |item: &Value| item.is_object() || item.is_null();
+        if !rows.is_empty() && value.as_array().is_some_and(|items| items.iter().all(is_item)) {
+            self.lists.push(List { depth: here.0.len(), rows });
         }
     }
 }
@@ -173,6 +203,12 @@ impl<'a> Row<'a> {
             is_repaired: false,
             entered: None,
         }
+    }
+
+    /// The path that a reviewer knows the value by: that of its `Cited`, if it has one.
+    pub fn name(&self) -> &[Segment] {
+        let length = self.path.0.len().saturating_sub(self.is_wrapped.into());
+        self.path.0.get(..length).unwrap_or_default()
     }
 
     /// The value in a few words, or `Err` with words for a value that has none of its own.

@@ -2,20 +2,26 @@
 
 use std::ops::Range;
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::paths::start;
+use super::paths::{shortened, start};
 use crate::invariant::assured;
+use crate::rejection::{Pointer, Segment};
 use crate::text::chars::is_hazard;
 
 /// Characters of the source that are shown on each side of a quote.
 const CONTEXT: usize = 70;
 /// Bytes before a quote that are context enough without the line above.
 const OWN_LINE: usize = 8;
-/// Characters that are shown of each end of a very long quote. The sources below have the rest.
+/// Characters that are shown of each end of a very long quote. The source has the rest.
 const QUOTE_END: usize = 400;
 /// Bytes that are shown of a quote without its passage.
 const BARE_QUOTE: usize = 160;
+/// Bytes up to which a quote is read at a glance, so that its rivals need not be set off.
+const SHORT_QUOTE: usize = 16;
+/// Bytes for a value's name, in full and in brief.
+pub(super) const FULL_NAME: usize = 480;
+pub(super) const BRIEF_NAME: usize = 120;
 
 /// Text, with each control or direction character spelled out, so that none can act or hide.
 pub(super) fn visible(text: &str) -> Markup {
@@ -32,7 +38,7 @@ pub(super) fn visible(text: &str) -> Markup {
 }
 
 /// A quote, marked within the words around it.
-pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
+pub(super) fn passage(source: &str, quote: &Range<usize>, rivals: &[Range<usize>]) -> Markup {
     let part = |range| assured(source.get(range), "a quote lies in its source");
     let (before, quoted, after) =
         (part(0..quote.start), part(quote.clone()), part(quote.end..source.len()));
@@ -58,7 +64,8 @@ pub(super) fn passage(source: &str, quote: &Range<usize>) -> Markup {
             (visible(lead.trim_start()))
             mark {
                 @if head.len() + foot.len() < quoted.len() { (visible(head)) span.cut { " […] " } (visible(foot)) }
-                @else { (visible(quoted)) }
+                @else if quoted.len() <= SHORT_QUOTE { (visible(quoted)) }
+                @else { (with_rivals(source, quote, rivals)) }
             }
             (visible(tail))
             @if goes_on { span.cut aria-hidden="true" { " …" } }
@@ -75,20 +82,46 @@ pub(super) fn bare_quote(source: &str, quote: &Range<usize>) -> Markup {
     }
 }
 
-/// A whole source, with every quoted stretch marked. Quotes that overlap share one mark.
-pub(super) fn marked(source: &str, mut quotes: Vec<Range<usize>>) -> Markup {
-    quotes.sort_by_key(|quote| quote.start);
-    quotes.dedup_by(|next, kept| {
-        let overlaps = next.start < kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
-        overlaps
-    });
-    let part = |range| visible(assured(source.get(range), "a quote lies in its source"));
-    let ends = std::iter::once(0).chain(quotes.iter().map(|quote| quote.end));
-    html! {
-        @for (from, quote) in ends.zip(&quotes) { (part(from..quote.start)) mark { (part(quote.clone())) } }
-        (part(quotes.last().map_or(0, |quote| quote.end)..source.len()))
+/// A stretch of the source, with the rivals inside it set off.
+fn with_rivals(source: &str, quote: &Range<usize>, rivals: &[Range<usize>]) -> Markup {
+    let part = |range| visible(source.get(range).unwrap_or_default());
+    let mut rivals = rivals.to_vec();
+    rivals.sort_by_key(|rival| rival.start);
+    let (mut html, mut done) = (String::new(), quote.start);
+    for rival in rivals {
+        let (start, end) = (rival.start.max(done), rival.end.min(quote.end));
+        if start < end {
+            html += &html! { (part(done..start)) b.rival { (part(start..end)) } }.0;
+            done = end;
+        }
     }
+    PreEscaped(html + &part(done..quote.end).0)
+}
+
+/// "lines › #3 › unit price" for `/lines/2/unit_price`, in about `room` bytes.
+pub(super) fn name(path: &[Segment], room: usize) -> Markup {
+    html! {
+        @if path.is_empty() { "The proposal" }
+        @for (depth, segment) in shortened(path, room).0.iter().enumerate() {
+            @if depth != 0 { " › " }
+            @match segment {
+                Segment::Index(_) => (segment_name(segment)),
+                Segment::Key { .. } => bdi { (visible(&segment_name(segment))) },
+            }
+        }
+    }
+}
+
+pub(super) fn segment_name(segment: &Segment) -> String {
+    match segment {
+        Segment::Index(index) => format!("#{}", index + 1),
+        Segment::Key { name, .. } => name.replace('_', " "),
+    }
+}
+
+/// A path as a programmer spells it.
+pub(super) fn pointer(path: &Pointer) -> Markup {
+    html! { code { bdi { (visible(&shortened(&path.0, FULL_NAME).capped())) } } }
 }
 
 fn first(text: &str, chars: usize) -> &str {

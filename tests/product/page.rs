@@ -1,9 +1,9 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anteroom::page::Page;
 use anteroom::repair::Attempt;
-use anteroom::types::Money;
-use anteroom::{Cited, Request, Sources};
+use anteroom::types::{Identifier, Money, Version};
+use anteroom::{Cited, Found, Request, Row, Sources};
 use serde_json::{Value, json};
 
 use crate::support::{changed, inquiry, valid_inquiry};
@@ -21,6 +21,24 @@ fn notes(source: &str, quotes: &[&str], by_key: Value) -> String {
         .document()
 }
 
+/// What stands between each `open` and the next `close`.
+fn between<'a>(html: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+    html.split(open).skip(1).map(|rest| rest.split(close).next().unwrap()).collect()
+}
+
+fn marks<'a>(html: &'a str, class: &str) -> Vec<&'a str> {
+    between(html, &format!("<mark class=\"{class}\">"), "</mark>")
+}
+
+fn assert_links_lead_somewhere(html: &str) {
+    let ids = between(html, " id=\"", "\"");
+    let distinct: BTreeSet<_> = ids.iter().collect();
+    assert_eq!(distinct.len(), ids.len());
+    for target in between(html, " href=\"#", "\"") {
+        assert!(distinct.contains(&target), "{target}");
+    }
+}
+
 #[test]
 fn the_flagged_value_comes_first_beside_its_passage() {
     let response =
@@ -31,10 +49,10 @@ fn the_flagged_value_comes_first_beside_its_passage() {
         "<bdi>9</bdi>",
         "the quote states 8",
         "sind <mark>acht Seiten</mark>.",
-        "No quote given",
         ">unknown<",
-        "2c56aaaa",
+        "class=\"source\"",
         "Technical checks",
+        "2c56aaaa",
     ];
     let positions = order.map(|text| html.find(text).unwrap_or_else(|| panic!("no {text}")));
     assert!(positions.is_sorted(), "{positions:?}");
@@ -50,7 +68,16 @@ fn markup_and_hidden_characters_are_shown_as_text_everywhere() {
     let hostile = "</style><img src=x onerror=\"a()\">\u{202e}\u{1b}\u{0}\u{85}";
     let passing = notes(hostile, &[hostile], json!({hostile: hostile}));
     let blocked = Page::blocked(&inquiry().check(&json!({hostile: 1})).unwrap_err()).document();
-    for html in [passing, blocked] {
+    let request = Request::<Notes>::new((), Sources::new().user(hostile, hostile));
+    let shown = |response: &str| {
+        Page::blocked_response(&request.check(response).unwrap_err(), &request, response).document()
+    };
+    let cited = json!([{"value": hostile, "source_id": hostile, "quote": hostile.repeat(2)}]);
+    let misquoted = json!({"cited": cited, "by_key": {}, "price": null}).to_string();
+    let table = notes("s", &[], json!({hostile: [{hostile: hostile}]}));
+    let added = Page::blocked(&request.check("").unwrap_err());
+    let added = added.with_fact(hostile, hostile).with_decision(hostile).document();
+    for html in [passing, blocked, shown(hostile), shown(&misquoted), table, added] {
         assert!(html.contains("&lt;img") && html.contains("<kbd>U+202E</kbd>"));
         assert!(!html.contains("<img") && !html.contains(['\u{202e}', '\u{1b}', '\0', '\u{85}']));
     }
@@ -60,7 +87,8 @@ fn markup_and_hidden_characters_are_shown_as_text_everywhere() {
 fn marks_fall_on_the_right_characters() {
     let html = notes("👩‍🔬 東京で八頁、東京", &["東京で", "で八頁", "👩‍🔬", "東京"], json!({}));
     assert!(html.contains("👩‍🔬 東京<mark>で八頁</mark>、東京"));
-    assert!(html.contains("<mark>👩‍🔬</mark> <mark>東京で八頁</mark>、<mark>東京</mark>"));
+    assert_eq!(marks(&html, "quoted"), ["👩‍🔬", "東京", "で", "八頁", "東京"]);
+    assert_links_lead_somewhere(&html);
     assert!(html.contains("This occurs 2 times"));
 }
 
@@ -89,7 +117,7 @@ fn what_was_done_to_a_response_is_visible() {
     ] {
         assert!(html.contains(text), "no {text}");
     }
-    assert!(html.starts_with("<section") && !html.contains("<h1") && !html.contains(" id="));
+    assert!(html.starts_with("<section") && !html.contains("<h1"));
 }
 
 #[test]
@@ -119,7 +147,7 @@ fn enormous_keys_that_start_alike_keep_their_own_flags() {
     let checked = request.check(&Value::from_iter([entry("a", 8), entry("b", 7)])).unwrap();
     let paths = serde_json::to_value(checked.evidence()).unwrap();
     assert_ne!(paths[0]["path"], paths[1]["path"]);
-    assert!(!Page::review(&checked).document().contains("No quote given"));
+    assert!(!Page::review(&checked).document().contains("unchecked\""));
 }
 
 /// `inner` below 60 keys of 1,000 characters.
@@ -158,7 +186,7 @@ fn blank_space_after_a_source_is_not_read_again_for_each_quote() {
     let source = "word".to_owned() + &" ".repeat(4 << 20);
     let request = Request::<Notes>::new((), Sources::new().user("s", source));
     let checked = request.check(&json!({"cited": cited, "by_key": {}, "price": null})).unwrap();
-    assert_eq!(Page::review(&checked).document().matches("<mark>word").count(), 2_001);
+    assert_eq!(Page::review(&checked).document().matches("<mark>word").count(), 2_000);
 }
 
 #[test]
@@ -186,4 +214,125 @@ fn a_sources_fingerprint_is_taken_without_a_copy_of_it() {
     let sources = Sources::new().user("s", "a \"line\"\n".repeat(100_000));
     let used = allocation_counter::measure(|| drop(sources.sha256().to_string()));
     assert!(used.bytes_max < 10_000, "{}", used.bytes_max);
+}
+
+#[test]
+fn a_list_of_objects_is_a_table_whose_values_link_to_the_source_and_back() {
+    types! {
+        struct Order { lines: Vec<Row<Line>> }
+        struct Line { name: Found<String>, count: Found<u8>, notes: Vec<String> }
+    }
+    contract!(Order);
+    let line = |name, count, notes| json!({"name": name, "count": count, "notes": notes});
+    let lines = [line("Tea", 2, vec![]), line("Milk", 5, vec!["cold", "soon"])];
+    let request = Request::<Order>::new((), Sources::new().user("s", "Tea   2\nMilk  3"));
+    let html = Page::review(&request.check(&json!({"lines": lines})).unwrap()).document();
+
+    let rows = between(between(&html, "<tbody>", "</tbody>")[0], "<tr>", "</tr>");
+    let cells: Vec<_> = rows.iter().map(|row| between(row, "<bdi>", "<")).collect();
+    assert_eq!(cells, [vec!["Tea", "2"], vec!["Milk", "5", "cold", "soon"]]);
+    let headings = between(&html, "<thead>", "</thead>")[0];
+    assert_eq!(between(headings, "class=\"state ", "\""), ["compared", "compared", "unchecked"]);
+    assert!(html.find("row flagged").unwrap() < html.find("<table").unwrap());
+    assert_eq!(marks(&html, "compared"), ["Tea", "2", "Milk"]);
+    assert_eq!(marks(&html, "rival"), ["3"]);
+    assert!(html.contains("--columns:7"));
+    assert_links_lead_somewhere(&html);
+}
+
+#[test]
+fn no_shape_of_list_loses_a_value() {
+    types! {
+        struct Mixed { cited: Vec<Cited<Part>>, plain: Value }
+        struct Part { name: String }
+    }
+    impl anteroom::evidence::Stated for Part {}
+    contract!(Mixed);
+    let cited = json!([{"value": {"name": "v0"}, "source_id": "s", "quote": "part"}]);
+    let sparse: Vec<_> = (10..40).map(|n| json!({n.to_string(): format!("v{n}")})).collect();
+    let plain = json!({
+        "uneven": [{"a": "v1"}, null, {}, {"b": [{"c": "v2"}, {"c": "v3"}], "a": {"d": "v4"}}],
+        "large": [{"title": "v5", "lines": (40..80).map(|n| json!({"n": format!("v{n}")})).collect::<Vec<_>>()}],
+        "sparse": sparse, "ragged": ["v6", {"a": "v7"}, [{"a": "v8"}]], "last": "v9",
+    });
+    let request = Request::<Mixed>::new((), Sources::new().user("s", "part"));
+    let checked = request.check(&json!({"cited": cited, "plain": plain})).unwrap();
+    let html = Page::review(&checked).document();
+    for n in 0..80 {
+        assert_eq!(html.matches(&format!("<bdi>v{n}</bdi>")).count(), 1, "v{n}");
+    }
+    assert_eq!(html.matches("<table").count(), 4);
+    assert_links_lead_somewhere(&html);
+}
+
+#[test]
+fn the_rival_inside_a_quote_is_marked() {
+    types! { struct Claim { price: Cited<Money<0, 9999>>, id: Cited<Identifier<String>> } }
+    contract!(Claim);
+    let (first, second) = ("3 x tea for 12.99 EUR on 4 May 2027", "orders RE-41 and RE-42");
+    let cited = |value: Value, quote| json!({"value": value, "source_id": "s", "quote": quote});
+    let response = json!({"price": cited(json!(1399), first), "id": cited(json!("RE-42"), second)});
+    let request = Request::<Claim>::new((), Sources::new().user("s", format!("{first}; {second}")));
+    let html = Page::review(&request.check(&response).unwrap()).document();
+    for rivals in [marks(&html, "rival"), between(&html, "<b class=\"rival\">", "</b>")] {
+        assert!(matches!(rivals[..], [price, "RE-41"] if price.starts_with("12.99")), "{rivals:?}");
+    }
+    assert_links_lead_somewhere(&html);
+}
+
+#[test]
+fn each_value_says_how_far_it_was_checked_and_only_constants_are_folded() {
+    types! {
+        struct Form { version: Version<1>, count: Cited<u8>, gist: Cited<String>, kind: Kind }
+        #[serde(tag = "type")]
+        enum Kind { Refund, Exchange }
+    }
+    contract!(Form);
+    let cited = |value: Value| json!({"value": value, "source_id": "s", "quote": "two cups"});
+    let response = json!({"version": 1, "count": cited(json!(2)), "gist": cited(json!("cups")), "kind": {"type": "Refund"}});
+    let checked =
+        Request::<Form>::new((), Sources::new().user("s", "two cups")).check(&response).unwrap();
+    let html = Page::review(&checked).with_fact("Amount", "12.00 EUR").fragment();
+    let (open, folded) = html.split_once("<summary>Values that the contract fixes").unwrap();
+    let state_of = |html: &str, name: &str| {
+        let row =
+            between(html, "<li class=\"row ", "</li>").into_iter().find(|row| row.contains(name));
+        row.map(|row| row.split('"').next().unwrap().to_owned())
+    };
+    let states = [">count<", ">gist<", ">Refund<", ">version<"].map(|name| state_of(open, name));
+    assert_eq!(states.map(Option::unwrap_or_default), ["compared", "quoted", "unchecked", ""]);
+    assert_eq!(state_of(folded, ">version<").unwrap(), "constant");
+    assert!(open.find("12.00 EUR").unwrap() < open.find(">count<").unwrap());
+
+    let closed = Page::review(&checked).with_decision("Approved by Ada").fragment();
+    assert!(closed.contains("<h2>Approved by Ada") && !closed.contains("Nothing here is approved"));
+    assert_links_lead_somewhere(&(html + &notes("two cups", &["two"], json!({}))));
+}
+
+#[test]
+fn a_blocked_response_shows_what_can_be_read_of_it() {
+    let request = inquiry();
+    let shown = |response: &str| {
+        let rejection = request.check(response).unwrap_err();
+        let html = Page::blocked_response(&rejection, &request, response).document();
+        assert!(html.contains("class=\"source\"") && !html.contains("well formed"));
+        assert_links_lead_somewhere(&html);
+        between(&html, "<li class=\"row", "</li>")[0].to_owned()
+    };
+    let valid = valid_inquiry();
+    let refs = valid["source_refs"].as_array().unwrap();
+    let at = refs.iter().position(|entry| entry["field"] == "requested_pages").unwrap();
+    let quote = format!("/source_refs/{at}/quote");
+    for (path, value, parts) in [
+        (&*quote, json!("neun Seiten"), [">requested pages<", "<bdi>8<", "“neun Seiten”"]),
+        ("/requested_pages", json!(800), [">requested pages<", "<bdi>800<", "<mark>acht Seiten<"]),
+    ] {
+        let finding = shown(&changed(&valid, &[(path, value)]).to_string());
+        assert!(parts.iter().all(|part| finding.contains(part)), "{finding}");
+    }
+    assert!(shown("{\"ä\": 1,\n \"ö\": ?}").contains("<mark>?</mark>"));
+
+    let cut = r#"{"summary": "A new web"#;
+    let page = Page::blocked_response(&request.check(cut).unwrap_err(), &request, cut).document();
+    assert!(page.contains("A new web") && !page.contains("well formed"));
 }

@@ -1,11 +1,14 @@
-//! The desk in headless Chromium, over WebDriver.
+//! Headless Chromium, over WebDriver.
+
+mod desk;
+mod page;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::tests::{Running, agent, start};
+use crate::tests::{Running, agent};
 
 struct Browser {
     driver: Child,
@@ -79,8 +82,38 @@ impl Browser {
     fn tab(&self, desk: &Running) -> Value {
         let tab = self.send("/window/new", Some(json!({})));
         self.switch_to(&tab);
-        self.send("/url", Some(json!({"url": format!("{}/enquiries/DEMO-042", desk.url)})));
+        self.go(&format!("{}/enquiries/DEMO-042", desk.url));
         tab
+    }
+
+    fn go(&self, url: &str) {
+        self.send("/url", Some(json!({"url": url})));
+    }
+
+    /// Sets the size of the viewport, which a window cannot make as narrow as a phone's.
+    fn resize(&self, width: u32, height: u32) {
+        let params =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": params});
+        self.send("/goog/cdp/execute", Some(command));
+    }
+
+    fn evaluate(&self, expression: &str) -> Value {
+        self.send(
+            "/execute/sync",
+            Some(json!({"script": format!("return {expression}"), "args": []})),
+        )
+    }
+
+    /// Whether an element lies wholly in the viewport, with nothing in front of it.
+    fn is_in_view(&self, selector: &str) -> bool {
+        let test = "(e => (r => r.top >= 0 && r.bottom <= innerHeight && r.left >= 0 && r.right <= innerWidth
+            && e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2)))(e.getClientRects()[0]))";
+        self.evaluate(&format!("{test}(document.querySelector({selector:?}))")) == true
+    }
+
+    fn value(&self, name: &str) -> Value {
+        self.on(&format!("[name={name}]"), "property/value", None)
     }
 
     fn switch_to(&self, tab: &Value) {
@@ -94,10 +127,15 @@ impl Browser {
 
     /// Presses a button, and waits until its page has been replaced.
     fn submit(&self, button: &str) {
-        let script = json!({"script": "document.body.className = 'left'", "args": []});
-        self.send("/execute/sync", Some(script));
+        self.evaluate("document.body.className = 'left'");
         self.click(button);
         self.text("body:not(.left)");
+    }
+
+    /// Declines or dismisses, which takes two taps.
+    fn close(&self, step: &str) {
+        self.click(&format!("#{step} summary"));
+        self.submit(&format!("button.{step}"));
     }
 
     fn shows(&self, selector: &str, words: &str) -> bool {
@@ -110,89 +148,4 @@ impl Drop for Browser {
         let _ = agent().delete(&self.session).call();
         let _ = self.driver.kill().and_then(|()| self.driver.wait());
     }
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn nine_pages_are_corrected_to_eight_and_eight_are_adopted() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.send("/url", Some(json!({"url": desk.url})));
-    browser.click("a[href$='DEMO-042']");
-    assert_eq!(
-        [browser.text(".flagged .value"), browser.text(".flagged mark")],
-        ["9", "acht Seiten"]
-    );
-
-    browser.click("#edit summary");
-    browser.fill("requested_pages", "8");
-    browser.click("button.edit");
-    assert_eq!(browser.text(".notices"), "Edited: a reviewer wrote this version.");
-
-    browser.click("button.approve");
-    assert_eq!(browser.text("td.pages"), "8");
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn an_approval_is_refused_while_the_form_shows_other_values() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.tab(&desk);
-    browser.click("#edit summary");
-    browser.fill("requested_pages", "8");
-    for _ in 0..2 {
-        browser.click("[name=acknowledged]");
-        browser.submit("button.approve");
-        assert!(browser.shows(".refused", "You have changed values"));
-        assert_eq!(desk.adopted_pages(), [""; 0]);
-    }
-    browser.submit("button.edit");
-    browser.submit("button.approve");
-    assert_eq!(desk.adopted_pages(), ["8"]);
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_decline_counts_only_from_a_page_that_shows_the_current_text() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let first = browser.tab(&desk);
-    browser.tab(&desk);
-    browser.click("#amend summary");
-    browser.fill("text", "Doch nur drei Seiten.");
-    browser.submit("button.amend");
-
-    browser.switch_to(&first);
-    browser.submit("button.decline");
-    assert!(browser.shows(".refused", "the sources have changed"));
-    assert!(!desk.get("/").contains("declined"));
-
-    assert!(browser.shows(".decision", "Doch nur drei Seiten."));
-    browser.submit("button.decline");
-    assert!(browser.shows("table", "declined"));
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_second_submit_after_a_conflict_keeps_the_other_tabs_edit() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let first = browser.tab(&desk);
-    browser.tab(&desk);
-    browser.click("#edit summary");
-    browser.fill("requested_pages", "8");
-    browser.submit("button.edit");
-
-    browser.switch_to(&first);
-    browser.click("#edit summary");
-    browser.fill("summary", "A new website");
-    browser.submit("button.edit");
-    assert!(browser.shows(".refused", "edited after this page was loaded"));
-    assert!(browser.shows(".unsaved", "A new website"));
-
-    browser.fill("summary", "A new website");
-    browser.submit("button.edit");
-    browser.submit("button.approve");
-    assert!(browser.text("td.pages") == "8" && browser.shows("table", "A new website"));
 }

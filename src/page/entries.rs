@@ -1,0 +1,157 @@
+//! What is known of each value: how far it was checked, and where it stands.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use maud::{Markup, Render, html};
+
+use super::links::Links;
+use super::rows::Row;
+use super::text::visible;
+use crate::evidence::{Citation, Sources, is_whole};
+use crate::schema::{Outline, Shape};
+
+/// How far a value was checked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    Flagged,
+    Compared,
+    Quoted,
+    Entered,
+    Unchecked,
+    /// The contract allows no other value.
+    Constant,
+}
+
+pub(super) struct Entry<'a> {
+    pub row: Row<'a>,
+    pub number: usize,
+    pub state: State,
+    /// Its own quotes or places, and then what the sources have instead.
+    pub quotes: Vec<Quote<'a>>,
+}
+
+pub(super) struct Quote<'a> {
+    pub citation: &'a Citation,
+    pub is_rival: bool,
+    /// "8,50" also occurs inside "18,50". The places where it stands whole were judged, and come first.
+    pub places: Vec<&'a Range<usize>>,
+    /// How many of them were judged.
+    pub judged: usize,
+}
+
+pub(super) fn entries<'a>(
+    rows: Vec<Row<'a>>,
+    sources: &Sources,
+    outline: &Outline,
+) -> Vec<Entry<'a>> {
+    let mut known = HashMap::new();
+    let mut quote = |citation: &'a Citation, is_rival| {
+        let id = citation.source_id();
+        let text = sources.text(id).unwrap_or_default();
+        let (mut places, cut): (Vec<_>, Vec<_>) = (citation.locations().iter())
+            .map(|place| &place.bytes)
+            .partition(|&at| *known.entry((id, at)).or_insert_with(|| is_whole(text, at)));
+        let judged = if places.is_empty() { cut.len() } else { places.len() };
+        places.extend(cut);
+        Quote { citation, is_rival, places, judged }
+    };
+    let entry = |(number, row): (usize, Row<'a>)| {
+        let own = row.citations.iter().map(|&citation| (citation, false));
+        let all = own.chain(row.rivals.iter().map(|&citation| (citation, true)));
+        let quotes = all.map(|(citation, is_rival)| quote(citation, is_rival)).collect();
+        Entry { number, state: State::of(&row, outline), quotes, row }
+    };
+    rows.into_iter().enumerate().map(entry).collect()
+}
+
+impl Entry<'_> {
+    /// The value, as a link to its first place if it has one.
+    pub fn linked(&self, links: &Links) -> Markup {
+        let place = self.quotes.first().and_then(|quote| quote.link(links));
+        html! {
+            @match place {
+                Some(place) => a href={ "#" (place) } { (self.text()) },
+                None => (self.text()),
+            }
+        }
+    }
+
+    pub fn text(&self) -> Markup {
+        html! {
+            @match self.row.shown() {
+                Ok(value) => bdi { (visible(&value)) },
+                Err(words) => i.none { (words) },
+            }
+        }
+    }
+}
+
+impl Quote<'_> {
+    pub fn link(&self, links: &Links) -> Option<String> {
+        Some(links.place(self.citation.source_id(), self.places.first()?.start))
+    }
+}
+
+impl State {
+    /// Those that a legend explains.
+    pub const SHOWN: [Self; 5] =
+        [Self::Flagged, Self::Compared, Self::Quoted, Self::Entered, Self::Unchecked];
+
+    fn of(row: &Row, outline: &Outline) -> Self {
+        if !row.flags.is_empty() {
+            Self::Flagged
+        } else if row.entered.is_some() {
+            Self::Entered
+        } else if row.citations.iter().any(|citation| citation.is_compared()) {
+            Self::Compared
+        } else if !row.citations.is_empty() {
+            Self::Quoted
+        } else if !row.is_repaired && is_constant(row, outline) {
+            Self::Constant
+        } else {
+            Self::Unchecked
+        }
+    }
+
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Flagged => "flagged",
+            Self::Compared => "compared",
+            Self::Quoted => "quoted",
+            Self::Entered => "entered",
+            Self::Unchecked => "unchecked",
+            Self::Constant => "constant",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Flagged => "needs your look",
+            Self::Compared => "a source states it",
+            Self::Quoted => "read the quote yourself",
+            Self::Entered => "on a reviewer’s word",
+            Self::Unchecked => "no quote or place backs it",
+            Self::Constant => "the contract allows no other",
+        }
+    }
+}
+
+/// A word, so that the state does not rest on colour.
+impl Render for State {
+    fn render(&self) -> Markup {
+        let word = if *self == Self::Quoted { "only quoted" } else { self.class() };
+        html! { span class={ "state " (self.class()) } { (word) } }
+    }
+}
+
+/// Whether every proposal has this very value here. The tag of an enum is a choice, and so is a
+/// constant that may be left out.
+fn is_constant(row: &Row, outline: &Outline) -> bool {
+    let shape = row.path.0.iter().try_fold(Outline::ROOT, |id, segment| {
+        let &[only] = outline.branches(id) else { return None };
+        let object @ Shape::Object { .. } = outline.shape(only) else { return None };
+        object.member(&segment.text()).filter(|member| member.required).map(|member| member.shape)
+    });
+    !row.path.0.is_empty() && shape.is_some_and(|id| outline.only_constant(id).is_some())
+}
