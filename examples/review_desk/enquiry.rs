@@ -73,6 +73,7 @@ pub fn page(enquiry: &Enquiry, posted: &Posted) -> Result<Markup> {
                     Some(form) => {
                         (form.render())
                         (closing(enquiry, "decline", "Decline", "The values will not be adopted."))
+                        (amending(enquiry))
                     },
                     None => (closing(enquiry, "dismiss", "Dismiss", "The enquiry leaves the queue with no values.")),
                 }
@@ -110,6 +111,7 @@ impl ValuesForm<'_> {
                         ul { @for (name, text) in &unsaved { li { (name.replace('_', " ")) ": " q.text { bdi { (text) } } } } }
                     }
                 }
+                p { "The enquiry reads: " q.text { bdi { (enquiry.text) } } }
                 (fields(typed, faults, takes_focus))
                 @if !self.is_stale { button.edit formaction=(target(enquiry, "edit")) formnovalidate { "Check the edit" } }
             }
@@ -125,14 +127,20 @@ impl ValuesForm<'_> {
                 }
                 button.approve.main { "Approve these values" }
             }
-            details #amend {
-                summary { "Try it: the customer changes the text" }
-                // A browser drops the first line break in a textarea, so there is always one to drop.
-                label { "The enquiry" textarea name="text" { "\n" (enquiry.text) } }
-                button.amend formaction=(target(enquiry, "amend")) formnovalidate { "Change the source" }
-            }
         };
         form(enquiry, "approve", inner)
+    }
+}
+
+/// It belongs to the form with the values, so that it keeps what is being typed there.
+fn amending(enquiry: &Enquiry) -> Markup {
+    html! {
+        details #amend {
+            summary { "Try it: the customer changes the text" }
+            // A browser drops the first line break in a textarea, so there is always one to drop.
+            label { "The enquiry" textarea form="approve-form" name="text" autocomplete="off" { "\n" (enquiry.text) } }
+            button.amend form="approve-form" formaction=(target(enquiry, "amend")) formnovalidate { "Change the source" }
+        }
     }
 }
 
@@ -150,7 +158,7 @@ fn closing(enquiry: &Enquiry, step: &str, label: &str, effect: &str) -> Markup {
 /// Without `autocomplete="off"`, Back or Reload puts old entries into a form that has the new revision.
 fn form(enquiry: &Enquiry, step: &str, inner: Markup) -> Markup {
     html! {
-        form method="post" action=(target(enquiry, step)) autocomplete="off" {
+        form id={ (step) "-form" } method="post" action=(target(enquiry, step)) autocomplete="off" {
             input type="hidden" name="review" value=(enquiry.revision());
             input type="hidden" name="page" value=(RandomState::new().hash_one(()));
             (inner)

@@ -95,7 +95,7 @@ impl<'a> Passage<'a> {
         let mentions = mentions(&passage).unwrap_or_default();
         if let Some(sought) = slot.get() {
             let figures = sought.relevant(passage.figures()).into_iter();
-            let others = figures.filter(|figure| !sought.is(figure));
+            let others = figures.filter(|figure| !sought.may_be(figure));
             return others.take(MAX_RIVALS).map(Figure::bytes).collect();
         }
         // A kind that is no figure, such as an id, names its rivals by their text.

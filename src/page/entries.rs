@@ -45,14 +45,28 @@ pub(super) fn entries<'a>(
     sources: &Sources,
     outline: &Outline,
 ) -> Vec<Entry<'a>> {
-    let mut known = HashMap::new();
-    let mut quote = |citation: &'a Citation, is_rival| {
+    let mut known = HashMap::<(&str, &Range<usize>), bool>::new();
+    // The source and the start of the latest quote that has only one place.
+    let mut latest = None::<(&str, usize)>;
+    let mut quote = |citation: &'a Citation, is_rival: bool| {
         let id = citation.source_id();
         let text = sources.text(id).unwrap_or_default();
-        let (mut places, cut): (Vec<_>, Vec<_>) = (citation.locations().iter())
+        let (mut places, cut): (Vec<&Range<usize>>, Vec<_>) = (citation.locations().iter())
             .map(|place| &place.bytes)
             .partition(|&at| *known.entry((id, at)).or_insert_with(|| is_whole(text, at)));
         let judged = if places.is_empty() { cut.len() } else { places.len() };
+        // The "2" of a table's ninth row stands in other rows too. It is meant to follow that row's name.
+        match places[..] {
+            [only] if !is_rival => latest = Some((id, only.start)),
+            _ if is_rival || !citation.rivals.is_empty() => {}
+            _ => {
+                let follows = |at: &&Range<usize>| {
+                    latest.is_some_and(|(own, start)| own == id && start <= at.start)
+                };
+                let meant = places.iter().position(follows).unwrap_or(0);
+                places.rotate_left(meant);
+            }
+        }
         places.extend(cut);
         Quote { citation, is_rival, places, judged }
     };
@@ -127,11 +141,11 @@ impl State {
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Flagged => "needs your look",
+            Self::Flagged => "look at it first",
             Self::Compared => "a source states it",
             Self::Quoted => "read the quote yourself",
             Self::Entered => "on a reviewer’s word",
-            Self::Unchecked => "no quote or place backs it",
+            Self::Unchecked => "not found or quoted in a source",
             Self::Constant => "the contract allows no other",
         }
     }

@@ -115,7 +115,7 @@ impl<'a> Table<'a> {
         let first = tags.next().unwrap_or_default();
         let is_figure = |text: String| text.bytes().all(|byte| b"0123456789.,-".contains(&byte));
         Column {
-            state: states.max_by_key(count),
+            state: states.max_by_key(count).filter(|state| count(state) != 0),
             tags: if tags.all(|own| own == first) { first } else { String::new() },
             is_numeric: filled().all(|entry| entry.row.shown().is_ok_and(is_figure)),
         }
@@ -151,7 +151,7 @@ impl Column {
 
     /// An entry for a whole item. Its members have cells, so it needs only its state and its link.
     fn item(&self, entry: &Entry, values: &mut Values) -> Markup {
-        if !entry.row.value.and_then(Value::as_object).is_some_and(|members| !members.is_empty()) {
+        if entry.row.value.and_then(Value::as_object).is_none_or(|members| members.is_empty()) {
             return self.cell(&Cell { column: 0, below: &[], entry }, values);
         }
         let id = values.links.value(entry.number);

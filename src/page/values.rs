@@ -90,10 +90,10 @@ impl<'a> Values<'a> {
         html! {
             div.instead[*is_rival] { (spend(&mut self.room_for_rows, shown)) }
             p.note {
-                @if *is_rival { "What " } @else { "From " }
+                @if *is_rival { "Found instead in " } @else { "From " }
                 a href={ "#" (quote.link(self.links).unwrap_or_default()) } { bdi { (visible(citation.source_id())) } }
                 @if self.tells_origins && citation.origin() != Origin::User { " (" (origin_words(citation.origin())) ")" }
-                @if *is_rival { " has instead." }
+                @if *is_rival { "." }
                 @else if citation.is_compared() { ". Compared with the value." }
                 @else { ". The value was not compared with this quote." }
             }

@@ -26,6 +26,10 @@ fn paths<C: anteroom::Contract>(checked: &Checked<C>) -> Vec<String> {
     checked.entered().map(ToString::to_string).collect()
 }
 
+fn review(checked: Checked<Prices>) -> PendingReview {
+    checked.verify(()).unwrap().authorize(&()).unwrap().pending_review()
+}
+
 #[test]
 fn an_entered_value_is_the_reviewers_in_the_review_the_audit_and_the_receipt() {
     for path in ["/items", "/items/value"] {
@@ -71,9 +75,6 @@ fn a_decision_on_an_entered_value_does_not_hold_for_the_same_json_from_a_model()
 #[test]
 fn a_later_edit_keeps_the_entered_values_that_it_leaves_alone() {
     let request = Request::<Prices>::new((), Sources::new().user("s", "1.50")).with_operation("1");
-    let review = |checked: Checked<Prices>| {
-        checked.verify(()).unwrap().authorize(&()).unwrap().pending_review()
-    };
     let cited = json!({"value": 150, "source_id": "s", "quote": "1.50"});
     let first = review(request.check(&json!({"all": [cited]})).unwrap());
     let entered = request.enter(&first, &json!({"all": [cited, bare(1299)]}), &["/all/1"]).unwrap();
@@ -111,4 +112,20 @@ fn an_entered_found_value_has_no_flag_and_no_origin() {
     assert!(evidence.is_from_user("/lines/1/item"));
     #[cfg(feature = "page")]
     assert!(anteroom::page::Page::review(&resumed).fragment().contains("4.20"));
+}
+
+#[test]
+fn a_reviewer_replaces_a_quote_that_a_changed_source_has_lost() {
+    let request =
+        |text| Request::<Prices>::for_operation("op", (), anteroom::Sources::new().user("s", text));
+    let cited = |value, quote| json!({"value": value, "source_id": "s", "quote": quote});
+    let first = request("1.50 EUR").check(&json!({"all": [cited(150, "1.50")]})).unwrap();
+    let first = review(first);
+    let (now, edited) = (request("2.50 EUR"), json!({"all": [cited(350, "2.50"), bare(7)]}));
+    assert_eq!(outcome(now.review_again(&first)), "source: quote_not_found /all/0/quote");
+    assert_eq!(outcome(now.enter(&first, &edited, &["/all/1"])), "execution: stale");
+
+    let second = review(now.enter_again(&first, &edited, &["/all/1"]).unwrap());
+    assert!(second.audit().edited && second.flags().len() == 1);
+    assert_eq!(paths(&now.resume(&second).unwrap()), ["/all/1/value"]);
 }

@@ -336,3 +336,11 @@ fn a_blocked_response_shows_what_can_be_read_of_it() {
     let page = Page::blocked_response(&request.check(cut).unwrap_err(), &request, cut).document();
     assert!(page.contains("A new web") && !page.contains("well formed"));
 }
+
+#[test]
+fn a_quote_with_several_places_leads_to_the_one_after_its_neighbours() {
+    let html = notes("Tea 2\nMilk 2\nSalt 2", &["Milk", "2"], json!({}));
+    let starts = between(&html, "-s0-", "\"");
+    assert!(starts.contains(&"11") && !starts.contains(&"4"), "{starts:?}");
+    assert_eq!(marks(&html, "quoted"), ["2", "Milk", "2", "2"]);
+}
