@@ -15,3 +15,4 @@ mod page;
 mod provider;
 mod scale;
 mod types;
+mod values;
