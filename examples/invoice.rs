@@ -251,6 +251,10 @@ fn main() {
 }
 
 #[cfg(test)]
+#[path = "../tests/support/shares.rs"]
+mod shares;
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -273,6 +277,12 @@ mod tests {
         for ((case, outcome), expected) in cases().into_iter().zip(expected) {
             assert!(outcome.contains(expected), "{case}: {outcome}");
         }
+    }
+
+    #[test]
+    fn the_share_of_inputs_past_schema() {
+        let (bytes, choices) = shares::shares(&request(SCAN), &response().to_string());
+        assert!(bytes < 25.0 && choices > 99.0, "{bytes}, {choices}");
     }
 
     #[test]

@@ -3,8 +3,10 @@
 use serde_json::Value;
 
 use super::failure::{Failure, describe};
+use super::keeps::keeps;
 use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Stage};
+use crate::schema::Outline;
 
 /// Text to plant in inputs. It must never come out in `Display`, `Debug` or an audit record.
 pub const MARKER: &str = "zq7marker";
@@ -12,7 +14,7 @@ pub const MARKER: &str = "zq7marker";
 /// Checks a fuzzer's input, and panics if a guarantee of the library does not hold for it.
 ///
 /// The input is tried as it is, and with [`MARKER`] planted in one of its strings. Whatever passes
-/// must keep its kinds, lengths and numbers when it is written back, pass again, get the same verdict as a
+/// must keep its members, kinds, lengths and numbers when it is written back, pass again, get the same verdict as a
 /// parsed value, and have each location hold its quote. No log may hold the marker.
 ///
 /// ```
@@ -60,8 +62,8 @@ pub(super) fn hold<C: Contract>(request: &Request<C>, input: &[u8]) -> Result<()
     let (sent, written) =
         (checked.to_json(), serde_json::to_value(checked.proposal()).unwrap_or_default());
     require(
-        keeps(&sent, &written),
-        "what passes is written back with the same kinds, lengths and numbers",
+        keeps(&Outline::of::<C>(), &[Outline::ROOT], &sent, &written),
+        "what passes is written back with the same members, kinds, lengths and numbers",
         &|| written.to_string(),
     )?;
     let again = request.check(&sent);
@@ -91,31 +93,5 @@ fn log<C: Contract>(outcome: &Result<Checked<C>, Rejection>) -> String {
     match outcome {
         Ok(checked) => format!("{checked:?} {:?} {:?}", checked.audit(), checked.evidence()),
         Err(rejection) => format!("{rejection} {rejection:?} {:?}", rejection.audit()),
-    }
-}
-
-/// Whether nothing of substance was lost. Strings may be respelled, sets reordered, empty values skipped.
-fn keeps(sent: &Value, written: &Value) -> bool {
-    match (sent, written) {
-        (Value::Object(sent), Value::Object(written)) => {
-            sent.iter().all(|(name, value)| match written.get(name) {
-                Some(twin) => keeps(value, twin),
-                // It was skipped for holding its default, or it is a key in another spelling.
-                None => true,
-            })
-        }
-        (Value::Array(sent), Value::Array(written)) => {
-            let in_place = |(at, item): (usize, &Value)| {
-                written.get(at).is_some_and(|twin| keeps(item, twin))
-                    || written.iter().any(|twin| keeps(item, twin))
-            };
-            sent.len() == written.len() && sent.iter().enumerate().all(in_place)
-        }
-        (Value::Number(a), Value::Number(b)) => match (a.as_i128(), b.as_i128()) {
-            (Some(a), Some(b)) => a == b,
-            _ => a.as_f64().map(|f| f as f32) == b.as_f64().map(|f| f as f32),
-        },
-        (Value::String(_), Value::String(_)) => true,
-        _ => sent == written,
     }
 }

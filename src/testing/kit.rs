@@ -1,56 +1,60 @@
 //! Runs every near miss of an example, and then random mixtures of them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use proptest::prelude::any;
+use proptest::prelude::{Strategy, any};
 use proptest::sample::Index;
+use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::evidence::Trial;
 use super::failure::{Failure, describe};
 use super::guarantees::{self, MARKER};
 use super::misses::{self, Due, Miss};
-use super::sample::sample;
 use super::slots::{Slot, slots, with};
+use super::summary::{Gaps, Summary};
+use super::unwind::attempt;
+use super::values::{Values, values};
+use super::variants::{NEEDS_HINT, Variants};
 use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Segment, Stage};
-use crate::schema::{Outline, Shape};
+use crate::schema::Outline;
 
 /// How many values of one declaration are tried. The hundredth line of an invoice is like the first.
 const TRIES_PER_DECLARATION: usize = 3;
+/// How many made-up responses the type may refuse before no more are made.
+const MOST_REFUSALS: usize = 16;
 
 /// The tests that one valid example gives.
 ///
 /// - Each structural near miss must stop at its stage and path.
-/// - Each cited number or date, changed beside its genuine quote, must be flagged or blocked.
+/// - Each cited or found value, changed to a wrong one, must be flagged or blocked.
 /// - Each bound that the schema promises must be enforced, also in variants and members that the
-///   example does not show, as far as a valid value can be made up for them.
-/// - Random changes must keep the guarantees that [`fuzz`](super::fuzz) checks.
+///   example does not show.
+/// - Valid [`values`] of the type, and random changes, must cause no panic and keep the guarantees
+///   that [`fuzz`](super::fuzz) checks.
+///
+/// The [`Summary`] lists what could not be tried.
 #[must_use]
 pub struct Kit<'a, C: Contract> {
     request: &'a Request<C>,
     example: &'a [u8],
     seed: u64,
     cases: u32,
+    hints: Vec<Hint<C>>,
 }
 
-/// How much a [`Kit`] tried.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Responses with one fault of form or one invented quote.
-    pub near_misses: usize,
-    /// Responses with one wrong value beside a genuine quote.
-    pub wrong_values: usize,
-    /// Responses with random changes.
-    pub random_cases: u32,
-}
+/// Adds one hint to the values of a run. A kit may be shared between threads, and values may not.
+type Hint<C> = Box<dyn Fn(Values<C>) -> Values<C> + Send + Sync + RefUnwindSafe + UnwindSafe>;
 
 impl<'a, C: Contract> Kit<'a, C> {
     /// `example` is a response that passes the request.
     pub fn new(request: &'a Request<C>, example: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self { request, example: example.as_ref(), seed: 0, cases: 256 }
+        Self { request, example: example.as_ref(), seed: 0, cases: 256, hints: Vec::new() }
     }
 
     /// Sets the seed. It is 0 unless you set it, so that a run in CI repeats.
@@ -58,9 +62,22 @@ impl<'a, C: Contract> Kit<'a, C> {
         Self { seed, ..self }
     }
 
-    /// Sets the number of random cases, which is 256 otherwise.
+    /// Sets the number of valid cases and of random ones, which is 256 of each otherwise.
     pub fn with_cases(self, cases: u32) -> Self {
         Self { cases, ..self }
+    }
+
+    /// Gives valid values for a path whose validator refuses made-up ones. See [`Values::with_hint`].
+    pub fn with_hint(
+        mut self,
+        path: &str,
+        hint: impl Strategy<Value: Serialize> + Send + Sync + 'static,
+    ) -> Self {
+        let (path, hint) =
+            (path.to_owned(), std::panic::AssertUnwindSafe(std::sync::Arc::new(hint)));
+        self.hints
+            .push(Box::new(move |values| values.with_hint(&path, std::sync::Arc::clone(&hint))));
+        self
     }
 
     /// Runs the tests.
@@ -86,28 +103,37 @@ impl<'a, C: Contract> Kit<'a, C> {
         };
         let (example, mut runner) = (checked.to_json(), TestRunner::new(config));
 
+        let values = self.hints.iter().fold(values(), |values, hint| hint(values));
+        values
+            .check_hints()
+            .map_err(|cause| Failure::new("a hint", b"", "a path in the type", cause))?;
+
         let mut summary = Summary { random_cases: self.cases, ..Summary::default() };
-        for miss in
-            misses::of_text(&example).into_iter().chain(misses::of_evidence(checked, &example))
-        {
-            self.judge(miss, &mut summary)?;
-        }
-        self.structures(&example, &mut runner, &mut summary)?;
-        self.random(&example, &mut runner).map(|()| summary)
+        let (mut gaps, slots) = (Gaps::default(), slots(&example, &Outline::of::<C>()));
+        misses::of_text(&example).try_for_each(|miss| self.judge(miss, &mut summary))?;
+        Trial { checked, example: &example, slots: &slots, values: &values, seed: self.seed }
+            .run(&mut gaps, |miss| self.judge(miss, &mut summary))?;
+        self.structures(&example, &values, &mut gaps, &mut summary)?;
+        summary.valid_cases = self.valid(&values, &mut gaps)?;
+        self.random(&example, &slots, &mut runner)?;
+        Ok(Summary { untried: gaps.finish(), ..summary })
     }
 
     /// Tries the slots of the example, and of each valid document that shows a shape not yet seen.
     fn structures(
         &self,
         example: &Value,
-        runner: &mut TestRunner,
+        values: &Values<C>,
+        gaps: &mut Gaps,
         summary: &mut Summary,
     ) -> Result<(), Failure> {
         let outline = Outline::of::<C>();
-        let (mut documents, mut grafted, mut tries) =
-            (vec![example.clone()], HashSet::new(), HashMap::new());
+        let (mut documents, mut tries) = (vec![example.clone()], HashMap::new());
+        let mut variants = Variants::new(values, self.seed);
         while let Some(document) = documents.pop() {
-            for mut slot in slots(&document, &outline) {
+            let slots = slots(&document, &outline);
+            variants.learn(&slots);
+            for mut slot in slots {
                 slot.is_required &= !(slot.has_default && C::LENIENCY.allows_omitted());
                 let tried: &mut usize = tries
                     .entry((
@@ -130,20 +156,48 @@ impl<'a, C: Contract> Kit<'a, C> {
                 {
                     self.judge(miss.clone(), summary)?;
                 }
-                let unseen = outline
-                    .branches(slot.declared)
-                    .iter()
-                    .filter(|&&id| !matches!(outline.shape(id), Shape::Null) && grafted.insert(id));
-                let samples =
-                    unseen.filter_map(|&id| sample(&outline, outline.shape(id), runner, 0));
-                documents.extend(
-                    samples
-                        .map(|value| with(&document, &slot.path, Some(value)))
-                        .filter(Self::decodes),
-                );
+                documents.extend(variants.at(&document, &slot, gaps));
             }
         }
         Ok(())
+    }
+
+    /// Checks valid responses that are made from the type, and says how many there were.
+    fn valid(&self, values: &Values<C>, gaps: &mut Gaps) -> Result<u32, Failure> {
+        let hold = |response: &Value| {
+            let text = response.to_string();
+            let panicked =
+                |message| Failure::new("a valid response", text.as_bytes(), "no panic", message);
+            attempt(|| guarantees::hold(self.request, text.as_bytes())).map_err(panicked)?
+        };
+        let (mut count, mut refusals) = (0, 0);
+        for case in 0..self.cases {
+            let mut tree = match values
+                .next_response(self.request, self.seed.rotate_left(32) ^ u64::from(case))
+            {
+                Ok(tree) => tree,
+                Err(refusal) if refusals < MOST_REFUSALS => {
+                    gaps.note(&refusal.path, NEEDS_HINT);
+                    refusals += 1;
+                    continue;
+                }
+                Err(_) => break,
+            };
+            count += 1;
+            let Err(mut smallest) = hold(&tree.current()) else { continue };
+            let mut has_more = tree.simplify();
+            while has_more {
+                has_more = match hold(&tree.current()) {
+                    Ok(()) => tree.complicate(),
+                    Err(failure) => {
+                        smallest = failure;
+                        tree.simplify()
+                    }
+                };
+            }
+            return Err(smallest);
+        }
+        Ok(count)
     }
 
     fn decodes(document: &Value) -> bool {
@@ -167,7 +221,7 @@ impl<'a, C: Contract> Kit<'a, C> {
         };
         let actual = self.request.check(&miss.text());
         let advice = match (miss.due, actual.as_ref().err().map(Rejection::stage)) {
-            (Due::FlaggedOrBlocked, _) => "; is `Stated` implemented for its type?",
+            (Due::FlaggedOrBlocked, _) => "; does `Stated` or `Findable` compare the whole value?",
             (Due::At(Stage::Schema) | Due::Near, stage)
                 if stage.is_none_or(|stage| stage > Stage::Schema) =>
             {
@@ -226,8 +280,12 @@ impl<'a, C: Contract> Kit<'a, C> {
         }
     }
 
-    fn random(&self, example: &Value, runner: &mut TestRunner) -> Result<(), Failure> {
-        let slots = slots(example, &Outline::of::<C>());
+    fn random(
+        &self,
+        example: &Value,
+        slots: &[Slot],
+        runner: &mut TestRunner,
+    ) -> Result<(), Failure> {
         let planted = [
             json!(MARKER),
             json!({MARKER: MARKER}),
@@ -244,7 +302,7 @@ impl<'a, C: Contract> Kit<'a, C> {
         let hold = |changes: Vec<(Index, Index, bool)>| {
             let changed =
                 changes.iter().fold(example.clone(), |document, (slot, value, as_member)| {
-                    let Slot { path, .. } = slot.get(&slots);
+                    let Slot { path, .. } = slot.get(slots);
                     let path =
                         if *as_member { path.join(Segment::key(MARKER)) } else { path.clone() };
                     with(&document, &path, value.get(&values).clone())

@@ -6,10 +6,8 @@ use serde_json::{Number, Value, json};
 
 use super::guarantees::MARKER;
 use super::slots::{Slot, with};
-use crate::contract::{Checked, Contract};
 use crate::rejection::{Pointer, Segment, Stage};
 use crate::schema::{Outline, Shape};
-use crate::types::Date;
 
 /// Stands where text goes that a `Value` cannot hold: a repeated key, or a number beyond 64 bits.
 const HOLE: &str = "anteroom-hole";
@@ -35,6 +33,10 @@ pub(super) enum Due {
 }
 
 impl Miss {
+    pub fn new(what: &'static str, path: Pointer, document: Value, due: Due) -> Self {
+        Self { what, path, document, raw: None, due }
+    }
+
     pub fn text(&self) -> String {
         let text = self.document.to_string();
         self.raw
@@ -48,21 +50,20 @@ impl Miss {
 }
 
 /// The faults of the whole text.
-pub(super) fn of_text(example: &Value) -> Vec<Miss> {
+pub(super) fn of_text(example: &Value) -> impl Iterator<Item = Miss> {
     let text = example.to_string();
     let whole = |what, raw: String| {
         Miss::raw(what, Pointer::default(), HOLE.into(), raw, Due::At(Stage::Parse))
     };
-    let mut all = vec![
+    let wrapped = [
         whole("a code fence", format!("```json\n{text}\n```")),
         whole("prose before the JSON", format!("Here it is: {text}")),
         whole("prose after the JSON", format!("{text} Anything else?")),
     ];
     let cuts = text.char_indices().step_by(text.len() / 200 + 1).filter(|_| !example.is_number());
-    all.extend(
-        cuts.filter_map(|(at, _)| text.get(..at)).map(|head| whole("truncation", head.into())),
-    );
-    all
+    let cuts: Vec<_> = cuts.map(|(at, _)| at).collect();
+    let cut = move |at| Some(whole("truncation", text.get(..at)?.into()));
+    wrapped.into_iter().chain(cuts.into_iter().filter_map(cut))
 }
 
 /// The structural faults at one slot. `most` is the largest response that is worth building.
@@ -237,64 +238,4 @@ pub(super) fn off_pattern(document: &Value, slot: &Slot, outline: &Outline) -> V
         .filter(|_| is_promised)
         .map(miss)
         .collect()
-}
-
-/// Invented quotes, and plausible wrong values beside genuine ones.
-pub(super) fn of_evidence<C: Contract>(checked: &Checked<C>, example: &Value) -> Vec<Miss> {
-    let mut all = Vec::new();
-    for citation in checked.evidence().citations() {
-        let put = |what, path: &Pointer, value, due| Miss {
-            what,
-            path: path.clone(),
-            document: with(example, path, Some(value)),
-            raw: None,
-            due,
-        };
-        let quote_path = citation.holder.join(Segment::key("quote"));
-        let source = checked.request().sources().text(citation.source_id()).unwrap_or_default();
-        let length =
-            quote_path.resolve(example).and_then(Value::as_str).map(|quote| quote.chars().count());
-        let invented = length.and_then(|length| {
-            ["~", "q", "^"].map(|c| c.repeat(length)).into_iter().find(|q| !source.contains(q))
-        });
-        all.extend(invented.map(|quote| {
-            put("an invented quote", &quote_path, quote.into(), Due::At(Stage::Source))
-        }));
-        let wrong = citation.path.resolve(example).map(neighbours).unwrap_or_default();
-        all.extend(wrong.into_iter().map(|value| {
-            put("a wrong value beside its quote", &citation.path, value, Due::FlaggedOrBlocked)
-        }));
-    }
-    all
-}
-
-/// The slips of a careless reader: one off, a digit more or less, another day, month or year.
-fn neighbours(value: &Value) -> Vec<Value> {
-    let day = value
-        .as_str()
-        .and_then(|text| text.parse::<Date>().ok())
-        .map(|date| date.get().to_calendar_date());
-    let mut all: Vec<Value> = match (value.as_i64(), value.as_f64(), day) {
-        (Some(n), ..) => [n.saturating_add(1), n.saturating_sub(1), n.saturating_mul(10), n / 10]
-            .map(Value::from)
-            .into(),
-        (_, Some(f), _) => [f + 1.0, f * 10.0].map(Value::from).into(),
-        (.., Some((year, month, day))) => {
-            let month = u8::from(month);
-            let near = [
-                (year, month, day + 1),
-                (year, month, day - 1),
-                (year, month % 12 + 1, day),
-                (year + 1, month, day),
-                (year, day, month),
-            ];
-            near.into_iter()
-                .filter_map(|(y, m, d)| Date::new(y, m, d).ok())
-                .map(|date| date.to_string().into())
-                .collect()
-        }
-        _ => Vec::new(),
-    };
-    all.retain(|other| other != value);
-    all
 }

@@ -19,21 +19,28 @@
 //! assert!(failure.to_string().contains("one above the maximum at /languages"));
 //! ```
 //!
+//! [`values`] is a proptest strategy for any type, and makes a fuzzer's bytes into valid responses.
 //! The types in [`types`](crate::types) implement proptest's `Arbitrary`, so `any::<Int<1, 200>>()`
 //! is a strategy.
 
+mod evidence;
 mod failure;
 mod fixtures;
 mod guarantees;
+mod keeps;
 mod kit;
 mod misses;
-mod sample;
 mod slots;
 mod strategies;
+mod summary;
+mod unwind;
 mod values;
+mod variants;
+mod wrong;
 
 pub use self::failure::Failure;
 pub use self::fixtures::run_fixtures;
 pub use self::guarantees::{MARKER, fuzz};
-pub use self::kit::{Kit, Summary};
+pub use self::kit::Kit;
+pub use self::summary::{Summary, Untried};
 pub use self::values::{Shrinking, Values, values};

@@ -65,6 +65,17 @@ impl<'a> Maker<'a> {
         self.fill(choice, room)
     }
 
+    /// The same with nothing optional inside, except that a map has entries.
+    pub fn small(&mut self, choice: Choice) -> Node {
+        if let Shape::Object { rest: Some(rest), .. } = *self.plan.outline.shape(choice.branch) {
+            let branch = self.plan.branches(rest).first().copied();
+            self.forced
+                .extend(branch.map(|branch| (rest, Choice { declared: rest, branch, end: None })));
+        }
+        let room = Room { is_spent: true, ..self.start() };
+        self.fill(choice, room)
+    }
+
     fn start(&mut self) -> Room {
         (self.recursions, self.made) = (self.dice.below(24), 0);
         Room { copies: 1, is_spent: false }

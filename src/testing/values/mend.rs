@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::maker::Maker;
 use super::node::{Choice, Content, Node};
+use super::text;
 use crate::rejection::{Pointer, Rejection, Segment};
 use crate::schema::{Shape, ShapeId};
 
@@ -18,7 +19,7 @@ const KEPT: usize = 16;
 pub(super) type Accepted = HashMap<ShapeId, Vec<Node>>;
 
 /// A place where no value was found.
-pub(crate) struct Refusal {
+pub(in crate::testing) struct Refusal {
     /// From the value that was made, with `*` for an item or a map's key.
     pub path: String,
     /// What the type said last.
@@ -66,7 +67,10 @@ impl Mender<'_, '_> {
                 if refusals.contains_key(&(declared, branch)) {
                     let kept = self.accepted.entry(branch).or_default();
                     kept.insert(0, node.clone());
-                    kept.truncate(KEPT);
+                    if kept.len() > KEPT {
+                        // The oldest stays, since it may be an example's.
+                        kept.swap_remove(KEPT - 1);
+                    }
                 }
             }
         }
@@ -74,9 +78,15 @@ impl Mender<'_, '_> {
     }
 
     fn again(&mut self, root: &mut Node, route: &[usize], count: usize) {
+        if count >= 16 && count.is_power_of_two() && !route.is_empty() {
+            return self.around(root, route, (count.ilog2() as usize - 2) / 2);
+        }
         // The fault of a map's key is reported at its value.
         if let Some(map) = self.map_around(root, route).filter(|_| count % 2 == 1) {
-            let key = self.maker.key(map.choice);
+            let key = match count % 4 {
+                1 => self.maker.key(map.choice),
+                _ => text::common(count / 4, &mut self.maker.dice),
+            };
             if map.children().iter().all(|entry| entry.key != key) {
                 root.at_mut(route).into_iter().for_each(|entry| entry.key.clone_from(&key));
             }
@@ -85,12 +95,42 @@ impl Mender<'_, '_> {
         let Some(old) = root.at(route) else { return };
         // An end gets a few more tries, since the rest of the value may have been the cause.
         let choice = Choice { end: old.choice.end.filter(|_| count <= 4), ..old.choice };
-        let kept = self.accepted.get(&choice.branch).filter(|_| count > PATIENCE && count % 4 == 0);
+        // What an example shows is at hand from the start, and so is not waited for as long.
+        let is_given =
+            |kept: &[Node]| kept.iter().any(|one| matches!(one.content, Content::Given(_)));
+        let kept = self.accepted.get(&choice.branch);
+        let kept = kept.filter(|kept| count % 4 == 2 && (count > PATIENCE || is_given(kept)));
+        let is_plain_text = matches!(old.content, Content::Made(Value::String(_)))
+            && matches!(
+                self.maker.plan.outline.shape(choice.branch),
+                Shape::Text { pattern: None, .. }
+            );
         let new = match kept.and_then(|kept| self.maker.dice.pick(kept)) {
             Some(kept) => Node { choice, ..kept.clone() },
+            None if is_plain_text && count % 2 == 1 => {
+                let text = text::common(count / 2, &mut self.maker.dice);
+                Node {
+                    choice: Choice { end: None, ..choice },
+                    key: String::new(),
+                    content: Content::Made(text.into()),
+                }
+            }
             None => self.maker.of(choice),
         };
         root.replace(route, new);
+    }
+
+    /// Makes again what holds a value, some levels up. If a span must end after it starts, the end
+    /// takes the blame, and no end will do for the last possible start.
+    fn around(&mut self, root: &mut Node, route: &[usize], levels: usize) {
+        let top = route.len().saturating_sub(levels);
+        let way = (top..=route.len()).filter_map(|length| root.at(route.get(..length)?));
+        let mut way = way.map(|node| Choice { end: None, ..node.choice });
+        let Some(first) = way.next() else { return };
+        self.maker.forced = way.map(|choice| (choice.declared, choice)).collect();
+        let new = self.maker.of(first);
+        self.maker.forced.clear();
+        root.replace(route.get(..top).unwrap_or_default(), new);
     }
 
     /// The map that a value is an entry of.

@@ -177,6 +177,7 @@ fn plainer(text: &str) -> Vec<String> {
     };
     let places = [None].into_iter().chain((0..chars.len().min(SINGLES)).map(Some));
     shorter(&chars)
+        .chain([vec!['a'; chars.len()]])
         .chain(places.map(lowered))
         .filter(|other| *other != chars)
         .map(String::from_iter)

@@ -18,19 +18,21 @@ const ALPHABETS: [&str; 7] = [
     "ab1 .,:;/\\\"'<>&%@#{}-+\n\t",
     "aé ßİ€中ع😀\u{301}\u{A0}\u{202E}\0",
 ];
-const FORMATS: [&str; 12] = [
-    "email",
-    "uri",
+const FORMATS: [&str; 14] = [
     "uuid",
     "date",
+    "email",
+    "uri",
+    "decimal",
     "date-time",
     "time",
+    "integer",
+    "code",
     "ip",
+    "socket",
+    "phone",
     "hostname",
     "duration",
-    "phone",
-    "decimal",
-    "integer",
 ];
 
 pub(super) fn plain(length: usize, dice: &mut Dice) -> String {
@@ -46,7 +48,13 @@ fn from(alphabet: &str, length: usize, dice: &mut Dice) -> String {
 
 /// Text in some common format, for a type that checks one and does not declare it.
 pub(super) fn guess(dice: &mut Dice) -> String {
-    dice.pick(&FORMATS).and_then(|format| formatted(format, None, None, dice)).unwrap_or_default()
+    common(dice.below(FORMATS.len()), dice)
+}
+
+/// The same, with each format in its turn.
+pub(super) fn common(turn: usize, dice: &mut Dice) -> String {
+    let format = FORMATS.get(turn % FORMATS.len());
+    format.and_then(|format| formatted(format, None, None, dice)).unwrap_or_default()
 }
 
 /// `None` if the format is not known. Only addresses can be given a length.
@@ -75,6 +83,8 @@ pub(super) fn formatted(
         "ip" if dice.one_in(2) => return formatted("ipv6", None, end, dice),
         "ip" | "ipv4" => format!("192.0.2.{}", dice.up_to(255)),
         "ipv6" => format!("2001:db8::{:x}", dice.between(1, 0xFFFF)),
+        "socket" => format!("192.0.2.{}:{}", dice.up_to(255), dice.up_to(65_535)),
+        "code" => from(UPPER, dice.between(2, 3), dice),
         "phone" => format!("+1202555{}", from(DIGITS, 4, dice)),
         "decimal" => format!("{}.{}", dice.up_to(9_999), from(DIGITS, 2, dice)),
         "integer" => dice.up_to(120).to_string(),

@@ -1,0 +1,93 @@
+//! Valid documents that show the variants and members which an example lacks.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::slots::{Slot, with};
+use super::summary::Gaps;
+use super::values::Values;
+use crate::contract::Contract;
+use crate::schema::citation::is_citation;
+use crate::schema::{Outline, Shape, ShapeId};
+
+pub(super) struct Variants<'a, C> {
+    values: &'a Values<C>,
+    seed: u64,
+    /// Each place with each branch of it that some document shows.
+    shown: HashSet<(ShapeId, ShapeId)>,
+}
+
+impl<'a, C: Contract> Variants<'a, C> {
+    pub fn new(values: &'a Values<C>, seed: u64) -> Self {
+        Self { values, seed, shown: HashSet::new() }
+    }
+
+    /// Notes what a valid document shows.
+    pub fn learn(&mut self, slots: &[Slot]) {
+        let outline = Outline::of::<C>();
+        for slot in slots {
+            if let Some((value, branch)) = slot.value.as_ref().zip(branch_of(slot, &outline)) {
+                self.shown.insert((slot.declared, branch));
+                self.values.learn(slot.declared, branch, value);
+            }
+        }
+    }
+
+    /// The document with each branch at this slot that none has shown yet.
+    pub fn at(&mut self, document: &Value, slot: &Slot, gaps: &mut Gaps) -> Vec<Value> {
+        let (outline, path, mut all) = (Outline::of::<C>(), slot.path.exact(), Vec::new());
+        let objects =
+            outline.shapes(slot.declared).filter(|shape| matches!(shape, Shape::Object { .. }));
+        if slot.variant.is_none()
+            && slot.value.as_ref().is_some_and(Value::is_object)
+            && objects.count() > 1
+        {
+            gaps.note(
+                &path,
+                "near misses inside an untagged variant, since one may be another variant",
+            );
+        }
+        for &branch in outline.branches(slot.declared) {
+            let shape = outline.shape(branch);
+            if matches!(shape, Shape::Null | Shape::Any)
+                || !self.shown.insert((slot.declared, branch))
+            {
+                continue;
+            }
+            match self.values.variant(document, &slot.path, (slot.declared, branch), self.seed) {
+                Ok(value) => all.push(with(document, &slot.path, Some(value))),
+                Err(refusal) => gaps.note(&format!("{path}{}", refusal.path), NEEDS_HINT),
+            }
+            if is_citation(|name| shape.member(name).is_some()) {
+                gaps.note(&path, "wrong values, since the example has no citation here");
+            }
+        }
+        all
+    }
+}
+
+pub(super) const NEEDS_HINT: &str =
+    "other values, since the type refuses those made up; give a hint";
+
+/// The branch that a slot's value shows, if that is plain. An empty map does not show its entries.
+fn branch_of(slot: &Slot, outline: &Outline) -> Option<ShapeId> {
+    let value = slot.value.as_ref()?;
+    if let Some(members) = value.as_object() {
+        return slot.variant.filter(|&id| match outline.shape(id) {
+            shape @ Shape::Object { rest: Some(_), .. } => {
+                members.keys().any(|key| shape.member(key).is_none())
+            }
+            _ => true,
+        });
+    }
+    let mut alike = outline.branches(slot.declared).iter().filter(|&&id| match outline.shape(id) {
+        Shape::Bool => value.is_boolean(),
+        Shape::Number { .. } => value.is_number(),
+        Shape::Text { .. } => value.is_string(),
+        Shape::Array { .. } => value.is_array(),
+        Shape::Constants { values, .. } => values.contains(value),
+        _ => false,
+    });
+    alike.next().copied().filter(|_| alike.next().is_none())
+}
