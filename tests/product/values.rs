@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use std::net::IpAddr;
 use std::num::NonZeroU8;
 
-use anteroom::testing::{Values, values};
+use anteroom::testing::{Kit, Values, values};
 use anteroom::types::{Currency, Date, Int, List, Money, Text, Time};
-use anteroom::{Cited, Found, Row};
+use anteroom::{Cited, Found, Request, Row, Sources};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{TestError, TestRunner};
@@ -177,6 +177,49 @@ fn maps_formats_and_foreign_types_need_no_hint() {
     let all = run(values::<Foreign>());
     assert!(all.iter().map(|one| one.amount).collect::<BTreeSet<_>>().len() > 50);
     assert!(all.iter().map(|one| one.day).collect::<BTreeSet<_>>().len() > 20);
+}
+
+#[test]
+fn unusual_types_have_values_and_pass_the_kit() {
+    validated!(Capitals(String) as "String" if |text| text.chars().all(|c| c.is_ascii_uppercase()));
+    types! {
+        struct Unit;
+        enum Never {}
+        #[serde(untagged)]
+        enum Json { Null, Number(f64), Text(String), List(Vec<Json>), Map(BTreeMap<String, Json>) }
+        struct Tree { left: Option<Box<Tree>>, right: Option<Box<Tree>>, tags: BTreeSet<bool> }
+        enum Way { Left(u8), Right { to: char } }
+        struct Flat { #[serde(flatten)] way: Way, #[serde(flatten)] tree: Tree }
+        struct Odd {
+            unit: Unit,
+            never: Option<Never>,
+            none: Vec<Never>,
+            result: Result<[u8; 20], std::ops::Range<i8>>,
+            constants: (anteroom::types::True, anteroom::types::Version<3>),
+            #[schemars(length(min = 2, max = 9))] capitals: Capitals,
+            #[schemars(regex(pattern = r"\bv\d\.[^\s,]+"))] loose: String,
+            #[schemars(inner(range(min = 3, max = 4)), length(equal = 2))] inner: Vec<u8>,
+            #[schemars(extend("exclusiveMinimum" = 0, "maximum" = 1))] share: f64,
+            #[schemars(extend("multipleOf" = 0.01), range(min = 0, max = 50))] price: f64,
+            amount: Option<rust_decimal::Decimal>,
+        }
+    }
+    fn passes<T: anteroom::Contract<Context = ()> + Debug>() -> Vec<T> {
+        let (all, request) = (run(values::<T>()), Request::<T>::new((), Sources::new()));
+        Kit::new(&request, &json!(all[0]).to_string()).with_cases(32).run().unwrap();
+        all
+    }
+    contract!(Json);
+    contract!(Flat);
+    contract!(Odd);
+    assert!(passes::<Json>().iter().any(|json| matches!(json, Json::Map(map) if map.len() > 1)));
+    assert!(
+        passes::<Flat>().iter().any(|flat| flat.way == Way::Left(255) && flat.tree.right.is_some())
+    );
+    let all = passes::<Odd>();
+    assert!(
+        all.iter().any(|odd| odd.capitals.0.len() == 9) && all.iter().any(|odd| odd.price == 50.0)
+    );
 }
 
 types! {

@@ -244,6 +244,9 @@ impl<'a> Maker<'a> {
         let (mut items, mut seen) = (Vec::new(), HashSet::new());
         for _ in 0..length * 8 + 64 {
             let Some(id) = shape.item(items.len()).filter(|_| items.len() < length) else { break };
+            if self.plan.branches(id).is_empty() {
+                break;
+            }
             let item = self.place(
                 contained.take().unwrap_or(id),
                 Room { is_spent: room.is_spent && !is_set, ..room },
@@ -276,7 +279,7 @@ impl<'a> Maker<'a> {
                 all.push(Node { key: member.name.clone(), ..self.place(member.shape, room) });
             }
         }
-        if let Some(rest) = rest {
+        if let Some(rest) = rest.filter(|&rest| !self.plan.branches(rest).is_empty()) {
             let length = self.length(
                 choice,
                 Unit::Members,

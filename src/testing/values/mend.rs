@@ -8,15 +8,20 @@ use super::maker::Maker;
 use super::node::{Choice, Content, Node};
 use super::text;
 use crate::rejection::{Pointer, Rejection, Segment};
-use crate::schema::{Shape, ShapeId};
+use crate::schema::{Shape, ShapeId, Unit};
 
 /// Refusals at one place after which a value that passed there before is used.
 const PATIENCE: usize = 32;
 /// How many such values are kept for one place.
 const KEPT: usize = 16;
 
-/// By branch, the values that passed where others were refused.
-pub(super) type Accepted = HashMap<ShapeId, Vec<Node>>;
+/// By branch, what passed where other values were refused.
+#[derive(Default)]
+pub(super) struct Accepted {
+    pub values: HashMap<ShapeId, Vec<Node>>,
+    /// The turn of the common format that was tried last, for a text or for a map's keys.
+    formats: HashMap<ShapeId, usize>,
+}
 
 /// A place where no value was found.
 pub(in crate::testing) struct Refusal {
@@ -41,6 +46,7 @@ impl Mender<'_, '_> {
     /// A refused value keeps its variant. Null in its stead would hide that the variant is never made.
     pub fn mend(&mut self, root: &mut Node) -> Result<(), Refusal> {
         let mut refusals: HashMap<(ShapeId, ShapeId), usize> = HashMap::new();
+        let mut formats = HashMap::new();
         while let Err(rejection) = (self.decode)(root.to_json()) {
             let mut counted = Vec::new();
             for finding in rejection.findings() {
@@ -58,14 +64,15 @@ impl Mender<'_, '_> {
                         message: finding.message().into(),
                     });
                 }
-                self.again(root, &route, *count);
+                formats.extend(self.again(root, &route, *count));
             }
         }
+        self.accepted.formats.extend(formats);
         if !refusals.is_empty() {
             for node in root.descendants() {
                 let Choice { declared, branch, .. } = node.choice;
                 if refusals.contains_key(&(declared, branch)) {
-                    let kept = self.accepted.entry(branch).or_default();
+                    let kept = self.accepted.values.entry(branch).or_default();
                     kept.insert(0, node.clone());
                     if kept.len() > KEPT {
                         // The oldest stays, since it may be an example's.
@@ -77,47 +84,57 @@ impl Mender<'_, '_> {
         Ok(())
     }
 
-    fn again(&mut self, root: &mut Node, route: &[usize], count: usize) {
+    /// Tries another value at a place that was refused `count` times. If that is text in a common
+    /// format, it says for which branch and in which turn.
+    fn again(
+        &mut self,
+        root: &mut Node,
+        route: &[usize],
+        count: usize,
+    ) -> Option<(ShapeId, usize)> {
         if count >= 16 && count.is_power_of_two() && !route.is_empty() {
-            return self.around(root, route, (count.ilog2() as usize - 2) / 2);
+            self.around(root, route, (count.ilog2() as usize - 2) / 2);
+            return None;
         }
+        let turn = |branch, later| self.accepted.formats.get(&branch).unwrap_or(&0) + later;
         // The fault of a map's key is reported at its value.
         if let Some(map) = self.map_around(root, route).filter(|_| count % 2 == 1) {
-            let key = match count % 4 {
-                1 => self.maker.key(map.choice),
-                _ => text::common(count / 4, &mut self.maker.dice),
+            let format =
+                (count % 4 == 1).then(|| (map.choice.branch, turn(map.choice.branch, count / 4)));
+            let key = match format {
+                Some((_, turn)) => text::common(turn, &mut self.maker.dice),
+                None => self.maker.key(map.choice),
             };
             if map.children().iter().all(|entry| entry.key != key) {
-                root.at_mut(route).into_iter().for_each(|entry| entry.key.clone_from(&key));
+                root.at_mut(route)?.key = key;
             }
-            return;
+            return format;
         }
-        let Some(old) = root.at(route) else { return };
-        // An end gets a few more tries, since the rest of the value may have been the cause.
-        let choice = Choice { end: old.choice.end.filter(|_| count <= 4), ..old.choice };
+        let (old, plan) = (root.at(route)?, self.maker.plan);
+        // An end gets more tries, since a validator may refuse a text's letters and not its length.
+        let has_length = plan.lengths(old.choice, Unit::Characters) != (0, None);
+        let end = old.choice.end.filter(|_| count <= if has_length { 15 } else { 4 });
+        let choice = Choice { end, ..old.choice };
         // What an example shows is at hand from the start, and so is not waited for as long.
         let is_given =
             |kept: &[Node]| kept.iter().any(|one| matches!(one.content, Content::Given(_)));
-        let kept = self.accepted.get(&choice.branch);
+        let kept = self.accepted.values.get(&choice.branch);
         let kept = kept.filter(|kept| count % 4 == 2 && (count > PATIENCE || is_given(kept)));
-        let is_plain_text = matches!(old.content, Content::Made(Value::String(_)))
-            && matches!(
-                self.maker.plan.outline.shape(choice.branch),
-                Shape::Text { pattern: None, .. }
-            );
-        let new = match kept.and_then(|kept| self.maker.dice.pick(kept)) {
-            Some(kept) => Node { choice, ..kept.clone() },
-            None if is_plain_text && count % 2 == 1 => {
-                let text = text::common(count / 2, &mut self.maker.dice);
-                Node {
-                    choice: Choice { end: None, ..choice },
-                    key: String::new(),
-                    content: Content::Made(text.into()),
-                }
+        let is_plain_text = matches!(old.content, Content::Made(_))
+            && matches!(plan.outline.shape(choice.branch), Shape::Text { pattern: None, .. })
+            && !(has_length && end.is_some());
+        let format = (is_plain_text && count % 2 == 1)
+            .then(|| (choice.branch, turn(choice.branch, count / 2)));
+        let new = match (kept.and_then(|kept| self.maker.dice.pick(kept)), format) {
+            (Some(kept), _) => Node { choice: Choice { end: None, ..choice }, ..kept.clone() },
+            (_, Some((_, turn))) => {
+                let content = Content::Made(text::common(turn, &mut self.maker.dice).into());
+                Node { choice, key: String::new(), content }
             }
-            None => self.maker.of(choice),
+            _ => self.maker.of(choice),
         };
         root.replace(route, new);
+        format
     }
 
     /// Makes again what holds a value, some levels up. If a span must end after it starts, the end

@@ -74,7 +74,7 @@ impl<C: Contract> Values<C> {
     pub(in crate::testing) fn learn(&self, declared: ShapeId, branch: ShapeId, value: &Value) {
         let choice = Choice { declared, branch, end: None };
         let node = || Node { choice, key: String::new(), content: Content::Given(value.clone()) };
-        self.accepted.borrow_mut().entry(branch).or_insert_with(|| vec![node()]);
+        self.accepted.borrow_mut().values.entry(branch).or_insert_with(|| vec![node()]);
     }
 
     /// A small value of one branch, with which at `path` a valid document still decodes.
