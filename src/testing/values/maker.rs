@@ -146,7 +146,8 @@ impl<'a> Maker<'a> {
         };
         match (self.dice.below(6), size.saturating_mul(room.copies)) {
             (4, _) => Some(LOW),
-            (5, ..=256) => Some(HIGH),
+            (5, ..=32) => Some(HIGH),
+            (5, ..=256) => self.dice.one_in(4).then_some(HIGH),
             (5, _) if room.copies <= 4 && size <= 20_000 && self.dice.one_in(4) => Some(HIGH),
             _ => None,
         }
