@@ -164,7 +164,8 @@ fn maps_formats_and_foreign_types_need_no_hint() {
             #[schemars(with = "String")] day: time::Date,
             #[schemars(email)] mail: String,
             #[schemars(url)] link: String,
-            own: Row<(Cited<Date>, Found<Time>, Found<Currency>, Found<f64>)>,
+            cited: Cited<Date>,
+            found: Row<(Found<Time>, Found<Currency>)>,
             any: Value,
             huge: (i128, u128, f32),
         }
