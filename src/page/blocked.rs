@@ -114,7 +114,7 @@ fn quote<'a>(
     let Some((source, at)) = source.zip(place) else {
         let shown = start(quote, EXCERPT);
         return html! {
-            blockquote.verbatim dir="auto" { "“" (visible(shown)) @if shown.len() < quote.len() { span.cut { " […]" } } "”" }
+            blockquote dir="auto" { "“" (visible(shown)) @if shown.len() < quote.len() { span.cut { " […]" } } "”" }
             p.note {
                 @if source.is_some() { "The response quotes this from " (named) ", which does not have it exactly so." }
                 @else { "The response quotes this from “" (named) "”, which is none of the sources." }

@@ -198,9 +198,10 @@ fn the_page_marks_the_row_that_was_meant() {
         ["/v/1/price differs: its row, in line 3, states 0.5"]
     );
     let page = anteroom::page::Page::review(&check::<Lines>(sources(text), rows)).fragment();
-    assert!(page.contains("Milk  2  <mark>0.84</mark>"), "{page}");
-    assert!(page.contains("Salt  3  <mark>0.50</mark>"), "{page}");
-    assert!(!page.contains("Tea  1  <mark>"), "{page}");
+    let source = page.split_once("class=\"source\"").unwrap().1;
+    let marks: Vec<_> = source.lines().take(3).map(|line| line.matches("<mark").count()).collect();
+    assert_eq!(marks, [0, 4, 4]);
+    assert!(source.contains("<mark class=\"rival\">0.50</mark>"), "{source}");
 }
 
 #[test]
