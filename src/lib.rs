@@ -92,6 +92,7 @@ mod pages {
         agents "docs/agents.md"
         providers "docs/providers.md"
         testing "docs/testing.md"
+        testing_actions "docs/testing-actions.md"
         command "docs/command.md"
         proofs "tests/compile_fail/proofs.md"
     }

@@ -28,13 +28,13 @@ impl Contract for Assign {
 }
 
 /// What the caller's own workspace holds. Another workspace's records are simply not found.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Facts {
     pub ticket: Option<Ticket>,
     pub member_is_eligible: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Ticket {
     pub is_open: bool,
     pub revision: i64,

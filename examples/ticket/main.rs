@@ -7,6 +7,8 @@ mod assign;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(test)]
+mod model;
+#[cfg(test)]
 mod races;
 mod store;
 

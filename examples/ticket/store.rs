@@ -1,8 +1,9 @@
 //! The application's side: its tables, and the transaction that makes an effect happen once.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::SystemTime;
 
-use anteroom::action::{Approved, Begin, PendingReview, Permit, Receipt, Route};
+use anteroom::action::{Approved, Begin, Decision, PendingReview, Permit, Receipt, Route};
 use anteroom::{Checked, Rejection};
 use sqlx::{Any, AnyConnection, AnyPool, Transaction, query, query_as, query_scalar};
 
@@ -64,16 +65,36 @@ pub async fn handle(
     operation: &str,
     checked: Checked<Assign>,
 ) -> Result<Outcome, Error> {
+    let now = SystemTime::now();
+    match prepare(pool, caller, operation, checked, None, now).await? {
+        Break(outcome) => Ok(outcome),
+        Continue(approved) => transact(pool, &caller.workspace, operation, approved, now).await,
+    }
+}
+
+/// All that needs no lock. Pass a decision if the proposal is back from review.
+pub async fn prepare(
+    pool: &AnyPool,
+    caller: &Session,
+    operation: &str,
+    checked: Checked<Assign>,
+    decision: Option<&Decision>,
+    now: SystemTime,
+) -> Result<ControlFlow<Outcome, Approved<Assign>>, Error> {
     let workspace = &caller.workspace;
     let (facts, stored) =
         load(&mut *pool.acquire().await?, workspace, operation, checked.proposal()).await?;
     if let Some(replay) = checked.replay(caller, stored)? {
-        return Ok(Outcome::Replayed(replay.receipt));
+        return Ok(Break(Outcome::Replayed(replay.receipt)));
     }
-    match checked.verify(facts)?.authorize(caller)?.route() {
-        Route::Review(pending) => Ok(Outcome::NeedsReview(pending)),
-        Route::Approved(approved) => transact(pool, workspace, operation, approved).await,
-    }
+    let authorized = checked.verify(facts)?.authorize(caller)?;
+    Ok(match decision {
+        Some(decision) => Continue(authorized.approve(decision, now)?),
+        None => match authorized.route() {
+            Route::Review(pending) => Break(Outcome::NeedsReview(pending)),
+            Route::Approved(approved) => Continue(approved),
+        },
+    })
 }
 
 /// Closes a declined operation, so that its proposal cannot come again and go through on the waiver.
@@ -94,11 +115,12 @@ pub async fn decline(
     Ok(stored.rows_affected() == 1)
 }
 
-async fn transact(
+pub async fn transact(
     pool: &AnyPool,
     workspace: &str,
     operation: &str,
     approved: Approved<Assign>,
+    now: SystemTime,
 ) -> Result<Outcome, Error> {
     let mut transaction = pool.begin().await?;
     // Claiming the receipt's unique key comes first. A rival with the same operation id waits here
@@ -114,7 +136,7 @@ async fn transact(
         query(lock).bind(workspace).bind(id.as_str()).execute(&mut *transaction).await?;
     }
     let (facts, stored) = load(&mut transaction, workspace, operation, approved.proposal()).await?;
-    match approved.begin(stored, facts, SystemTime::now())? {
+    match approved.begin(stored, facts, now)? {
         Begin::Replay(replay) => Ok(Outcome::Replayed(replay.receipt)),
         Begin::Execute(permit) => {
             let receipt = execute(&mut transaction, workspace, permit).await?;
@@ -149,7 +171,7 @@ async fn execute(
 }
 
 /// The receipt is read after the facts. If there is none, the facts are from before the effect.
-async fn load(
+pub async fn load(
     db: &mut AnyConnection,
     workspace: &str,
     operation: &str,

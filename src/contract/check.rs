@@ -181,8 +181,12 @@ impl Findings {
         stage: Stage,
         run: impl FnOnce(&mut Self),
     ) -> Result<Vec<Flag>, Rejection> {
-        let mut findings =
-            Self { list: Vec::new(), keep: C::LIMITS.max_findings(), flags: Vec::new() };
+        let mut findings = Self {
+            list: Vec::new(),
+            keep: C::LIMITS.max_findings(),
+            flags: Vec::new(),
+            reports_all: false,
+        };
         run(&mut findings);
         let Self { list, mut flags, .. } = findings;
         if !list.is_empty() {

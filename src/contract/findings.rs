@@ -44,6 +44,8 @@ pub struct Findings {
     pub(super) list: Vec<Finding>,
     pub(super) keep: usize,
     pub(super) flags: Vec<Flag>,
+    /// `require` reports even what holds, so that the test kit sees its path.
+    pub(super) reports_all: bool,
 }
 
 /// The flag that [`Findings::flag`] has just raised.
@@ -68,7 +70,7 @@ impl Findings {
         code: &'static str,
         message: &'static str,
     ) {
-        if !holds {
+        if !holds || self.reports_all {
             self.add(path, code, message);
         }
     }
@@ -96,6 +98,18 @@ impl Findings {
     ) -> NewFlag<'_> {
         self.flags.push(Flag::of_rule(Pointer::parse(&path.to_string()), code, message));
         NewFlag(self.flags.last_mut())
+    }
+}
+
+#[cfg(feature = "testing")]
+impl Findings {
+    /// Each path and code that a stage names, also in a `require` that holds.
+    pub(crate) fn named_by(run: impl FnOnce(&mut Self)) -> Vec<(Pointer, String)> {
+        let mut all =
+            Self { list: Vec::new(), keep: usize::MAX, flags: Vec::new(), reports_all: true };
+        run(&mut all);
+        let findings = all.list.iter().map(|finding| (finding.path.clone(), finding.code().into()));
+        findings.chain(all.flags.iter().map(|flag| (flag.path.clone(), flag.name()))).collect()
     }
 }
 

@@ -23,7 +23,10 @@
 //! The types in [`types`](crate::types) implement proptest's `Arbitrary`, so `any::<Int<1, 200>>()`
 //! is a strategy.
 
+mod action;
 mod evidence;
+mod example;
+mod executor;
 mod failure;
 mod fixtures;
 mod guarantees;
@@ -38,6 +41,9 @@ mod values;
 mod variants;
 mod wrong;
 
+pub use self::action::{ActionKit, ActionSummary};
+pub use self::example::Example;
+pub use self::executor::{Call, Crash, ExecutorKit, ExecutorSummary};
 pub use self::failure::Failure;
 pub use self::fixtures::run_fixtures;
 pub use self::guarantees::{MARKER, fuzz};

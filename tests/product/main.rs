@@ -14,6 +14,7 @@ mod kit;
 mod kit_values;
 mod locale;
 mod page;
+mod planted;
 mod provider;
 mod scale;
 mod types;

@@ -1,0 +1,239 @@
+//! Tests of an action's own checks, from one allowed case.
+//!
+//! `search` walks the example, `changes` and `near` give other values, `trial` runs the application's
+//! code on each, and `judge` asks `leeway` whether what passed should have.
+
+mod changes;
+mod difference;
+mod judge;
+mod known;
+mod leeway;
+mod near;
+mod paths;
+mod search;
+mod trial;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use proptest::strategy::Strategy;
+use serde::Serialize;
+use serde_json::Value;
+
+use self::changes::{Change, Changes, apply};
+use self::judge::{Judge, Verdict};
+use self::known::Known;
+use self::leeway::Leeway;
+pub use self::search::ActionSummary;
+use self::search::Search;
+use self::trial::Case;
+use super::example::Example;
+use super::failure::Failure;
+use super::values::{Values, values};
+use crate::action::Action;
+use crate::contract::Request;
+use crate::rejection::Pointer;
+use crate::schema::Outline;
+
+/// Finds forgotten and sloppy checks in `rules`, `verify` and `authorize`.
+///
+/// - The example must pass for each allowed principal, and be denied to each denied one.
+/// - Each value, changed to other valid ones, must be refused or flagged, unless it is declared free.
+/// - Each path that a finding or a flag names must exist in the type.
+/// - Nothing may panic. Overflow does so only in a build with overflow checks, as a test's is.
+///
+/// ```
+/// use anteroom::{Action, Contract, Fault, Findings, Request, Sources};
+/// use anteroom::{evidence::Evidence, testing::ActionKit};
+///
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Refund { cents: u32, card: String, note: String }
+/// impl Contract for Refund { const NAME: &str = "refund"; const VERSION: u32 = 1; type Context = (); }
+///
+/// impl Action for Refund {
+///     type Facts = u32; // what was paid
+///     type Principal = str;
+///
+///     fn verify(&self, _: &(), paid: &u32, findings: &mut Findings) {
+///         findings.require(self.cents == *paid, "/cents", "not_paid", "expected what was paid");
+///     }
+///     fn authorize(&self, role: &str, _: &u32, _: &Evidence) -> Result<(), Fault> {
+///         if role == "agent" { Ok(()) } else { Err(Fault::new("forbidden", "expected an agent")) }
+///     }
+/// }
+///
+/// let request = Request::<Refund>::new((), Sources::new());
+/// let example = r#"{"cents": 500, "card": "4242", "note": "late"}"#;
+/// let kit = ActionKit::new(&request, example, 500).allows("agent").denies("guest").free("/note");
+/// assert_eq!(kit.run().unwrap_err().test, "an unguarded value at /card");
+/// ```
+#[must_use]
+pub struct ActionKit<'a, A: Action> {
+    case: Case<'a, A>,
+    example: Vec<u8>,
+    declared: Vec<(Pointer, Leeway<'a>)>,
+    known: Known,
+    values: Values<A>,
+    seed: u64,
+    cases: u32,
+}
+
+impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
+    /// `example` passes the request, and agrees with `facts`. The request needs no operation id.
+    pub fn new(request: &Request<A>, example: impl Example<A>, facts: A::Facts) -> Self {
+        let known = Known::new(serde_json::to_value(&facts).unwrap_or_default());
+        let request = match request.operation.as_deref() {
+            None | Some("") => request.clone().with_operation("test"),
+            Some(_) => request.clone(),
+        };
+        let case = Case { request, facts, load: None, allowed: Vec::new(), denied: Vec::new() };
+        let example = example.to_json();
+        Self { case, example, declared: Vec::new(), known, values: values(), seed: 0, cases: 256 }
+    }
+
+    /// Adds a principal who may do it. With none, a change must be stopped before `authorize`.
+    pub fn allows(mut self, principal: &'a A::Principal) -> Self {
+        self.case.allowed.push(principal);
+        self
+    }
+
+    /// Adds a principal who may not do it, whatever the free values are.
+    pub fn denies(mut self, principal: &'a A::Principal) -> Self {
+        self.case.denied.push((principal, true));
+        self
+    }
+
+    /// Adds a principal who may not do exactly this, but perhaps something smaller.
+    pub fn denies_example(mut self, principal: &'a A::Principal) -> Self {
+        self.case.denied.push((principal, false));
+        self
+    }
+
+    /// Declares that nothing is meant to guard the value at `path`, or anything inside it. `*` is any
+    /// item of a list or entry of a map, as in `/lines/*/note`.
+    pub fn free(self, path: &str) -> Self {
+        self.declare(path, Leeway::Free)
+    }
+
+    /// Declares the numbers that may pass at `path`. Both ends must, and none beyond them.
+    pub fn within(self, path: &str, range: RangeInclusive<i64>) -> Self {
+        self.declare(path, Leeway::Within(range))
+    }
+
+    /// Declares which other values may pass at `path`, such as an address in another case.
+    pub fn may_be(self, path: &str, allows: impl Fn(&Value) -> bool + 'a) -> Self {
+        self.declare(path, Leeway::MayBe(Box::new(allows)))
+    }
+
+    /// Declares that the order of the list at `path` does not matter.
+    pub fn any_order(self, path: &str) -> Self {
+        self.declare(path, Leeway::AnyOrder)
+    }
+
+    fn declare(mut self, path: &str, leeway: Leeway<'a>) -> Self {
+        self.declared.push((Pointer::parse(path), leeway));
+        self
+    }
+
+    /// Loads the facts for each proposal, for an application that looks them up by the proposal's ids.
+    pub fn with_facts(mut self, load: impl Fn(&A) -> A::Facts + 'a) -> Self {
+        self.case.load = Some(Box::new(load));
+        self
+    }
+
+    /// Gives valid values for a path that the summary lists as untried. See [`Values::with_hint`].
+    pub fn with_hint(self, path: &str, hint: impl Strategy<Value: Serialize> + 'static) -> Self {
+        Self { values: self.values.with_hint(path, hint), ..self }
+    }
+
+    /// Sets the seed. It is 0 unless you set it, so that a run in CI repeats.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the number of random mixtures of changes, which is 256 otherwise.
+    pub fn with_cases(self, cases: u32) -> Self {
+        Self { cases, ..self }
+    }
+
+    /// Runs the tests.
+    ///
+    /// # Errors
+    ///
+    /// The first bug that is found, with its place and a proposal that shows it. Unguarded values are
+    /// listed together. A declared path that the type lacks is an error too.
+    pub fn run(&self) -> Result<ActionSummary, Failure> {
+        let run = || {
+            let judge = self.judge()?;
+            judge.require_ranges()?;
+            Search::run(&judge, self.cases)
+        };
+        run().map_err(|failure| Failure { seed: Some(self.seed), ..failure })
+    }
+
+    /// Runs the same tests on the one proposal that a fuzzer's bytes stand for. That is the example
+    /// with up to three values changed, so that it gets as far as `authorize`, or a whole new value.
+    ///
+    /// # Panics
+    ///
+    /// With the [`Failure`], which is how a fuzzer learns of it.
+    pub fn fuzz(&self, data: &[u8]) {
+        assert_eq!(self.try_bytes(data), Ok(()), "the action has a bug");
+    }
+
+    fn try_bytes(&self, data: &[u8]) -> Result<(), Failure> {
+        let judge = self.judge()?;
+        let (count, data) = data.split_first().map_or((0, data), |(first, rest)| (first % 4, rest));
+        let (picks, data) = data.split_at_checked(usize::from(count) * 4).unwrap_or((&[], data));
+        let made_up = self.values.response(&self.case.request, data);
+        let made_up: Value = serde_json::from_str(&made_up).unwrap_or_default();
+        let places = paths::places(Outline::borrowed::<A>(), &judge.example, &Pointer::default());
+        let mut changes = Vec::new();
+        for &[a, b, c, d] in picks.as_chunks().0 {
+            let index = |bytes, count: usize| usize::from(u16::from_le_bytes(bytes)) % count.max(1);
+            let Some(path) = places.get(index([a, b], places.len())) else { continue };
+            let mut plain = judge.changes.plain(path.resolve(&judge.example), path);
+            let first = index([c, d], plain.len());
+            plain.rotate_left(first);
+            let own = path.resolve(&made_up).filter(|_| d % 2 == 0).cloned();
+            let mut options = own
+                .into_iter()
+                .chain(plain)
+                .take(8)
+                .map(|value| Change { path: path.clone(), value: Some(value) });
+            let is_valid = |change: &Change| {
+                let json = apply(&judge.example, std::slice::from_ref(change)).to_string();
+                A::LIMITS.decode::<A>(json.as_bytes()).is_ok()
+            };
+            changes.extend(options.find(is_valid));
+        }
+        let document = if picks.is_empty() { made_up } else { apply(&judge.example, &changes) };
+        match judge.verdict(&judge.passed, &document)? {
+            Verdict::Unguarded(paths) if changes.len() == 1 && paths.len() == 1 => {
+                Err(judge::unguarded(&paths, &document))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn judge(&self) -> Result<Judge<'_, A>, Failure> {
+        let refuse =
+            |actual| Failure::new("the kit's setup", &self.example, "paths of the type", actual);
+        self.values.check_hints().map_err(refuse)?;
+        let is_stray = |(path, _): &&_| !paths::has_pattern(Outline::borrowed::<A>(), path);
+        if let Some((path, _)) = self.declared.iter().find(is_stray) {
+            return Err(refuse(format!("the type has no {path}; any item of a list is `*`")));
+        }
+        let Self { values, declared, known, seed, .. } = self;
+        Judge::new(&self.case, Changes { values, declared, known, seed: *seed }, &self.example)
+    }
+}
+
+impl<A: Action> fmt::Debug for ActionKit<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ActionKit")
+            .field("seed", &self.seed)
+            .field("cases", &self.cases)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,127 @@
+//! What a type declares at a path, and the paths of a document.
+
+use serde_json::Value;
+
+use crate::rejection::{Pointer, Segment};
+use crate::schema::{Outline, Shape, ShapeId};
+
+/// In a path that a test declares, any item of a list or entry of a map.
+const ANY: &str = "*";
+
+/// The declarations at a path, in any variant. There is none if the type lacks the path.
+pub(super) fn declared(outline: &Outline, path: &Pointer) -> Vec<ShapeId> {
+    walk(outline, path, false)
+}
+
+/// Whether the type has a path in which `*` may stand.
+pub(super) fn has_pattern(outline: &Outline, pattern: &Pointer) -> bool {
+    !walk(outline, pattern, true).is_empty()
+}
+
+fn walk(outline: &Outline, path: &Pointer, is_pattern: bool) -> Vec<ShapeId> {
+    path.0.iter().fold(vec![Outline::ROOT], |here, segment| {
+        let branches = here.iter().flat_map(|&id| outline.branches(id));
+        let inner = branches.filter_map(|&id| match outline.shape(id) {
+            Shape::Any => Some(id),
+            shape @ Shape::Array { max, .. } => {
+                let index =
+                    segment.index().or((is_pattern && segment.text() == ANY).then_some(0))?;
+                // A finding may point at the first item too many.
+                let most = max.unwrap_or(usize::MAX);
+                shape.item(index).filter(|_| index <= most)
+            }
+            shape => shape.value(&segment.text()),
+        });
+        let mut next: Vec<_> = inner.collect();
+        next.sort_unstable();
+        next.dedup();
+        next
+    })
+}
+
+pub(super) fn shapes<'o>(
+    outline: &'o Outline,
+    path: &Pointer,
+) -> impl Iterator<Item = &'o Shape> + use<'o> {
+    declared(outline, path).into_iter().flat_map(|id| outline.shapes(id))
+}
+
+/// Whether each variant allows only one value there.
+pub(super) fn is_tag(outline: &Outline, path: &Pointer) -> bool {
+    let ids = declared(outline, path);
+    !ids.is_empty() && ids.iter().all(|&id| outline.only_constant(id).is_some())
+}
+
+/// Whether `path` is at or inside a place that the pattern names.
+pub(super) fn covers(pattern: &Pointer, path: &Pointer) -> bool {
+    pattern.0.len() <= path.0.len()
+        && pattern.0.iter().zip(&path.0).all(|(own, other)| own == other || own.text() == ANY)
+}
+
+/// The path with `*` for each index.
+pub(super) fn pattern_of(path: &Pointer) -> Pointer {
+    let general = |segment: &Segment| match segment {
+        Segment::Index(_) => Segment::key(ANY),
+        key => key.clone(),
+    };
+    Pointer(path.0.iter().map(general).collect())
+}
+
+/// A value that stands at `path` and all that is inside it, outermost first.
+pub(super) fn nodes<'v>(value: &'v Value, path: &Pointer) -> Vec<(Pointer, &'v Value)> {
+    let (mut all, mut at) = (vec![(path.clone(), value)], 0);
+    while let Some((path, value)) = all.get(at).cloned() {
+        match value {
+            Value::Object(members) => {
+                all.extend(members.iter().map(|(name, v)| (path.join(Segment::key(name)), v)));
+            }
+            Value::Array(items) => {
+                all.extend((0..).zip(items).map(|(at, v)| (path.join(Segment::Index(at)), v)));
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    all
+}
+
+/// The strings, numbers and booleans among the [`nodes`].
+pub(super) fn scalars<'v>(value: &'v Value, path: &Pointer) -> Vec<(Pointer, &'v Value)> {
+    let mut all = nodes(value, path);
+    all.retain(|(_, value)| is_scalar(value));
+    all
+}
+
+pub(super) fn is_scalar(value: &Value) -> bool {
+    matches!(value, Value::Bool(_) | Value::Number(_) | Value::String(_))
+}
+
+/// Each place at or inside `under` that has a value, and each that could: an omitted member, or the
+/// next item of a list.
+pub(super) fn places(outline: &Outline, document: &Value, under: &Pointer) -> Vec<Pointer> {
+    let mut all = Vec::new();
+    for (path, value) in under.resolve(document).map(|v| nodes(v, under)).unwrap_or_default() {
+        match value {
+            Value::Object(members) => {
+                let declared = shapes(outline, &path).flat_map(Shape::members);
+                let omitted = declared.filter(|m| !m.required && !members.contains_key(&m.name));
+                all.extend(omitted.map(|member| path.join(Segment::key(&member.name))));
+            }
+            Value::Array(items) => all.push(path.join(Segment::Index(items.len()))),
+            _ => {}
+        }
+        all.push(path);
+    }
+    all.sort();
+    all.dedup();
+    // A change of one value makes a clearer failure than one of a whole object.
+    all.sort_by_key(|path| !path.resolve(document).is_some_and(is_scalar));
+    all
+}
+
+/// Paths for a message.
+pub(super) fn list<'p>(paths: impl IntoIterator<Item = &'p Pointer>) -> String {
+    let name =
+        |path: &Pointer| if path.0.is_empty() { "the root".into() } else { path.to_string() };
+    paths.into_iter().map(name).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,5 @@
+//! Bugs that applications really have. The kit must name each one's place, and pass its sound twin.
+
+mod actions;
+mod executors;
+mod shapes;
