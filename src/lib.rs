@@ -1,33 +1,43 @@
-//! anteroom stands between a language model's JSON and your application.
+//! anteroom checks a language model's JSON before your application acts on it.
 //!
-//! A well-formed object can still be wrong, invented or unauthorized. anteroom takes untrusted bytes
-//! through separate, named [stages](Stage), so that nothing a model wrote acts on its own authority.
-//! Your serde types are the contract. There are three levels, and each is useful without the next:
+//! A well-formed object can still be wrong, invented or unauthorized. anteroom takes it through named
+//! [stages](Stage), with your serde types as the schema. There are three levels, and each is useful without the next:
 //!
-//! 1. [`decode()`] reads any serde type strictly, and reports every fault at once.
-//! 2. A [`Contract`] adds rules, and values that must be [`Found`] in the sources or [`Cited`] from them. A [`Request`] checks responses against it.
-//! 3. An [`Action`] adds trusted facts, authorization and review, and ends in a permit for one effect.
+//! | To | Use | You get |
+//! |---|---|---|
+//! | Read any serde type strictly | [`decode()`] | The value, or a [`Rejection`] with every fault |
+//! | Check values against a document | [`Contract`], [`Request`] and [`Sources`], with [`Found`], [`Labelled`](evidence::Labelled), [`Row`] or [`Cited`] | A [`Checked`] proposal, with a flag on each doubtful value |
+//! | Guard an effect | [`Action`], and [`toolbox!`] for an agent | A permit for one effect, or a review for a person |
+//!
+//! Here a model takes the cash given for a receipt's total:
 //!
 //! ```
-//! use anteroom::{Cited, Contract, Request, Sources, types::Int};
+//! use anteroom::evidence::{Label, Labelled};
+//! use anteroom::{Contract, Found, Request, Sources};
 //!
 //! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-//! struct Brief {
-//!     pages: Cited<Int<1, 200>>,
+//! struct Receipt {
+//!     total: Found<Labelled<f64, Total>>,
 //! }
 //!
-//! impl Contract for Brief {
-//!     const NAME: &str = "brief";
+//! struct Total;
+//! impl Label for Total {
+//!     const WORDS: &[&str] = &["total"];
+//! }
+//!
+//! impl Contract for Receipt {
+//!     const NAME: &str = "receipt";
 //!     const VERSION: u32 = 1;
 //!     type Context = ();
 //! }
 //!
-//! let request = Request::<Brief>::new((), Sources::new().user("mail", "We need eight pages."));
-//! let checked = request.check(r#"{"pages": {"value": 9, "source_id": "mail", "quote": "eight pages"}}"#)?;
-//! assert_eq!(checked.flags()[0].message(), "the quote states 8");
+//! let sources = Sources::new().retrieved("scan", "TOTAL 11.25\nCash 20.00");
+//! let checked = Request::<Receipt>::new((), sources).check(r#"{"total": 20.00}"#)?;
+//! assert_eq!(checked.flags()[0].message(), r#"the source states 11.25 as "TOTAL""#);
 //! # Ok::<(), anteroom::Rejection>(())
 //! ```
 //!
+//! The manual, with three walk-throughs, is in the package's `docs` folder.
 //! The library does no I/O and reads no clock, so one API serves sync and async code.
 //!
 //! | Feature | Adds |
@@ -35,7 +45,10 @@
 //! | `page` | The review page, in the module `page` |
 //! | `cli` | The `anteroom` command, and the module `cli`, which gives your own contract the same commands |
 //! | `testing` | The module `testing`: property tests, fixtures and fuzz targets for your own contract |
-//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates and times of day in a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
+//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates and times of day in a [`Found`] or a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
+
+// Marks each item that needs a feature. Only docs.rs sets `docsrs`, and it builds on nightly.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod action;
 mod args;
@@ -84,7 +97,9 @@ mod pages {
 
     pages! {
         readme "README.md"
-        getting_started "docs/getting-started.md"
+        harden_a_tool "docs/harden-a-tool.md"
+        extract_an_invoice "docs/extract-an-invoice.md"
+        serde_attributes "docs/serde.md"
         contracts "docs/contracts.md"
         evidence "docs/evidence.md"
         found "docs/found.md"

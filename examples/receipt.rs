@@ -1,0 +1,44 @@
+//! The README's example: a model takes a price from the wrong row, and the cash given for the total.
+//!
+//! `cargo run --example receipt`
+
+use anteroom::evidence::{Label, Labelled};
+use anteroom::{Contract, Found, Request, Row, Sources};
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+struct Receipt {
+    lines: Vec<Row<Line>>,
+    total: Found<Labelled<f64, Total>>,
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+struct Line {
+    item: Found<String>,
+    price: Found<f64>,
+}
+
+struct Total;
+impl Label for Total {
+    const WORDS: &[&str] = &["total"];
+}
+
+impl Contract for Receipt {
+    const NAME: &str = "receipt";
+    const VERSION: u32 = 1;
+    type Context = ();
+}
+
+fn main() -> Result<(), anteroom::Rejection> {
+    let scan = "HARBOUR CAFE   14 Jan 2027
+                Flat white      3.80
+                Lentil soup     7.45
+                TOTAL          11.25
+                Cash           20.00";
+    let answer = r#"{"lines": [{"item": "Flat white", "price": 7.45}], "total": 20.00}"#;
+
+    let request = Request::<Receipt>::new((), Sources::new().retrieved("scan", scan));
+    for flag in request.check(answer)?.flags() {
+        println!("{}: {}", flag.path(), flag.message());
+    }
+    Ok(())
+}
