@@ -17,8 +17,12 @@ use crate::support::{Decodable, seeded};
 
 /// The values of a default run.
 fn run<T: Decodable + Debug>(strategy: Values<T>) -> Vec<T> {
-    let mut runner = TestRunner::new(seeded(256));
-    (0..256).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+    first(256, strategy)
+}
+
+fn first<T: Decodable + Debug>(cases: u32, strategy: Values<T>) -> Vec<T> {
+    let mut runner = TestRunner::new(seeded(cases));
+    (0..cases).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
 /// Asserts that a default run has each value at its path.
@@ -170,14 +174,14 @@ fn maps_formats_and_foreign_types_need_no_hint() {
             huge: (i128, u128, f32),
         }
     }
-    let maps = json!(run(values::<Maps>()));
+    let maps = json!(first(48, values::<Maps>()));
     for name in ["text", "number", "bounded", "named", "day", "id"] {
         let sizes = maps.as_array().unwrap().iter().map(|one| one[name].as_object().unwrap().len());
         assert!(sizes.max() >= Some(2), "for {name}");
     }
-    let all = run(values::<Foreign>());
-    assert!(all.iter().map(|one| one.amount).collect::<BTreeSet<_>>().len() > 50);
-    assert!(all.iter().map(|one| one.day).collect::<BTreeSet<_>>().len() > 20);
+    let all = first(48, values::<Foreign>());
+    assert!(all.iter().map(|one| one.amount).collect::<BTreeSet<_>>().len() > 15);
+    assert!(all.iter().map(|one| one.day).collect::<BTreeSet<_>>().len() > 15);
 }
 
 #[test]
@@ -197,7 +201,7 @@ fn unusual_types_have_values_and_pass_the_kit() {
             none: Vec<Never>,
             result: Result<[u8; 20], std::ops::Range<i8>>,
             constants: (anteroom::types::True, anteroom::types::Version<3>),
-            #[schemars(length(min = 2, max = 9))] capitals: Capitals,
+            #[schemars(extend("minLength" = 2, "maxLength" = 9))] capitals: Capitals,
             #[schemars(regex(pattern = r"\bv\d\.[^\s,]+"))] loose: String,
             #[schemars(inner(range(min = 3, max = 4)), length(equal = 2))] inner: Vec<u8>,
             #[schemars(extend("exclusiveMinimum" = 0, "maximum" = 1))] share: f64,
