@@ -12,6 +12,7 @@ struct Price;
 
 impl Label for Price {
     const WORDS: &[&str] = &["price"];
+    const SEVERAL: bool = true;
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 
 use serde::{Serialize, Serializer};
 
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
 use super::flag::Flag;
 use super::sources::Origin;
 use crate::rejection::Pointer;
@@ -30,10 +33,10 @@ pub struct Citation {
     /// The holder is a `Cited` and nothing more.
     #[serde(skip)]
     pub(super) is_alone: bool,
-    pub(super) source_id: String,
+    pub(super) source_id: SmolStr,
     #[serde(skip)]
     pub(super) origin: Origin,
-    pub(super) locations: Vec<Location>,
+    pub(super) locations: SmallVec<[Location; 1]>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) more_locations: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

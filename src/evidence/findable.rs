@@ -54,7 +54,7 @@ integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 figures! {
     [] f32 => Figure(Sought::Number(None)), |n| Sought::Number(Decimal::parse(&n.to_string()));
-    [] f64 => Figure(Sought::Number(None)), |n| Sought::Number(Decimal::parse(&n.to_string()));
+    [] f64 => Figure(Sought::Number(None)), |n| Sought::Number(Decimal::of_f64(*n));
     [] Decimal => Figure(Sought::Number(None)), |n| Sought::Number(Some(*n));
     [const MIN: i64, const MAX: i64] Int<MIN, MAX> =>
         Count(Sought::Number(None)), |n| Sought::Number(Some(Decimal::integer(n.get())));

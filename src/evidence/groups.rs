@@ -6,6 +6,8 @@
 use std::iter::successors;
 use std::ops::Range;
 
+use smol_str::SmolStr;
+
 use super::edges::{gap_at, is_whole, split, splits_token, word_length};
 use super::fold::is_line_break;
 use crate::text::chars::is_invisible;
@@ -43,7 +45,7 @@ pub(super) fn is_one_identifier(text: &str, range: &Range<usize>) -> bool {
 
 /// A token of digits and capitals, or of letters with some digit.
 struct Group {
-    text: String,
+    text: SmolStr,
     span: Range<usize>,
     /// One space stands between it and its neighbour on the way to the offset in question.
     is_near: bool,
@@ -72,8 +74,11 @@ fn splits_groups(text: &str, at: usize, is_grouped: bool) -> bool {
         };
         successors(neighbour(text, at, is_left), next).take(MOST_GROUPS).collect::<Vec<_>>()
     };
+    if neighbour(text, at, false).is_none() || neighbour(text, at, true).is_none() {
+        return false;
+    }
     let left = outward(true);
-    if left.is_empty() {
+    if !left.first().is_some_and(|group| group.is_near) && !left.iter().any(Group::starts_iban) {
         return false;
     }
     let right = outward(false);
@@ -96,7 +101,7 @@ fn neighbour(text: &str, at: usize, is_left: bool) -> Option<Group> {
         && (word.contains(|c: char| c.is_ascii_digit()) || !word.contains(char::is_lowercase))
         && !splits_token(text, if is_left { span.start } else { span.end });
     is_group.then(|| Group {
-        text: word.replace(is_invisible, ""),
+        text: if word.is_ascii() { word.into() } else { word.replace(is_invisible, "").into() },
         span,
         is_near: is_narrow(space),
     })

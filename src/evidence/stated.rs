@@ -77,17 +77,17 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
-macro_rules! floats {
-    ($($type:ty)*) => {$(
-        impl Stated for $type {
-            fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-                passage.compare(Sought::Number(Decimal::parse(&self.to_string())))
-            }
-        }
-    )*};
+impl Stated for f32 {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        passage.compare(Sought::Number(Decimal::parse(&self.to_string())))
+    }
 }
 
-floats!(f32 f64);
+impl Stated for f64 {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        passage.compare(Sought::Number(Decimal::of_f64(*self)))
+    }
+}
 
 impl<const MIN: i64, const MAX: i64> Stated for Int<MIN, MAX> {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {

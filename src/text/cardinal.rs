@@ -1,7 +1,8 @@
 //! A number in words: "two hundred and five", "achtundzwanzig", "quatre-vingt-dix-neuf".
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Words};
 use super::decimal::Decimal;
+pub(super) use super::language::Form;
 use super::language::{Language, Role};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
@@ -17,22 +18,32 @@ pub(super) struct Spoken<'a> {
     pub end: Cursor<'a>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    Cardinal,
-    Ordinal,
-    /// "eine" on its own.
-    Article,
-    /// "a single".
-    Single,
+/// The longest number that any language reads at `start`. Of equal ones, the source's language wins.
+#[inline]
+pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
+    start.known_word()?;
+    let Words { value, form, language, is_lookalike, tokens } = start.number_words(|| {
+        let Spoken { value, form, language, is_lookalike, end } = longest(start)?;
+        Some(Words { value, form, language, is_lookalike, tokens: start.distance_to(end) })
+    })?;
+    let end = (0..tokens).fold(start.only_in(None), |at, _| at.next());
+    Some(Spoken { value, form, language, is_lookalike, end })
 }
 
-/// The longest number that any language reads at `start`. Of equal ones, the source's language wins.
-pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
+fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
     use Role::{Article, Cardinal, Halves, Ordinal, Scale, Single};
     let word = start.known_word()?;
     let roles = [Cardinal, Ordinal, Article, Single, Halves, Scale];
     if start.gap() == Gap::Inside || !roles.iter().any(|&role| word.may_be(role)) {
+        return None;
+    }
+    // The commonest by far is an "a" that begins nothing.
+    let stands_alone = [Cardinal, Ordinal, Article, Scale].iter().any(|&role| word.may_be(role));
+    if !stands_alone
+        && next_word(start.next()).known_word().is_none()
+        && !start.is(Single)
+        && start.value(Halves).is_none_or(|(halves, _)| halves != 3)
+    {
         return None;
     }
     let has_word =

@@ -61,7 +61,12 @@ static NOUNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
 });
 
 /// The currency at `start`.
+#[inline]
 pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
+    if start.is_digits() { None } else { sign_or_name(start) }
+}
+
+fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     if let Some((sense, end)) = start.word(Role::Currency).filter(|_| in_two_parts(start).is_none())
     {
         let end = if start.text().len() <= 3 && end.continues_with(".") { end.next() } else { end };
@@ -70,10 +75,7 @@ pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
             end,
         ));
     }
-    if start.is_digits()
-        || start.text().len() > 9
-        || start.mark().is_some_and(|mark| mark.is_ascii() && mark != '$')
-    {
+    if start.text().len() > 9 || start.mark().is_some_and(|mark| mark.is_ascii() && mark != '$') {
         return None;
     }
     let (codes, end) = in_two_parts(start).or_else(|| Some((sign(start)?, start.next())))?;

@@ -1,10 +1,12 @@
 //! A place among the tokens. Each grammar rule takes a cursor and returns its value with the
 //! cursor after it, so a rule that fails has changed nothing.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::chars::is_dash;
-use super::language::Role;
+use super::decimal::Decimal;
+use super::language::{Form, Role};
 use super::lexer::{Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
@@ -26,6 +28,18 @@ pub(super) struct Tokens<'a> {
     pub setting: Setting,
     /// The locale's language.
     pub language: Option<&'a str>,
+    /// The numbers in words at the latest few places, since every grammar asks for them.
+    pub recent: [Cell<Option<(usize, Option<Words>)>>; 4],
+}
+
+/// A number in words, and how many tokens it takes.
+#[derive(Clone, Copy)]
+pub(super) struct Words {
+    pub value: Decimal,
+    pub form: Form,
+    pub language: &'static str,
+    pub is_lookalike: bool,
+    pub tokens: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -38,53 +52,64 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub fn new(tokens: &'a Tokens<'a>) -> Self {
         Self { tokens, at: 0, only: None }
     }
 
+    #[inline]
     pub fn setting(self) -> &'a Setting {
         &self.tokens.setting
     }
 
     /// The language of the source's locale.
+    #[inline]
     pub fn language(self) -> Option<&'a str> {
         self.tokens.language
     }
 
+    #[inline]
     pub fn only_in(self, language: Option<&'static str>) -> Self {
         Self { only: language, ..self }
     }
 
+    #[inline]
     pub fn next(self) -> Self {
         Self { at: self.at.wrapping_add(1), ..self }
     }
 
+    #[inline]
     pub fn previous(self) -> Self {
         Self { at: self.at.wrapping_sub(1), ..self }
     }
 
     /// How many tokens on `later` is.
+    #[inline]
     pub fn distance_to(self, later: Self) -> usize {
         later.at.saturating_sub(self.at)
     }
 
     /// This token and those after it in its line.
+    #[inline]
     pub fn rest_of_line(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |at| Some(at.next()))
             .take_while(|at| at.gap() != Gap::Break)
     }
 
     /// The tokens before this one in its line, from the nearest.
+    #[inline]
     pub fn line_before(self) -> impl Iterator<Item = Self> {
         let earlier = |at: &Self| (at.gap() != Gap::Break).then(|| at.previous());
         std::iter::successors(earlier(&self), earlier)
     }
 
+    #[inline]
     pub fn kind(self) -> Option<Kind> {
         self.token().map(|token| token.kind)
     }
 
     /// The gap before this token. The text begins and ends with a break.
+    #[inline]
     pub fn gap(self) -> Gap {
         self.token().map_or(Gap::Break, |token| token.gap)
     }
@@ -96,25 +121,30 @@ impl<'a> Cursor<'a> {
     }
 
     /// This token follows the one before it with no space.
+    #[inline]
     pub fn touches(self) -> bool {
         self.gap() <= Gap::None
     }
 
     /// This place, if its gap is no wider than `widest`.
+    #[inline]
     pub fn within(self, widest: Gap) -> Option<Self> {
         (self.gap() <= widest).then_some(self)
     }
 
+    #[inline]
     pub fn touching(self) -> Option<Self> {
         self.within(Gap::None)
     }
 
     /// This place, if at most one space is before it.
+    #[inline]
     pub fn near(self) -> Option<Self> {
         self.within(Gap::Space)
     }
 
     /// The bytes from this token up to `end`.
+    #[inline]
     pub fn span_to(self, end: Self) -> Range<usize> {
         let start = self.token().map_or(0, |token| token.span.start);
         start..end.previous().token().map_or(start, |token| token.span.end).max(start)
@@ -124,68 +154,88 @@ impl<'a> Cursor<'a> {
         self.token().and_then(|_| self.tokens.source.get(self.span_to(end))).unwrap_or_default()
     }
 
+    #[inline]
     pub fn text(self) -> &'a str {
-        self.text_to(self.next())
+        self.token()
+            .and_then(|token| self.tokens.source.get(token.span.clone()))
+            .unwrap_or_default()
     }
 
+    #[inline]
     pub fn is_capitalised(self) -> bool {
         self.text().starts_with(char::is_uppercase)
     }
 
+    #[inline]
     pub fn digits(self) -> Option<Digits> {
         if let Kind::Digits(digits) = self.kind()? { Some(digits) } else { None }
     }
 
+    #[inline]
     pub fn is_digits(self) -> bool {
         self.digits().is_some()
     }
 
     /// The value of one or two digits.
+    #[inline]
     pub fn small(self) -> Option<u8> {
         self.digits().filter(|digits| digits.count <= 2)?.value.try_into().ok()
     }
 
     /// The value of exactly two digits.
+    #[inline]
     pub fn pair(self) -> Option<u8> {
         self.digits().filter(|digits| digits.count == 2)?.value.try_into().ok()
     }
 
+    #[inline]
     pub fn mark(self) -> Option<char> {
         if let Kind::Mark(mark) = self.kind()? { Some(mark) } else { None }
     }
 
+    #[inline]
     pub fn is_mark(self, marks: &str) -> bool {
-        self.mark().is_some_and(|mark| marks.contains(mark))
+        self.mark().is_some_and(|mark| match u8::try_from(mark) {
+            Ok(byte @ ..0x80) => marks.bytes().any(|own| own == byte),
+            _ => marks.contains(mark),
+        })
     }
 
+    #[inline]
     pub fn is_dash(self) -> bool {
         self.mark().is_some_and(is_dash)
     }
 
     /// The place after one of `marks`, which must touch the token before it.
+    #[inline]
     pub fn past(self, marks: &str) -> Option<Self> {
         (self.touches() && self.is_mark(marks)).then(|| self.next())
     }
 
     /// Goes past one of `marks`, if it is there.
+    #[inline]
     pub fn skip(self, marks: &str) -> Self {
         self.past(marks).unwrap_or(self)
     }
 
     /// One of `marks` stands here with digits after it, and no space on either side.
+    #[inline]
     pub fn continues_with(self, marks: &str) -> bool {
         self.past(marks).is_some_and(|after| after.touches() && after.is_digits())
     }
 
+    #[inline]
     pub fn is_word(self) -> bool {
         matches!(self.kind(), Some(Kind::Word(_)))
     }
 
     /// A word follows that a number before it may count: "pages", and not "please".
+    #[inline]
     pub fn is_noun(self) -> bool {
         self.is_word() && self.gap() <= Gap::Space && !self.is(Role::Function)
     }
 
+    #[inline]
     pub fn known_word(self) -> Option<&'static Word> {
         if let Kind::Word(word) = self.kind()? { word } else { None }
     }
@@ -202,37 +252,52 @@ impl<'a> Cursor<'a> {
     }
 
     /// A lookalike is trusted in a source of its language, or among other words of it.
+    #[inline]
     pub fn trusts(self, sense: &Sense) -> bool {
         !sense.is_lookalike || self.only.is_some() || self.is_own(sense)
     }
 
+    #[inline]
     pub fn is_own(self, sense: &Sense) -> bool {
         self.language() == Some(sense.language)
     }
 
     /// The longest word or phrase with this role. Of equal ones, the source's language wins.
+    #[inline]
     pub fn word(self, role: Role) -> Option<(&'static Sense, Self)> {
         self.known_word().filter(|word| word.may_be(role))?;
+        self.best_sense(role)
+    }
+
+    fn best_sense(self, role: Role) -> Option<(&'static Sense, Self)> {
         let senses = self.senses(role).filter(|(sense, _)| self.trusts(sense));
         senses.min_by_key(|(sense, end)| (usize::MAX - end.at, !self.is_own(sense)))
     }
 
+    #[inline]
     pub fn value(self, role: Role) -> Option<(i16, Self)> {
         self.word(role).map(|(sense, end)| (sense.value, end))
     }
 
     /// The place after a word with this role.
+    #[inline]
     pub fn after(self, role: Role) -> Option<Self> {
         self.word(role).map(|(_, end)| end)
     }
 
+    #[inline]
     pub fn is(self, role: Role) -> bool {
         self.word(role).is_some()
     }
 
     /// The longest word or phrase with this role that ends here, in the same line, and its start.
+    #[inline]
     pub fn behind(self, role: Role) -> Option<(&'static Sense, Self)> {
-        self.within(Gap::Wide)?.previous().known_word()?;
+        self.within(Gap::Wide)?.previous().known_word().filter(|word| word.may_end(role))?;
+        self.phrase_behind(role)
+    }
+
+    fn phrase_behind(self, role: Role) -> Option<(&'static Sense, Self)> {
         let starts = self.line_before().take(LONGEST_PHRASE);
         let ending_here = |start: Self| {
             let mut senses = start.senses(role);
@@ -242,8 +307,18 @@ impl<'a> Cursor<'a> {
         starts.filter_map(ending_here).last()
     }
 
+    #[inline]
     pub fn follows(self, role: Role) -> bool {
         self.behind(role).is_some()
+    }
+
+    /// What `read` gives for this place. It runs only if that is not remembered.
+    pub fn number_words(self, read: impl FnOnce() -> Option<Words>) -> Option<Words> {
+        let slot = self.tokens.recent.get(self.at % self.tokens.recent.len())?;
+        let words =
+            slot.get().filter(|&(at, _)| at == self.at).map_or_else(read, |(_, words)| words);
+        slot.set(Some((self.at, words)));
+        words
     }
 
     fn phrase(self, sense: &Sense) -> Option<Self> {
@@ -253,6 +328,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    #[inline]
     fn token(self) -> Option<&'a Token> {
         self.tokens.list.get(self.at)
     }

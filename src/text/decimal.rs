@@ -6,6 +6,7 @@ use std::fmt;
 /// `Display` writes it with a point and no grouping. A precision is the least number of places
 /// to show, so nothing is ever rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(8))]
 pub struct Decimal {
     /// The value is `digits` times ten to the minus `places`, without trailing zeros.
     digits: i128,
@@ -18,8 +19,16 @@ impl Decimal {
         if digits == 0 {
             places = 0;
         }
-        while places != 0 && digits % 10 == 0 {
-            (digits, places) = (digits / 10, places - 1);
+        while places != 0 {
+            // Dividing 128 bits is slow.
+            let (tens, last) = i64::try_from(digits).map_or_else(
+                |_| (digits / 10, digits % 10),
+                |small| ((small / 10).into(), (small % 10).into()),
+            );
+            if last != 0 {
+                break;
+            }
+            (digits, places) = (tens, places - 1);
         }
         Self { digits, places }
     }
@@ -31,11 +40,26 @@ impl Decimal {
 
     /// Near enough to sort by.
     pub(crate) fn to_f64(self) -> f64 {
-        self.digits as f64 / 10_f64.powi(self.places.try_into().unwrap_or(i32::MAX))
+        let digits =
+            i64::try_from(self.digits).map_or_else(|_| self.digits as f64, |small| small as f64);
+        digits
+            / 10_u64
+                .checked_pow(self.places)
+                .map_or_else(|| 10_f64.powf(self.places.into()), |power| power as f64)
     }
 
     pub(crate) fn integer(value: impl Into<i128>) -> Self {
         Self { digits: value.into(), places: 0 }
+    }
+
+    /// The shortest decimal that reads back as this double.
+    pub(crate) fn of_f64(value: f64) -> Option<Self> {
+        // No two decimals of up to 15 digits share a double, so one that fits is the shortest.
+        let cents = (value * 100.0).round();
+        if cents.abs() < 1e15 && cents / 100.0 == value {
+            return Some(Self::new((cents as i64).into(), 2));
+        }
+        Self::parse(&value.to_string())
     }
 
     /// Reads digits with an optional sign and decimal point. `None` if there are too many.
@@ -65,7 +89,7 @@ impl Decimal {
 
     /// `None` if the two are too far apart in size to subtract.
     pub(crate) fn compare(self, other: Self) -> Option<Ordering> {
-        Some(self.plus(other.times(-1)?)?.digits.cmp(&0))
+        Some({ self.plus(other.times(-1)?)?.digits }.cmp(&0))
     }
 }
 

@@ -1,5 +1,7 @@
 //! A number in digits, with its grouping and its decimal mark: `1.250,00`, `3,40,000`, `1 250`.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::currency;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
@@ -88,8 +90,8 @@ fn is_bare_mark(at: Cursor) -> bool {
                 && !before.previous().is_digits())
 }
 
-fn groups(start: Cursor<'_>, first: Digits) -> (Vec<Group>, Cursor<'_>) {
-    let (mut groups, mut end) = (vec![('\0', first)], start.next());
+fn groups(start: Cursor<'_>, first: Digits) -> (SmallVec<[Group; 4]>, Cursor<'_>) {
+    let (mut groups, mut end): (SmallVec<_>, _) = (smallvec![('\0', first)], start.next());
     let may_group = first.count <= 3 && is_unpadded(first);
     while groups.len() <= MOST_GROUPS {
         let is_spaced = matches!(end.gap(), Gap::Space | Gap::FixedSpace);

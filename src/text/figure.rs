@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::decimal::Decimal;
 
 /// A number, date, time or currency that stands in a source.
@@ -36,7 +38,7 @@ pub(crate) type Currencies = &'static [&'static str];
 
 #[derive(Clone, Default)]
 pub(crate) struct Number {
-    pub readings: Vec<Decimal>,
+    pub readings: SmallVec<[Decimal; 1]>,
     pub unit: Unit,
     pub currency: Currencies,
     /// How many digits follow its last comma or point: 2 in `12.99`, 3 in `1,200`.
@@ -167,7 +169,7 @@ impl fmt::Debug for Figure {
 
 impl Number {
     pub fn of(value: Decimal) -> Self {
-        Self { readings: vec![value], ..Self::default() }
+        Self { readings: smallvec![value], ..Self::default() }
     }
 
     /// It is written as money is, with a currency or with separators.

@@ -80,8 +80,13 @@ impl Index {
         let window = boundary(block.start.saturating_sub(MARGIN))..boundary(block.end + MARGIN);
         let language = self.setting.locale.as_ref().map(Locale::language);
         let list = lexer::tokens(source, window.clone());
-        let mut figures =
-            scan::figures(Cursor::new(&Tokens { source, list, setting: self.setting, language }));
+        let mut figures = scan::figures(Cursor::new(&Tokens {
+            source,
+            list,
+            setting: self.setting,
+            language,
+            recent: Default::default(),
+        }));
         figures.retain(|figure| block.contains(&figure.span.start));
         figures.sort_by_key(|figure| figure.span.start);
         // What follows so long a figure may lie outside the window.

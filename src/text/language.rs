@@ -200,3 +200,14 @@ pub(super) enum Role {
     /// "ten *minutes* past 7".
     Minutes,
 }
+
+/// What kind of word a number is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Cardinal,
+    Ordinal,
+    /// "eine" on its own.
+    Article,
+    /// "a single".
+    Single,
+}

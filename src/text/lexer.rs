@@ -60,6 +60,12 @@ pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(rest.len() / 4);
     let (mut gap, mut buffer) = (Gap::Break, String::new());
     while let Some(first) = rest.chars().next() {
+        if first == ' ' {
+            let after = rest.trim_start_matches(' ');
+            let is_wide = gap != Gap::None || rest.len() - after.len() > 1;
+            (gap, rest) = (gap.max(if is_wide { Gap::Wide } else { Gap::Space }), after);
+            continue;
+        }
         let start = window.end - rest.len();
         let alone = rest.get(first.len_utf8()..).unwrap_or_default();
         let (first, alone) = markup::entity(rest).unwrap_or((first, alone));
@@ -139,6 +145,9 @@ fn narrow(c: char) -> char {
 
 /// A digit's value, and the zero of its script.
 fn digit(c: char) -> Option<(u32, char)> {
+    if c.is_ascii() {
+        return Some((c.to_digit(10)?, '0'));
+    }
     ZEROS.into_iter().find_map(|zero| {
         let value = u32::from(c).checked_sub(zero.into()).filter(|&value| value < 10)?;
         Some((value, narrow(zero)))
@@ -146,6 +155,12 @@ fn digit(c: char) -> Option<(u32, char)> {
 }
 
 fn digits(text: &str) -> (Kind, &str) {
+    let (run, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    if let (Ok(value), Ok(count), true) =
+        (run.parse(), run.len().try_into(), after.bytes().next().is_none_or(|next| next.is_ascii()))
+    {
+        return (Kind::Digits(Digits { value, count }), after);
+    }
     let after = text.trim_start_matches(|c| digit(c).is_some() || is_invisible(c));
     let run = text.get(..text.len() - after.len()).unwrap_or_default();
     let script = run.chars().next().and_then(digit).map(|(_, zero)| zero);

@@ -52,6 +52,8 @@ pub(super) struct Word {
     pub id: usize,
     /// One bit for each role among its senses.
     roles: u128,
+    /// The same for the words and phrases that end with it.
+    ending_roles: u128,
     pub senses: Vec<Sense>,
 }
 
@@ -72,6 +74,10 @@ pub(super) struct Sense {
 impl Word {
     pub fn may_be(&self, role: Role) -> bool {
         self.roles >> role as u8 & 1 == 1
+    }
+
+    pub fn may_end(&self, role: Role) -> bool {
+        self.ending_roles >> role as u8 & 1 == 1
     }
 
     fn is_part_in(&self, language: &str) -> bool {
@@ -180,6 +186,8 @@ impl Lexicon {
         {
             self.compound_starts.extend(first.as_bytes().get(..3).map(Vec::from));
         }
+        self.word(phrase.rsplit('_').next().unwrap_or(phrase)).ending_roles |=
+            1 << sense.role as u8;
         let word = self.word(first);
         word.roles |= 1 << sense.role as u8;
         word.senses.push(sense);
@@ -187,7 +195,12 @@ impl Lexicon {
 
     fn word(&mut self, text: &str) -> &mut Word {
         let id = self.words.len();
-        self.words.entry(text.into()).or_insert(Word { id, roles: 0, senses: Vec::new() })
+        self.words.entry(text.into()).or_insert(Word {
+            id,
+            roles: 0,
+            ending_roles: 0,
+            senses: Vec::new(),
+        })
     }
 }
 

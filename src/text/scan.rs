@@ -86,6 +86,11 @@ fn ends_negation(at: Cursor, words: u8) -> bool {
 
 /// Tries each kind of figure. A rule that is unsure of its tokens leaves them to the next.
 fn read<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
+    if is_bare_number(at) {
+        let (figure, end) = number::read(at)?;
+        figures.extend(figure);
+        return Some(end);
+    }
     if let Some(end) = date::read(at, figures) {
         return Some(end);
     }
@@ -106,6 +111,18 @@ fn read<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
         figures.push(figure);
     }
     Some(end)
+}
+
+/// `12` or `12.50` with nothing around it that a date or a time could be made of. Tables are full of these.
+fn is_bare_number(at: Cursor) -> bool {
+    let end = if at.next().continues_with(".,") { at.next().next().next() } else { at.next() };
+    let is_open =
+        |neighbour: Cursor| neighbour.known_word().is_none() && neighbour.mark().is_none();
+    at.digits().is_some_and(|digits| digits.count != 8)
+        && !at.touches()
+        && (end.gap() > Gap::Space || end.is_word() && !end.touches())
+        && is_open(at.previous())
+        && is_open(end)
 }
 
 /// A currency that no number before it has taken. Capitals such as `ALL` and `TOP` are codes

@@ -21,12 +21,13 @@ impl<T: Decodable> Contract for Holder<T> {
 }
 
 macro_rules! labels {
-    ($($name:ident $words:tt not $not:tt;)*) => {$(
+    ($($name:ident $words:tt not $not:tt $(several $several:literal)?;)*) => {$(
         #[derive(Debug)]
         pub struct $name;
         impl Label for $name {
             const WORDS: &[&str] = &$words;
             const NOT: &[&str] = &$not;
+            $(const SEVERAL: bool = $several;)?
         }
     )*};
 }
@@ -41,9 +42,10 @@ labels! {
     Issued ["invoice date", "date", "Rechnungsdatum"] not ["due date", "delivery date"];
     Number ["invoice", "invoice no.", "invoice #", "Rechnungs-Nr.", "facture n°"] not [];
     Customer ["customer", "bill to"] not [];
-    Quantity ["qty", "quantity", "Menge"] not [];
-    Price ["price", "unit price", "Preis"] not [];
-    Amount ["amount", "Betrag"] not [];
+    Quantity ["qty", "quantity", "Menge"] not [] several true;
+    Price ["price", "unit price", "Preis"] not [] several true;
+    Amount ["amount", "Betrag"] not [] several true;
+    RowTax ["VAT", "tax"] not [] several true;
 }
 
 pub fn check<T: Decodable>(sources: Sources, value: Value) -> Checked<Holder<T>> {

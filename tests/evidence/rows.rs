@@ -162,7 +162,7 @@ fn a_line_is_not_shared_by_two_rows() {
 #[test]
 fn a_null_omits_only_what_its_own_row_states() {
     #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-    struct Taxed(Found<String>, Found<Option<Labelled<f64, Tax>>>);
+    struct Taxed(Found<String>, Found<Option<Labelled<f64, RowTax>>>);
     let text = "| Item | Tax |\n| Tea | 0.20 |\n| Book | |";
     judge::<Vec<Row<Taxed>>>(json!([[
         text,

@@ -100,7 +100,8 @@ pub(super) fn find(documents: &[Document], table: &Table, sought: Sought) -> Out
     let is_sure = |entry: &&Entry<()>| {
         sought.is(entry.figure) && !entry.figure.is_linked() && !is_stray_code(entry.figure)
     };
-    let places: Vec<_> = table.matches(sought).filter(is_sure).map(|entry| entry.place).collect();
+    let places: smallvec::SmallVec<_> =
+        table.matches(sought).filter(is_sure).map(|entry| entry.place).collect();
     let objection = places.is_empty().then(|| {
         let unclear = table
             .matches(sought)

@@ -277,7 +277,7 @@ impl<'a> LabelledTexts<'a> {
                 stating(FlagCode::OneOfSeveral, "also ", own.flatten())
             }
         };
-        Outcome { places, objection, may_wrap: false }
+        Outcome { places: places.into(), objection, may_wrap: false }
     }
 }
 

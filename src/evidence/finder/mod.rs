@@ -116,15 +116,13 @@ impl<'a> Finder<'a> {
 
     fn judge(&mut self, query: &Query, is_in_row: bool, mut text: Outcome) -> Outcome {
         let documents = &self.documents;
-        // The other rows of a table have values under the same heading.
-        let label =
-            query.label.map(|label| LabelWords { several: label.several || is_in_row, ..label });
+
         // A null in a row is given every place under its label, for its row to choose from.
         let for_row = |outcome: Outcome, places: &[Place]| match query.is_null && is_in_row {
-            true => Outcome { places: places.to_vec(), ..outcome },
+            true => Outcome { places: places.into(), ..outcome },
             false => outcome,
         };
-        match (&query.target, label) {
+        match (&query.target, query.label) {
             (_, None) if query.is_null => Outcome::default(),
             (Target::Figure(sought) | Target::Count(sought), None) => {
                 let table = self

@@ -1,5 +1,7 @@
 //! What a search says of one value.
 
+use smallvec::SmallVec;
+
 use super::document::Place;
 use crate::evidence::FlagCode;
 use crate::printable::printable;
@@ -12,7 +14,7 @@ const LONGEST: usize = 60;
 #[derive(Clone, Default)]
 pub(in crate::evidence) struct Outcome {
     /// Where the value surely stands, in order.
-    pub places: Vec<Place>,
+    pub places: SmallVec<[Place; 1]>,
     pub objection: Option<Objection>,
     /// It is a text that stands nowhere in one piece. In a row, it may still run down a column.
     pub may_wrap: bool,

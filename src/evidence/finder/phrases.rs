@@ -12,7 +12,13 @@ pub(super) fn find(text: &str, phrases: &[&str]) -> Vec<Range<usize>> {
     let phrases: Vec<_> = phrases.iter().map(|phrase| phrase.trim().to_lowercase()).collect();
     let firsts: Vec<_> = phrases.iter().filter_map(|phrase| phrase.chars().next()).collect();
     let (mut found, mut previous) = (Vec::<Range<usize>>::new(), None);
+    let is_first: [bool; 128] =
+        std::array::from_fn(|byte| firsts.contains(&lower(char::from(byte as u8))));
     for (start, c) in text.char_indices() {
+        if is_first.get(c as usize) == Some(&false) {
+            previous = Some(c);
+            continue;
+        }
         let may_start = !joins(previous, Some(c)) && firsts.contains(&lower(c));
         if may_start && found.last().is_none_or(|last| last.end <= start) {
             let rest = text.get(start..).unwrap_or_default();

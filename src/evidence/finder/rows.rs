@@ -6,6 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::document::{Document, Place};
 use super::outcome::{Objection, Outcome};
 use super::shapes::{self, Candidate, Layout, REACH};
@@ -37,7 +39,7 @@ struct Assignment<'d, 'a> {
 }
 
 /// For each member, where it stands near one place of another member.
-type Fit = Vec<Option<Place>>;
+type Fit = SmallVec<[Option<Place>; 6]>;
 
 /// Fills in each member's place, or its objection.
 pub(super) fn assign(documents: &[Document], rows: &mut [Vec<Member>]) {
@@ -245,8 +247,8 @@ fn fit(
     span: &Range<usize>,
     is_open: &dyn Fn(Place) -> bool,
 ) -> Fit {
-    let mut fit: Fit = vec![None; row.len()];
-    let mut order: Vec<_> = row.iter().enumerate().collect();
+    let mut fit: Fit = smallvec![None; row.len()];
+    let mut order: SmallVec<[_; 6]> = row.iter().enumerate().collect();
     order.sort_by_key(|&(index, member)| (member.target.sought().is_some(), index != anchor));
     for (index, member) in order {
         let places = &member.outcome.places;
@@ -268,7 +270,7 @@ fn fit(
         let unused = open
             .clone()
             .filter(|place| !fit.iter().flatten().any(|other| other.overlaps(**place)))
-            .min_by_key(distance);
+            .reduce(|a, b| std::cmp::min_by_key(a, b, distance));
         // A line with one amount gives it as the unit price and as the total.
         let shared = || {
             open.clone().find(|&&place| {
