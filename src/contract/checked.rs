@@ -88,7 +88,9 @@ impl Trail {
         audit.entered = self.entered.iter().map(|value| value.path.redacted()).collect();
         audit.duplicate_keys_checked = self.duplicate_keys_checked;
         audit.response_sha256 = self.response_sha256;
-        audit.source_sha256 = Some(request.sources().sha256());
+        audit.source_sha256 = Some(request.sources())
+            .filter(|sources| !sources.are_too_large())
+            .map(|sources| sources.sha256());
         audit
     }
 }

@@ -28,7 +28,7 @@ struct Note {
     query: Query,
     row: Option<usize>,
     /// Its JSON, if it was noted as it was read.
-    json: Option<Value>,
+    json: Option<Box<Value>>,
 }
 
 /// How many found values this thread has read and written. Only differences mean anything.
@@ -117,12 +117,12 @@ fn keep(describe: impl FnOnce() -> (Query, Option<Value>)) -> Option<usize> {
     let (query, json) = NOTES.with_borrow(Option::is_some).then(describe)?;
     NOTES.with_borrow_mut(|notes| {
         let notes = notes.as_mut()?;
-        notes.push(Note { query, row: ROW.get(), json });
+        notes.push(Note { query, row: ROW.get(), json: json.map(Box::new) });
         Some(notes.len() - 1)
     })
 }
 
-fn notes_during<R>(run: impl FnOnce() -> R) -> (R, Vec<Note>) {
+fn notes_during<R>(expected: usize, run: impl FnOnce() -> R) -> (R, Vec<Note>) {
     /// Ends the collecting even if a contract's own code panics.
     struct Restore(Option<Vec<Note>>);
     impl Drop for Restore {
@@ -130,7 +130,7 @@ fn notes_during<R>(run: impl FnOnce() -> R) -> (R, Vec<Note>) {
             NOTES.set(self.0.take());
         }
     }
-    let _restore = Restore(NOTES.replace(Some(Vec::new())));
+    let _restore = Restore(NOTES.replace(Some(Vec::with_capacity(expected))));
     (run(), NOTES.take().unwrap_or_default())
 }
 
@@ -145,15 +145,18 @@ pub(crate) fn collect<T: Serialize + DeserializeOwned>(
         return Vec::new();
     }
     let read = Count::now().read.wrapping_sub(before.read);
-    let (marks, notes) = notes_during(|| decode::marks(proposal, tree));
+    let (marks, notes) =
+        notes_during(read.min(tree.text().len()), || decode::marks(proposal, tree));
+    let count = notes.len();
     let mut notes: Vec<_> = notes.into_iter().map(Some).collect();
     let marked = marks
         .into_iter()
         .flatten()
         .filter_map(|mark| Some((mark.node, notes.get_mut(mark.ticket)?.take()?)));
-    let mut placed: Vec<_> = marked.collect();
+    let mut placed = Vec::with_capacity(count);
+    placed.extend(marked);
     if placed.len() != read {
-        let unmarked = unmarked(notes_during(|| decode::read_again::<T>(tree)).1, &placed, tree);
+        let unmarked = unmarked(notes_during(0, || decode::read_again::<T>(tree)).1, &placed, tree);
         placed.extend(unmarked);
     }
     placed.sort_by_key(|&(node, _)| node);

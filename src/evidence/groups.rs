@@ -74,7 +74,14 @@ fn splits_groups(text: &str, at: usize, is_grouped: bool) -> bool {
         };
         successors(neighbour(text, at, is_left), next).take(MOST_GROUPS).collect::<Vec<_>>()
     };
-    if neighbour(text, at, false).is_none() || neighbour(text, at, true).is_none() {
+    // Only an IBAN goes on past a wide gap, and its groups have four characters.
+    let may_join = gap_at(text, at).is_some_and(|gap| {
+        let (before, space, _) = split(text, gap);
+        let last =
+            before.get(before.len() - word_length(before.chars().rev())..).unwrap_or_default();
+        is_narrow(space) || last.chars().filter(|&c| !is_invisible(c)).count() == 4
+    });
+    if !may_join || neighbour(text, at, false).is_none() || neighbour(text, at, true).is_none() {
         return false;
     }
     let left = outward(true);

@@ -105,6 +105,10 @@ pub(crate) fn examine(
             Sources::REPEATED_ID,
         )]);
     }
+    if sources.are_too_large() {
+        let message = "expected the application to give at most 128 MiB of sources";
+        return Err(vec![Finding::new(Pointer::default(), code::TOO_LARGE, message)]);
+    }
     let places = locate_all(&claims.quotes, sources, fold);
     let mut findings = faults(&claims, &places, sources);
     if !findings.is_empty() {

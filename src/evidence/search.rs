@@ -63,12 +63,17 @@ impl Matches {
 
 /// Searches for each distinct text once, and lets equal texts share the result.
 pub(super) fn once_each<R>(texts: &[&str], search: impl FnOnce(&[&str]) -> Vec<R>) -> Vec<Rc<R>> {
-    let mut distinct = texts.to_vec();
-    distinct.sort_unstable();
-    distinct.dedup();
+    let mut sorted: Vec<_> = texts.iter().copied().zip(0..).collect();
+    sorted.sort_unstable_by_key(|&(text, _)| text);
+    let (mut distinct, mut numbers) = (Vec::with_capacity(texts.len()), vec![0; texts.len()]);
+    for (text, at) in sorted {
+        if distinct.last() != Some(&text) {
+            distinct.push(text);
+        }
+        numbers.get_mut::<usize>(at).into_iter().for_each(|number| *number = distinct.len() - 1);
+    }
     let results: Vec<_> = search(&distinct).into_iter().map(Rc::new).collect();
-    let result = |text| results.get(distinct.binary_search(text).ok()?).cloned();
-    texts.iter().filter_map(result).collect()
+    numbers.into_iter().filter_map(|number| results.get(number).cloned()).collect()
 }
 
 /// The matches of each needle, byte for byte.

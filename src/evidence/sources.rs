@@ -76,10 +76,15 @@ struct Shared {
     /// Boxed, since the map allocates room for eleven at a time.
     by_id: BTreeMap<String, Box<Source>>,
     has_repeated_id: bool,
+    bytes: usize,
     sha256: OnceLock<Digest>,
 }
 
 impl Sources {
+    /// The most text that the sources of one request may hold together: 128 MiB. Past it, every
+    /// response is refused as `source: too_large`, and no text is searched.
+    pub const MAX_BYTES: usize = 128 << 20;
+
     pub(crate) const REPEATED_ID: &str =
         "expected the application to give each source an id of its own";
 
@@ -113,6 +118,7 @@ impl Sources {
         match shared.by_id.entry(id.into()) {
             Entry::Occupied(first) => shared.has_repeated_id |= **first.get() != source,
             Entry::Vacant(slot) => {
+                shared.bytes = shared.bytes.saturating_add(source.text.len());
                 slot.insert(Box::new(source));
             }
         }
@@ -138,6 +144,10 @@ impl Sources {
     /// The fingerprint: the SHA-256 of the id-to-text map as compact JSON with sorted keys.
     pub fn sha256(&self) -> Digest {
         *self.0.sha256.get_or_init(|| Digest::of_json(&Texts(self)))
+    }
+
+    pub(crate) fn are_too_large(&self) -> bool {
+        self.0.bytes > Self::MAX_BYTES
     }
 
     pub(crate) fn has_repeated_id(&self) -> bool {

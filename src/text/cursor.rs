@@ -83,6 +83,10 @@ impl<'a> Cursor<'a> {
         Self { at: self.at.wrapping_sub(1), ..self }
     }
 
+    pub fn tokens_left(self) -> usize {
+        self.tokens.list.len().saturating_sub(self.at)
+    }
+
     /// How many tokens on `later` is.
     #[inline]
     pub fn distance_to(self, later: Self) -> usize {

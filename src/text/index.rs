@@ -89,6 +89,7 @@ impl Index {
         }));
         figures.retain(|figure| block.contains(&figure.span.start));
         figures.sort_by_key(|figure| figure.span.start);
+        figures.shrink_to_fit();
         // What follows so long a figure may lie outside the window.
         for figure in figures.iter_mut().filter(|figure| figure.span.len() > MARGIN - 64) {
             figure.doubt = Some(Doubt::Neighbour);

@@ -16,7 +16,7 @@ const LONGEST_JOINER: usize = 7;
 
 /// The figures from `at` on, in the order of their tokens.
 pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
-    let (mut figures, mut found) = (Vec::new(), Vec::new());
+    let (mut figures, mut found) = (Vec::with_capacity(at.tokens_left() / 4), Vec::new());
     // The words that a negation may still pass over.
     let mut negation = None::<u8>;
     // The last number or date, with its first token and its end.

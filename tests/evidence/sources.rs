@@ -61,3 +61,14 @@ fn one_id_cannot_have_two_locales_or_dates() {
 fn debug_shows_no_text() {
     assert_eq!(format!("{:?}", Source::user("secret")), "Source { origin: User, .. }");
 }
+
+#[test]
+fn sources_past_their_limit_are_refused_unread() {
+    let half = || "8".repeat(anteroom::Sources::MAX_BYTES / 2 + 1);
+    let sources = anteroom::Sources::new().user("s", half()).user("t", half());
+    let response = r#"{"value": 8, "source_id": "s", "quote": "8"}"#;
+    let rejection =
+        anteroom::Request::<super::One<u8>>::new((), sources).check(response).unwrap_err();
+    assert!(rejection.to_string().starts_with("source: too_large"));
+    assert_eq!(rejection.audit().source_sha256, None);
+}

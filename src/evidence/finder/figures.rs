@@ -12,6 +12,8 @@ const MOST_PARTIAL: usize = 64;
 /// Figures of one kind, sorted by value and then by place. A figure is in it once for each reading.
 pub(super) struct Table<'a, T = ()> {
     entries: Vec<Entry<'a, T>>,
+    /// The entries' keys alone, which a search passes through faster.
+    keys: Vec<f64>,
     /// "15 January" without a year.
     partial: Vec<Entry<'a, T>>,
 }
@@ -48,14 +50,15 @@ impl<'a, T: Clone> Table<'a, T> {
                 partial.push(entry(0.0));
             }
         }
-        entries.sort_by(|a, b| a.key.total_cmp(&b.key));
-        Self { entries, partial }
+        entries.sort_unstable_by(|a, b| a.key.total_cmp(&b.key).then(a.place.cmp(&b.place)));
+        Self { keys: entries.iter().map(|entry| entry.key).collect(), entries, partial }
     }
 
     /// The figures that may be this value.
     pub fn matches(&self, sought: Sought) -> impl Iterator<Item = &Entry<'a, T>> {
         let (_, rest) = self.split(sought);
-        let equal = rest.iter().take_while(move |entry| entry.key == key(sought));
+        let key = key(sought);
+        let equal = rest.iter().take_while(move |entry| entry.key == key);
         equal.chain(&self.partial).filter(move |entry| sought.may_be(entry.figure))
     }
 
@@ -70,7 +73,8 @@ impl<'a, T: Clone> Table<'a, T> {
     }
 
     fn split(&self, sought: Sought) -> (&[Entry<'a, T>], &[Entry<'a, T>]) {
-        self.entries.split_at(self.entries.partition_point(|entry| entry.key < key(sought)))
+        let key = key(sought);
+        self.entries.split_at(self.keys.partition_point(|&other| other < key))
     }
 }
 

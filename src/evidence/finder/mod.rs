@@ -22,7 +22,7 @@ mod wrapping;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use self::bond::Kind;
 pub(super) use self::document::{Document, Place};
@@ -71,8 +71,8 @@ impl<'a> Finder<'a> {
 
     /// An outcome for each value. One in a row has at most one place.
     pub fn find(&mut self, wanted: &[Wanted]) -> Vec<Rc<Outcome>> {
-        let mut numbers = HashMap::default();
-        let mut distinct = Vec::new();
+        let mut numbers = HashMap::with_capacity(wanted.len());
+        let mut distinct = Vec::with_capacity(wanted.len());
         let numbered: Vec<usize> = (wanted.iter().map(|&(query, row)| {
             let key = (query, query.label.is_some() && row.is_some());
             *numbers.entry(key).or_insert_with(|| {
@@ -169,6 +169,9 @@ impl<'a> Finder<'a> {
 
     /// A null in a row omits only what stands under its label in the lines of that row.
     fn narrow_nulls(&self, wanted: &[Wanted], outcomes: &mut [Rc<Outcome>]) {
+        if !wanted.iter().any(|(query, row)| query.is_null && row.is_some()) {
+            return;
+        }
         let mut extents = HashMap::<usize, Place>::default();
         for (&(query, row), outcome) in wanted.iter().zip(&*outcomes) {
             if let (Some(row), Some(&place), false) = (row, outcome.places.first(), query.is_null) {

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::document::{Document, has_long_word, has_name, words};
 use crate::text::{Unit, Value, is_conjunction};
 
@@ -14,8 +16,8 @@ const SEPARATORS: [&str; 5] = ["</tr>", "}", "; ", ". ", ", "];
 
 /// Where the values of a proposed row stand.
 pub(super) struct Candidate {
-    pub texts: Vec<Range<usize>>,
-    pub figures: Vec<Range<usize>>,
+    pub texts: SmallVec<[Range<usize>; 4]>,
+    pub figures: SmallVec<[Range<usize>; 4]>,
 }
 
 /// A document, with what is known of how its rows are laid out.
@@ -59,13 +61,16 @@ pub(super) fn clause_of(document: &Document, bytes: Range<usize>) -> Range<usize
 }
 
 /// The parts of a line that may each be a row, as "Tea 2.50, cake 4.20" has two.
-fn clauses(document: &Document, line: Range<usize>) -> Vec<Range<usize>> {
-    let all: Vec<_> = amounts(document, line.clone()).collect();
+fn clauses(document: &Document, line: Range<usize>) -> SmallVec<[Range<usize>; 1]> {
+    let all: SmallVec<[_; 8]> = amounts(document, line.clone()).collect();
     // Each stretch with a name between two amounts, and how many amounts come before it.
     let gaps: Vec<_> = (all.iter().zip(all.iter().skip(1)).enumerate())
         .map(|(before, (a, b))| (before + 1, a.end, document.get(a.end..b.start)))
         .filter(|(.., gap)| has_name(gap))
         .collect();
+    if gaps.is_empty() {
+        return SmallVec::from_buf([line]);
+    }
     let cuts_at = |find: &dyn Fn(&str) -> Option<usize>| {
         let cuts = gaps.iter().filter_map(|&(_, start, gap)| Some(start + find(gap)?));
         Some(cuts.collect::<Vec<_>>()).filter(|cuts| !cuts.is_empty())
