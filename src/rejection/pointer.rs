@@ -91,6 +91,7 @@ impl Pointer {
         Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
+    #[cfg(any(feature = "page", feature = "testing"))]
     pub(crate) fn parent(&self) -> Self {
         Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
     }
