@@ -1,5 +1,7 @@
 //! The `anteroom` commands, for any contract.
 //!
+//! This module needs the feature `cli`.
+//!
 //! ```no_run
 //! # use anteroom::inquiry::Inquiry as MyContract;
 //! fn main() -> std::process::ExitCode {

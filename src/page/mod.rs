@@ -1,5 +1,7 @@
 //! A page that puts the proposed values beside their sources, with each value marked there.
 //!
+//! This module needs the feature `page`.
+//!
 //! It has no script and makes no request. Nothing on it approves anything: the form that takes a
 //! decision is the host application's.
 //!

@@ -1,5 +1,7 @@
 //! Tests for your own contract, from one valid example of it.
 //!
+//! This module needs the feature `testing`.
+//!
 //! ```
 //! use anteroom::testing::Kit;
 //! use anteroom::{Cited, Contract, Request, Sources, types::Int};
