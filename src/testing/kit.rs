@@ -19,7 +19,7 @@ use super::slots::{Slot, slots, with};
 use super::summary::{Gaps, Summary};
 use super::unwind::attempt;
 use super::values::{Values, values};
-use super::variants::{NEEDS_HINT, Variants};
+use super::variants::{NEEDS_HINT, Variants, outside_untagged_lists};
 use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Segment, Stage};
 use crate::schema::Outline;
@@ -133,7 +133,7 @@ impl<'a, C: Contract> Kit<'a, C> {
         while let Some(document) = documents.pop() {
             let slots = slots(&document, &outline);
             variants.learn(&slots);
-            for mut slot in slots {
+            for mut slot in outside_untagged_lists(slots, &outline, gaps) {
                 slot.is_required &= !(slot.has_default && C::LENIENCY.allows_omitted());
                 let tried: &mut usize = tries
                     .entry((

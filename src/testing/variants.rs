@@ -43,10 +43,7 @@ impl<'a, C: Contract> Variants<'a, C> {
             && slot.value.as_ref().is_some_and(Value::is_object)
             && objects.count() > 1
         {
-            gaps.note(
-                &path,
-                "near misses inside an untagged variant, since one may be another variant",
-            );
+            gaps.note(&path, UNTAGGED);
         }
         for &branch in outline.branches(slot.declared) {
             let shape = outline.shape(branch);
@@ -66,6 +63,27 @@ impl<'a, C: Contract> Variants<'a, C> {
         all
     }
 }
+
+/// The slots that are not inside a list variant of an untagged enum, where a fault may be reported
+/// as that of the enum.
+pub(super) fn outside_untagged_lists(
+    mut slots: Vec<Slot>,
+    outline: &Outline,
+    gaps: &mut Gaps,
+) -> Vec<Slot> {
+    let is_untagged_list = |slot: &&Slot| {
+        let variants = outline.shapes(slot.declared).filter(|shape| !matches!(shape, Shape::Null));
+        slot.value.as_ref().is_some_and(Value::is_array) && variants.count() > 1
+    };
+    let lists: Vec<_> =
+        slots.iter().filter(is_untagged_list).map(|slot| slot.path.clone()).collect();
+    lists.iter().for_each(|list| gaps.note(&list.exact(), UNTAGGED));
+    slots
+        .retain(|slot| lists.iter().all(|list| slot.path == *list || !slot.path.starts_with(list)));
+    slots
+}
+
+const UNTAGGED: &str = "near misses inside an untagged variant, since one may be another variant";
 
 pub(super) const NEEDS_HINT: &str =
     "other values, since the type refuses those made up; give a hint";
