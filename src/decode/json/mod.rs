@@ -4,4 +4,5 @@ pub(super) mod decimal;
 pub(super) mod parse;
 mod spelling;
 pub(super) mod syntax;
+mod tokens;
 pub(super) mod tree;

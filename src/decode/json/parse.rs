@@ -1,13 +1,11 @@
-//! Lets serde_json parse text into a [`Tree`], refusing repeated keys and deep nesting.
+//! Parses text into a [`Tree`], refusing repeated keys and deep nesting.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
-use super::syntax::{self, Halt};
-use super::tree::{NUMBER_TOKEN, Node, RESERVED_PREFIX, Tree};
+use super::syntax::{self, Flaw};
+use super::tokens::{self, Result, after_space};
+use super::tree::{Node, RESERVED_PREFIX, Tree};
 use crate::decode::limits::Limits;
 use crate::rejection::{Finding, Rejection, Stage};
 
@@ -18,39 +16,18 @@ const SMALL_OBJECT: usize = 32;
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
     let text = str::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
-    let mut builder = Builder {
-        text,
+    // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
+    // short text gets 1 KiB, which allocators hand out fastest.
+    let nodes = Vec::with_capacity(if text.len() < 768 { 64 } else { text.len() / 8 + 8 });
+    let mut parser = Parser {
+        tree: Tree { text, nodes, ..Tree::default() },
         unescaped: String::new(),
-        // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
-        // short text gets 1 KiB, which allocators hand out fastest.
-        nodes: Vec::with_capacity(if text.len() < 768 { 64 } else { text.len() / 8 + 8 }),
-        levels_left: limits.max_depth(),
-        has_reserved_key: false,
-        has_floats: false,
-        has_whole_floats: false,
-        fewest_levels_left: limits.max_depth(),
+        max_depth: limits.max_depth(),
         suspects: Vec::new(),
-        halt: None,
     };
-    let mut parser = serde_json::Deserializer::from_str(text);
-    if let Err(error) = (&mut builder).deserialize(&mut parser) {
-        return Err(syntax::explain(text, &error, builder.halt, limits));
-    }
-    parser.end().map_err(|error| syntax::explain(text, &error, Some(Halt::Trailing), limits))?;
-
-    let Builder { unescaped, nodes, has_reserved_key, has_floats, suspects, .. } = builder;
-    let mut tree = Tree {
-        text,
-        unescaped: Cow::Owned(unescaped),
-        nodes,
-        has_reserved_key,
-        has_floats,
-        depth: limits.max_depth() - builder.fewest_levels_left,
-        ..Tree::default()
-    };
-    if builder.has_whole_floats {
-        tree.mark_rounded_numbers();
-    }
+    parser.document().map_err(|halt| syntax::explain(text, halt, limits))?;
+    let Parser { mut tree, unescaped, suspects, .. } = parser;
+    tree.unescaped = Cow::Owned(unescaped);
     if !suspects.is_empty() {
         refuse_repeated_keys(&tree, &suspects, limits)?;
     }
@@ -87,201 +64,145 @@ fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result
     Err(Rejection::new(Stage::Parse, findings, limits.max_findings()))
 }
 
-struct Builder<'a> {
-    text: &'a str,
+/// Each method takes the offset at which a value starts, and gives the offset after it.
+struct Parser<'a> {
+    tree: Tree<'a>,
     unescaped: String,
-    nodes: Vec<Node>,
-    levels_left: usize,
-    has_reserved_key: bool,
-    has_floats: bool,
-    has_whole_floats: bool,
-    fewest_levels_left: usize,
+    max_depth: usize,
     /// Objects in which two keys look alike at a glance.
     suspects: Vec<u32>,
-    halt: Option<Halt>,
 }
 
-impl Builder<'_> {
-    #[inline]
-    fn push<E>(&mut self, node: Node) -> Result<(), E> {
-        self.nodes.push(node);
-        Ok(())
+impl Parser<'_> {
+    fn document(&mut self) -> Result<()> {
+        let text = self.tree.text;
+        let end = self.value(text, 0, 0)?;
+        after_space(text.as_bytes(), end).map_or(Ok(()), |(_, at)| Err(Flaw::Trailing.at(at)))
     }
 
-    #[cold]
-    fn stop<E: de::Error>(&mut self, halt: Halt) -> E {
-        self.halt = Some(halt);
-        E::custom("")
-    }
-
-    /// Where a borrowed string stands in the input, if it is from there.
-    #[inline]
-    fn plain(&self, text: &str) -> Option<Node> {
-        let start = text.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let inside = start <= self.text.len();
-        inside.then(|| Node::Plain { start: start as u32, end: (start + text.len()) as u32 })
+    /// `depth` counts the containers around it.
+    #[inline(always)]
+    fn value(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
+        let bytes = text.as_bytes();
+        let (first, at) = after_space(bytes, at)?;
+        if first == b'"' {
+            let (node, end) = tokens::string(text, at + 1, &mut self.unescaped)?;
+            self.tree.nodes.push(node);
+            return Ok(end);
+        }
+        let (node, end) = match first {
+            b'0'..=b'9' => match tokens::small_integer(bytes, at) {
+                Some((value, end)) => (Node::Unsigned(value), end),
+                None => return self.number(text, at),
+            },
+            b'-' => return self.number(text, at),
+            b'{' => return self.object(text, at, depth + 1),
+            b'[' => return self.array(text, at, depth + 1),
+            b'n' => (Node::Null, tokens::word(bytes, at, b"null")?),
+            b't' => (Node::Bool(true), tokens::word(bytes, at, b"true")?),
+            b'f' => (Node::Bool(false), tokens::word(bytes, at, b"false")?),
+            _ => return Err(Flaw::Value.at(at)),
+        };
+        self.tree.nodes.push(node);
+        Ok(end)
     }
 
     #[inline(never)]
-    fn escaped(&mut self, text: &str) -> Node {
-        let start = self.unescaped.len() as u32;
-        self.unescaped.push_str(text);
-        Node::Escaped { start, end: self.unescaped.len() as u32 }
+    fn number(&mut self, text: &str, at: usize) -> Result<usize> {
+        let (node, end) = tokens::number(text, at)?;
+        self.tree.has_floats |= !matches!(node, Node::Unsigned(_) | Node::Signed(_));
+        self.tree.has_rounded_integer |= matches!(node, Node::RoundedInteger(_));
+        self.tree.nodes.push(node);
+        Ok(end)
     }
 
-    #[inline]
-    fn descend<E: de::Error>(&mut self) -> Result<(), E> {
-        self.levels_left = self.levels_left.checked_sub(1).ok_or_else(|| self.stop(Halt::Deep))?;
-        self.fewest_levels_left = self.fewest_levels_left.min(self.levels_left);
-        Ok(())
+    #[inline(never)]
+    fn array(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
+        let (bytes, node, mut len) = (text.as_bytes(), self.open(at, depth)?, 0);
+        let (mut next, mut at) = after_space(bytes, at + 1)?;
+        while next != b']' {
+            at = self.value(text, at, depth)?;
+            (next, at) = after_comma(bytes, at, b']', Flaw::AfterItem)?;
+            len += 1;
+        }
+        self.close(node, |size| Node::Array { len, size });
+        Ok(at + 1)
     }
 
-    #[inline]
+    #[inline(never)]
+    fn object(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
+        let (bytes, node, mut len) = (text.as_bytes(), self.open(at, depth)?, 0);
+        let (mut next, mut at) = after_space(bytes, at + 1)?;
+        let (mut seen, mut alike) = (0, 0);
+        while next == b'"' {
+            let (glance, end) = self.key(text, at)?;
+            alike |= seen & glance;
+            seen |= glance;
+            at = match after_space(bytes, end)? {
+                (b':', colon) => self.value(text, colon + 1, depth)?,
+                (_, other) => return Err(Flaw::AfterKey.at(other)),
+            };
+            (next, at) = after_comma(bytes, at, b'}', Flaw::AfterMember)?;
+            len += 1;
+        }
+        if next != b'}' {
+            return Err(Flaw::Key.at(at));
+        }
+        if alike != 0 {
+            self.suspects.push(node as u32);
+        }
+        self.close(node, |size| Node::Object { len, size });
+        Ok(at + 1)
+    }
+
+    /// Also gives one bit that equal keys share.
+    #[inline(always)]
+    fn key(&mut self, text: &str, at: usize) -> Result<(u64, usize)> {
+        let (node, after) = tokens::string(text, at + 1, &mut self.unescaped)?;
+        self.tree.nodes.push(node);
+        let name = match node {
+            Node::Escaped { start, .. } => self.unescaped.as_bytes().get(start as usize..),
+            _ => text.as_bytes().get(at + 1..after - 1),
+        };
+        let name = name.unwrap_or_default();
+        if name.starts_with(RESERVED_PREFIX.as_bytes()) {
+            self.tree.has_reserved_key = true;
+        }
+        let (&first, &last) = name.first().zip(name.last()).unwrap_or((&0, &0));
+        Ok((1 << ((name.len() * 9 + usize::from(first) * 4 + usize::from(last)) % 64), after))
+    }
+
+    /// Keeps a container's place among the nodes.
+    #[inline(always)]
+    fn open(&mut self, at: usize, depth: usize) -> Result<usize> {
+        if depth > self.tree.depth {
+            if depth > self.max_depth {
+                return Err(Flaw::Deep.at(at));
+            }
+            self.tree.depth = depth;
+        }
+        self.tree.nodes.push(Node::Null);
+        Ok(self.tree.nodes.len() - 1)
+    }
+
+    #[inline(always)]
     fn close(&mut self, at: usize, node: impl FnOnce(u32) -> Node) {
-        self.levels_left += 1;
-        let size = (self.nodes.len() - at) as u32;
-        if let Some(slot) = self.nodes.get_mut(at) {
+        let size = (self.tree.nodes.len() - at) as u32;
+        if let Some(slot) = self.tree.nodes.get_mut(at) {
             *slot = node(size);
         }
     }
-
-    /// With `arbitrary_precision`, serde_json presents a number as a map of one private key.
-    #[cold]
-    fn spelled_number<'de, A: MapAccess<'de>>(&mut self, mut map: A) -> Result<(), A::Error> {
-        self.nodes.pop();
-        match map.next_value::<String>()?.parse::<f64>() {
-            Ok(number) if number.is_finite() => self.visit_f64(number),
-            _ => Err(self.stop(Halt::Infinite)),
-        }
-    }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
-    type Value = ();
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Builder<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a JSON value")
-    }
-    #[inline]
-    fn visit_unit<E>(self) -> Result<(), E> {
-        self.push(Node::Null)
-    }
-    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
-        self.push(Node::Bool(value))
-    }
-    #[inline]
-    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
-        self.push(Node::Unsigned(value))
-    }
-    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
-        self.push(Node::Signed(value))
-    }
-    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
-        self.has_floats = true;
-        self.has_whole_floats |= value.fract() == 0.0;
-        self.push(Node::Float(value))
-    }
-    #[inline]
-    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<(), E> {
-        match self.plain(text) {
-            Some(node) => self.push(node),
-            None => self.visit_str(text),
-        }
-    }
-    #[inline(never)]
-    fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        let node = self.escaped(text);
-        self.push(node)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.descend()?;
-        let (at, mut len) = (self.nodes.len(), 0);
-        self.nodes.push(Node::Null);
-        while items.next_element_seed(&mut *self)?.is_some() {
-            len += 1;
-        }
-        self.close(at, |size| Node::Array { len, size });
-        Ok(())
-    }
-
-    #[inline]
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let (at, mut len) = (self.nodes.len(), 0);
-        self.nodes.push(Node::Null);
-        let mut next = members.next_key_seed(Key(self))?;
-        if next == Some(0) {
-            return self.spelled_number(members);
-        }
-        self.descend()?;
-        let (mut seen, mut alike) = (0, 0);
-        while let Some(glance) = next {
-            alike |= seen & glance;
-            seen |= glance;
-            members.next_value_seed(&mut *self)?;
-            len += 1;
-            next = members.next_key_seed(Key(self))?;
-        }
-        if alike != 0 {
-            self.suspects.push(at as u32);
-        }
-        self.close(at, |size| Node::Object { len, size });
-        Ok(())
-    }
-}
-
-/// Stores a key, and gives one bit that equal keys share. serde_json's own number key gives none.
-struct Key<'b, 'a>(&'b mut Builder<'a>);
-
-impl Key<'_, '_> {
-    #[inline(always)]
-    fn store<E>(self, node: Node, name: &str) -> Result<u64, E> {
-        self.0.nodes.push(node);
-        if name.starts_with(RESERVED_PREFIX) {
-            self.0.has_reserved_key = true;
-        }
-        let ends = name.bytes().next().zip(name.bytes().next_back()).unwrap_or_default();
-        Ok(1 << ((name.len() * 9 + usize::from(ends.0) * 4 + usize::from(ends.1)) % 64))
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Key<'_, '_> {
-    type Value = u64;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Key<'_, '_> {
-    type Value = u64;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a key")
-    }
-
-    #[inline]
-    fn visit_borrowed_str<E: de::Error>(self, name: &'de str) -> Result<u64, E> {
-        match self.0.plain(name) {
-            Some(node) => self.store(node, name),
-            // A response's own key of this name is borrowed from the input, or was escaped.
-            None if name == NUMBER_TOKEN => Ok(0),
-            None => self.visit_str(name),
-        }
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<u64, E> {
-        let node = self.0.escaped(name);
-        self.store(node, name)
+/// The first byte of a container's next entry, or else its closing bracket, with its offset.
+#[inline(always)]
+fn after_comma(bytes: &[u8], at: usize, closing: u8, flaw: Flaw) -> Result<(u8, usize)> {
+    match after_space(bytes, at)? {
+        (b',', comma) => match after_space(bytes, comma + 1)? {
+            (byte, at) if byte == closing => Err(Flaw::TrailingComma.at(at)),
+            next => Ok(next),
+        },
+        (byte, at) if byte == closing => Ok((byte, at)),
+        (_, at) => Err(flaw.at(at)),
     }
 }

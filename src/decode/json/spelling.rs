@@ -1,33 +1,12 @@
-//! Goes back from a tree's nodes to their text, which serde_json does not hand over.
+//! Goes back from a tree's nodes to their text.
 
 use std::ops::Range;
 
 use serde_json::Value;
 
-use super::decimal::Decimal;
-use super::tree::{EXACT_INTEGERS, Node, Tree};
+use super::tree::{Node, Tree};
 
 impl Tree<'_> {
-    /// Marks each number whose double is whole only by rounding, or is another integer than its text.
-    pub(in crate::decode) fn mark_rounded_numbers(&mut self) {
-        for (node, token) in self.nodes.iter_mut().filter(|n| has_token(n)).zip(tokens(self.text)) {
-            let (Node::Float(double), Some(text)) = (*node, self.text.get(token)) else { continue };
-            if double.fract() != 0.0 {
-                continue;
-            }
-            let exact = Decimal::parse(text);
-            let comes_back = || {
-                text.contains(['.', 'e', 'E']) && exact == Decimal::parse(&format!("{double:e}"))
-            };
-            if !exact.as_ref().is_some_and(Decimal::is_integer) {
-                *node = Node::RoundedFraction(double);
-            } else if double.abs() >= EXACT_INTEGERS && !comes_back() {
-                *node = Node::RoundedInteger(double);
-                self.has_rounded_integer = true;
-            }
-        }
-    }
-
     /// The response's text, with each respelled string or key as the decoded value writes it.
     /// `None` if there is no such string.
     pub fn text_as_decoded(&self) -> Option<String> {

@@ -13,16 +13,8 @@ use crate::schema::{Format, Rule, Shape, Unit};
 /// For the rules that look at no other shape and at no key. `conform` has the rest.
 pub(in crate::decode) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
     let node = item.node();
-    let is_beyond = |limit: &Number, exclusive: bool, side: Ordering| {
-        // An `f32` may be rounded onto a limit that its text stays clear of.
-        let lands_on_it = matches!(shape, Shape::Number { single: true, .. })
-            && node.float().map(|f| f as f32) == limit.as_f64().map(|f| f as f32);
-        compare(node, limit)
-            .is_some_and(|order| order == side || (exclusive && (order.is_eq() || lands_on_it)))
-    };
     match rule {
-        Rule::Minimum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Less),
-        Rule::Maximum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Greater),
+        Rule::Minimum { .. } | Rule::Maximum { .. } => is_within(rule, shape, node),
         Rule::MultipleOf(step) => is_multiple(node, step),
         Rule::AtLeast(min, unit) => sizes(item, *unit).all(|size| size >= *min),
         Rule::AtMost(max, unit) => sizes(item, *unit).all(|size| size <= *max),
@@ -36,6 +28,22 @@ pub(in crate::decode) fn keeps(rule: &Rule, shape: &Shape, item: Item) -> bool {
         Rule::OneOf(values) => values.iter().any(|value| item.equals(value)),
         Rule::NoneOf(values) => !values.iter().any(|value| item.equals(value)),
         Rule::KeyPatterns(_) | Rule::Keys(_) | Rule::Contains(_) | Rule::Also(_) => true,
+    }
+}
+
+/// Whether a number keeps a minimum or a maximum.
+pub(in crate::decode) fn is_within(rule: &Rule, shape: &Shape, node: Node) -> bool {
+    let is_beyond = |limit: &Number, exclusive: bool, side: Ordering| {
+        // An `f32` may be rounded onto a limit that its text stays clear of.
+        let lands_on_it = matches!(shape, Shape::Number { single: true, .. })
+            && node.float().map(|f| f as f32) == limit.as_f64().map(|f| f as f32);
+        compare(node, limit)
+            .is_some_and(|order| order == side || (exclusive && (order.is_eq() || lands_on_it)))
+    };
+    match rule {
+        Rule::Minimum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Less),
+        Rule::Maximum { limit, exclusive } => !is_beyond(limit, *exclusive, Ordering::Greater),
+        _ => true,
     }
 }
 

@@ -4,16 +4,18 @@
 //! the model was never meant to set it.
 //!
 //! Looking every value up would be slow. Writing back gives each a `Form`, and a form that has been
-//! found declared is remembered, unless another value of that form could be undeclared.
+//! found declared is remembered, unless another value of that form could be undeclared. In an untagged
+//! enum, it is remembered for one `Class` of values.
 
 use super::target::Target;
-use super::write_back::{Form, NewForm};
+use super::write_back::{Class, Form, NewForm};
 use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::is_affordable;
+use crate::decode::matching::bounds::is_within;
 use crate::decode::matching::conform::{Matcher, candidates, has_names, inside, is_listed};
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::invariant::assured;
-use crate::schema::{Outline, Shape, ShapeId};
+use crate::schema::{Outline, Rule, Shape, ShapeId, Source};
 
 /// `new` holds the nodes whose forms have not been looked up yet.
 #[cold]
@@ -48,9 +50,21 @@ fn are_ignored(tree: &Tree, keys: &[usize], target: &Target) -> bool {
     (target.written)(&spoiled).is_some_and(|digest| Some(digest) == (target.written)(tree))
 }
 
-fn takes_its_whole_kind(shape: &Shape) -> bool {
-    matches!(shape, Shape::Any | Shape::Null | Shape::Bool)
-        || matches!(shape, Shape::Text { min: 0, max: None, pattern: None, format: None })
+/// Whether a branch that has the kind of a class takes every value in it.
+fn takes_whole(outline: &Outline, id: ShapeId, branch: ShapeId, class: Class) -> bool {
+    let shape = outline.shape(branch);
+    let mut own = outline.bounds(id, branch).filter(|bound| bound.source != Source::Attribute);
+    match (shape, class) {
+        (Shape::Number { integer: true, .. }, Class::Float) => false,
+        (Shape::Number { .. }, _) => own.all(|bound| {
+            matches!(bound.rule, Rule::Minimum { .. } | Rule::Maximum { .. })
+                && class.ends().into_iter().flatten().all(|end| is_within(&bound.rule, shape, end))
+        }),
+        (Shape::Any | Shape::Null | Shape::Bool | Shape::Text { format: None, .. }, _) => {
+            own.next().is_none()
+        }
+        _ => false,
+    }
 }
 
 struct Walk<'o> {
@@ -92,8 +106,12 @@ impl Walk<'_> {
             }
             if is_closed {
                 self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
-            } else if !is_enum || takes_its_whole_kind(shape) {
+            } else if !is_enum {
                 self.declared.extend(own(true));
+            } else if let Some(class) = Class::of(item.node())
+                && candidates(outline, id, item).any(|one| takes_whole(outline, id, one, class))
+            {
+                self.declared.extend(own(true).map(|form| form.with_class(class)));
             }
         }
         let own = own(false);

@@ -5,13 +5,15 @@
 use std::any::type_name;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::class::Class;
 use crate::schema::Outline;
 
 const SLOT_BITS: u32 = 12;
 /// The forms whose names were found declared. One that loses its slot is only looked up again.
 static DECLARED: [AtomicU64; 1 << SLOT_BITS] = [const { AtomicU64::new(0) }; 1 << SLOT_BITS];
 
-/// A hash of the type being decoded and of names in its code, never of a response's choosing.
+/// A hash of the type being decoded, of names in its code and of a class, never of text
+/// of a response's choosing.
 #[derive(Clone, Copy, Default)]
 pub(in crate::decode) struct Form(u64);
 
@@ -26,6 +28,12 @@ impl Form {
     #[inline(always)]
     pub fn with_name(self, name: &'static str) -> Self {
         self.mix(name.as_ptr().addr() ^ name.len().rotate_right(8))
+    }
+
+    /// The form that stands for the values of one class only.
+    #[inline(always)]
+    pub fn with_class(self, class: Class) -> Self {
+        self.mix(class.id() as usize)
     }
 
     pub fn with_text(self, text: &str) -> Self {

@@ -3,6 +3,7 @@
 //! Whatever serde dropped, defaulted or coerced on the way in shows up here as a difference, also
 //! inside the tagged, untagged and flattened types that it buffers out of a deserializer's sight.
 
+mod class;
 mod form;
 mod members;
 mod notes;
@@ -13,6 +14,7 @@ use std::marker::PhantomData;
 
 use serde::ser::{self, Serialize, SerializeSeq, Serializer};
 
+pub(super) use self::class::Class;
 use self::form::is_name;
 pub(super) use self::form::{Form, NewForm};
 use self::members::Members;

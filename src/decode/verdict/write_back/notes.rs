@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 
+use super::class::Class;
 use super::form::{Form, NewForm, is_builtin};
 use crate::decode::json::tree::Item;
 use crate::decode::matching::meaning::is_respelling;
@@ -81,6 +82,13 @@ impl Notes {
     #[inline(always)]
     pub(super) fn note_nameless(&mut self, item: Item, form: Option<Form>) {
         if let Some(form) = form.filter(|form| !form.is_declared() && self.start.is_some()) {
+            self.note_by_class(item, form);
+        }
+    }
+
+    #[inline(never)]
+    fn note_by_class(&mut self, item: Item, form: Form) {
+        if !Class::of(item.node()).is_some_and(|class| form.with_class(class).is_declared()) {
             self.new_forms.push(NewForm { at: item.at, form, is_nameless: true });
         }
     }
