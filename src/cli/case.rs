@@ -8,6 +8,10 @@ use serde::de::{self, Deserializer};
 use serde_json::value::RawValue;
 
 use super::output::Complaint;
+use crate::decode::parse_members;
+
+/// Bytes up to which a line is parsed into a tree, which may take eight times as much memory.
+const SHORT_LINE: usize = 64 << 10;
 
 /// Other members are ignored. A repeated one is refused, since it is not clear which was meant.
 #[derive(Deserialize)]
@@ -19,8 +23,8 @@ pub(super) struct Case<'a, Text = Vec<u8>> {
     pub is_parsed: bool,
     #[serde(borrow)]
     pub id: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub context: &'a RawValue,
+    #[serde(borrow, deserialize_with = "json")]
+    pub context: &'a str,
     response: Option<Text>,
     /// In place of `response`, for bytes that are not UTF-8.
     response_hex: Option<String>,
@@ -28,6 +32,10 @@ pub(super) struct Case<'a, Text = Vec<u8>> {
     pub model: Option<&'a RawValue>,
     #[serde(borrow)]
     pub truth: Option<&'a RawValue>,
+}
+
+fn json<'a, D: Deserializer<'a>>(deserializer: D) -> Result<&'a str, D::Error> {
+    <&RawValue>::deserialize(deserializer).map(RawValue::get)
 }
 
 impl<'a, Text> Case<'a, Text> {
@@ -49,6 +57,9 @@ impl<'a, Text> Case<'a, Text> {
 impl<'a> Case<'a> {
     /// The case on a line, or `None` if the line is blank.
     pub fn read(bytes: &'a [u8], line: usize) -> Result<Option<Self>, Complaint> {
+        if let Some(case) = Self::read_usual(bytes, line) {
+            return Ok(Some(case));
+        }
         let text = str::from_utf8(bytes).map_err(|_| "expected text in UTF-8")?;
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
         if text.is_empty() {
@@ -57,12 +68,8 @@ impl<'a> Case<'a> {
         if !text.starts_with('{') {
             return Err("expected a whole case on each line, as one JSON object".into());
         }
-        // A string is quicker to read than bytes, and only half a surrogate pair needs the latter.
-        let case = serde_json::from_str::<Case<String>>(text)
-            .map(|case| case.finish(line, String::into_bytes));
-        let case = case.or_else(|_| {
-            serde_json::from_str::<Case<Bytes>>(text).map(|case| case.finish(line, |bytes| bytes.0))
-        });
+        let case = serde_json::from_str::<Case<Bytes>>(text)
+            .map(|case| case.finish(line, |bytes| bytes.0));
         let case = case.or_else(|error| {
             let case = serde_json::from_str::<Case<&RawValue>>(text)?;
             let is_parsed = case.response.is_some_and(|json| json.get().starts_with('{'));
@@ -73,6 +80,35 @@ impl<'a> Case<'a> {
         case.map(Some).map_err(|error| match error.is_eof() {
             true => "expected a whole case on each line, but this one breaks off".into(),
             false => error.to_string().replace(" at line 1 column", " at column"),
+        })
+    }
+
+    /// A short, faultless line whose response is a string. Such a string is full of escapes, which
+    /// the decoder's parser reads several times faster than serde_json.
+    fn read_usual(bytes: &'a [u8], line: usize) -> Option<Self> {
+        let (tree, values) = (bytes.len() <= SHORT_LINE).then(|| parse_members(bytes))?.ok()?;
+        let (mut id, mut context, mut response, mut model, mut truth) = Default::default();
+        for (key, json) in tree.root().keys().zip(values) {
+            match key.name() {
+                "id" => id = serde_json::from_str(json).ok()?,
+                "context" => context = Some(json),
+                "response" => response = Some(key.value().text()?.into()),
+                "response_hex" => return None,
+                "model" => model = serde_json::from_str(json).ok()?,
+                "truth" => truth = serde_json::from_str(json).ok()?,
+                _ => {}
+            }
+        }
+        let context = context?;
+        Some(Self {
+            line,
+            is_parsed: false,
+            id,
+            context,
+            response,
+            response_hex: None,
+            model,
+            truth,
         })
     }
 

@@ -186,7 +186,7 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
 
     fn check(&mut self, bytes: &[u8], line: usize, done: &mut Done<T>) -> Result<(), Complaint> {
         let Some(case) = Case::read(bytes, line)? else { return Ok(()) };
-        let context = case.context.get();
+        let context = case.context;
         let (_, request) = match self.last.take().filter(|(known, _)| known == context) {
             Some(same) => self.last.insert(same),
             None => {

@@ -1,8 +1,6 @@
 //! The operator's context: the contract's trusted fields and the sources, in one JSON object.
 
-use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -13,12 +11,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Contract, Request};
-use crate::decode::{Item, Limits, parse};
+use crate::decode::{Item, parse_members};
 use crate::evidence::{Origin, Source, Sources};
-
-/// A key, borrowed unless it has escapes.
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Gives the text of a source that is named by its file, or says why not.
 type ReadFile<'a> = &'a dyn Fn(&str) -> Result<String, String>;
@@ -29,7 +23,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     read_file: ReadFile,
 ) -> Result<Request<C>, String> {
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-    let tree = parse(bytes, &Limits::WIDEST).map_err(|rejection| {
+    let (tree, values) = parse_members(bytes).map_err(|rejection| {
         let causes = rejection.findings().iter().take(1).map(|finding| match finding.position() {
             _ if finding.code() == "empty" => "it is empty".into(),
             Some(position) => format!("{} at {position}", finding.message()),
@@ -44,10 +38,13 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
         read_source(id.name(), id.value(), read_file).map(|source| sources.with(id.name(), source))
     })?;
 
-    let members: BTreeMap<Key, &RawValue> =
-        serde_json::from_str(tree.text()).map_err(|error| error.to_string())?;
-    let fields =
-        members.iter().map(|(key, value)| (&*key.0, *value)).filter(|(name, _)| *name != "sources");
+    let members = tree.root().keys().map(Item::name).zip(values);
+    let members = members.filter(|(name, _)| *name != "sources");
+    let members = members.map(|(name, json)| Ok((name, serde_json::from_str::<&RawValue>(json)?)));
+    let mut members =
+        members.collect::<serde_json::Result<Vec<_>>>().map_err(|error| error.to_string())?;
+    members.sort_unstable_by_key(|(name, _)| *name);
+    let fields = members.iter().copied();
     let current = Cell::new(None);
     let mut watched = fields.clone();
     let watched = std::iter::from_fn(|| {

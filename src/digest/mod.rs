@@ -40,9 +40,9 @@ impl Digest {
 
     fn with_hex<R>(&self, then: impl FnOnce(&str) -> R) -> R {
         // Each audit record writes several digests, so their digits stay on the stack.
-        let mut digits = [0; 64];
-        let text = hex::encode_to_slice(self.0, &mut digits).ok().and(str::from_utf8(&digits).ok());
-        then(assured(text, "32 bytes are 64 digits"))
+        let digit = |half: u8| half + if half < 10 { b'0' } else { b'a' - 10 };
+        let digits = self.0.map(|byte| [digit(byte >> 4), digit(byte & 0xF)]);
+        then(assured(str::from_utf8(digits.as_flattened()).ok(), "digits are ASCII"))
     }
 }
 

@@ -195,6 +195,9 @@ fn letters<'t>(text: &'t str, buffer: &mut String) -> (Option<&'static Word>, &'
     if run.is_ascii() || matches!(run, "º" | "ª") {
         buffer.push_str(run);
         buffer.make_ascii_lowercase();
+    } else if run.chars().all(|c| matches!(c, '\0'..='\x7F' | 'À'..='ÿ')) {
+        // Normalising changes none of these letters, and takes long.
+        run.chars().flat_map(char::to_lowercase).for_each(|c| buffer.push(c));
     } else {
         buffer
             .extend(run.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase));

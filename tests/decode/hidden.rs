@@ -135,3 +135,38 @@ fn a_hidden_variant_is_no_key() {
     let sent = [r#"{"Viewer":1}"#, r#"{"Admin":1}"#, r#"{"Editor":1,"Admin":1}"#];
     assert_eq!(verdicts::<BTreeMap<Role, u8>, 3>(sent), [true, false, false]);
 }
+
+#[test]
+fn a_remembered_number_lets_no_hidden_one_pass() {
+    types! {
+        #[serde(untagged)]
+        enum Size { Usual(Int<-70, 1000>), #[schemars(skip)] Any(f64) }
+    }
+    let all = || (-1100..1100).chain([i64::MIN, i64::MAX]);
+    for n in all().chain(all()) {
+        let passes = anteroom::decode::<Size>(n.to_string().as_bytes()).is_ok();
+        assert_eq!(passes, (-70..=1000).contains(&n), "for {n}");
+    }
+    assert_eq!(verdicts::<Size, 2>(["8", "8.5"]), [true, false]);
+}
+
+#[test]
+fn a_remembered_list_lets_no_hidden_one_pass() {
+    types! {
+        #[serde(untagged)]
+        enum Items { Small(Vec<u8>), Words(Vec<String>), #[schemars(skip)] Any(Vec<serde_json::Value>) }
+    }
+    let sent = ["[]", "[1,200]", r#"["a"]"#, "[1,300]", r#"[1,"a"]"#, "[[1]]"];
+    assert_eq!(verdicts::<Items, 6>(sent), [true, true, true, false, false, false]);
+}
+
+#[test]
+fn a_variant_beside_an_enum_declares_nothing_elsewhere() {
+    types! {
+        #[serde(untagged)]
+        enum Size { Small(u8), #[schemars(skip)] Large(u64) }
+        #[serde(untagged)]
+        enum Wide { Size(Option<Size>), Count(u64) }
+    }
+    assert_eq!(verdicts::<(Wide, Size), 2>(["[300,1]", "[300,300]"]), [true, false]);
+}

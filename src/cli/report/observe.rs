@@ -31,12 +31,12 @@ pub(super) fn observe<C: Contract>(
     case: &Case,
     outcome: &Outcome<C>,
 ) -> Result<(), Complaint> {
-    let outline = Outline::of::<C>();
+    let outline = Outline::borrowed::<C>();
     let model = case.model.map(|name| serde_json::from_str(name.get())).transpose();
     let model =
         model.map_err(|_| "model: expected a string")?.unwrap_or_else(|| "(unnamed)".into());
     let truth =
-        case.truth.map(|truth| read_truth(truth.get(), &outline)).transpose()?.unwrap_or_default();
+        case.truth.map(|truth| read_truth(truth.get(), outline)).transpose()?.unwrap_or_default();
     let mut seen = Observation { model, has_truth: !truth.is_empty(), ..Observation::default() };
     match outcome {
         Err(rejection) => {
@@ -44,9 +44,9 @@ pub(super) fn observe<C: Contract>(
             seen.codes.extend(rejection.findings().iter().map(|finding| finding.code()));
             let located =
                 rejection.findings().iter().filter(|finding| !finding.path().0.is_empty());
-            seen.paths.extend(located.map(|finding| field(finding.path(), &outline)));
+            seen.paths.extend(located.map(|finding| field(finding.path(), outline)));
         }
-        Ok(checked) => seen.proposal(checked, &truth, &outline)?,
+        Ok(checked) => seen.proposal(checked, &truth, outline)?,
     }
     all.push(seen);
     Ok(())
@@ -87,11 +87,18 @@ impl Observation {
         truth: &[(Pointer, Value)],
         outline: &Outline,
     ) -> Result<(), Complaint> {
-        let json = checked.to_json();
+        let tree = parse(checked.record().json.as_bytes(), &Limits::WIDEST).ok();
         self.flagged.extend(checked.flags().iter().map(|flag| field(flag.path(), outline)));
-        unknowns(&json, C::UNKNOWN, &mut Pointer::default(), &mut |path| {
-            self.unknown.extend([field(path, outline)])
+        let paths = tree.iter().flat_map(|tree| {
+            let mut nodes = Vec::new();
+            unknowns(tree.root(), C::UNKNOWN, &mut nodes);
+            tree.pointers(nodes)
         });
+        self.unknown.extend(paths.map(|path| field(&path, outline)));
+        if truth.is_empty() {
+            return Ok(());
+        }
+        let json = checked.to_json();
         let mut corrected = json.clone();
         for (path, expected) in truth {
             differences(
@@ -135,21 +142,14 @@ impl Observation {
     }
 }
 
-fn unknowns(value: &Value, words: &[&str], here: &mut Pointer, found: &mut dyn FnMut(&Pointer)) {
-    let mut below = |segment, inner| {
-        here.0.push(segment);
-        unknowns(inner, words, here, found);
-        here.0.pop();
-    };
-    match value {
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(at, item)| below(Segment::Index(at), item))
-        }
-        Value::Object(members) => {
-            members.iter().for_each(|(name, inner)| below(Segment::key(name), inner))
-        }
-        _ if value.is_null() || words.iter().any(|word| value == word) => found(here),
-        _ => {}
+/// Collects the nodes that are null or one of the `words`.
+fn unknowns(item: Item, words: &[&str], found: &mut Vec<usize>) {
+    if item.is_object() {
+        item.keys().for_each(|key| unknowns(key.value(), words, found));
+    } else if item.is_container() {
+        item.children().for_each(|child| unknowns(child, words, found));
+    } else if item.equals(&Value::Null) || words.iter().any(|word| item.is(word)) {
+        found.push(item.at);
     }
 }
 

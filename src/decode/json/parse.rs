@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::syntax::{self, Flaw};
 use super::tokens::{self, Result, after_space};
@@ -14,6 +15,22 @@ const SMALL_OBJECT: usize = 32;
 
 /// The stages `input` and `parse`. No key in a finding is yet marked as declared.
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
+    parse_with(bytes, limits, None)
+}
+
+/// As [`parse`]. If the document is an object, this also gives the JSON of each member's value.
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(crate) fn parse_members(bytes: &[u8]) -> Result<(Tree<'_>, Vec<&str>), Rejection> {
+    let mut values = Vec::with_capacity(8);
+    Ok((parse_with(bytes, &Limits::WIDEST, Some(&mut values))?, values))
+}
+
+#[inline(always)]
+fn parse_with<'a>(
+    bytes: &'a [u8],
+    limits: &Limits,
+    values: Option<&mut Vec<&'a str>>,
+) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
     let text = str::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
     // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
@@ -25,7 +42,7 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Re
         max_depth: limits.max_depth(),
         suspects: Vec::new(),
     };
-    parser.document().map_err(|halt| syntax::explain(text, halt, limits))?;
+    parser.document(values).map_err(|halt| syntax::explain(text, halt, limits))?;
     let Parser { mut tree, unescaped, suspects, .. } = parser;
     tree.unescaped = Cow::Owned(unescaped);
     if !suspects.is_empty() {
@@ -73,10 +90,16 @@ struct Parser<'a> {
     suspects: Vec<u32>,
 }
 
-impl Parser<'_> {
-    fn document(&mut self) -> Result<()> {
+impl<'a> Parser<'a> {
+    #[inline(always)]
+    fn document(&mut self, values: Option<&mut Vec<&'a str>>) -> Result<()> {
         let text = self.tree.text;
-        let end = self.value(text, 0, 0)?;
+        let end = match (values, after_space(text.as_bytes(), 0)?) {
+            (Some(values), (b'{', at)) => self.object(text, at, 1, |value| {
+                values.extend(text.get(value).map(str::trim_ascii_start));
+            })?,
+            _ => self.value(text, 0, 0)?,
+        };
         after_space(text.as_bytes(), end).map_or(Ok(()), |(_, at)| Err(Flaw::Trailing.at(at)))
     }
 
@@ -96,7 +119,7 @@ impl Parser<'_> {
                 None => return self.number(text, at),
             },
             b'-' => return self.number(text, at),
-            b'{' => return self.object(text, at, depth + 1),
+            b'{' => return self.object(text, at, depth + 1, drop),
             b'[' => return self.array(text, at, depth + 1),
             b'n' => (Node::Null, tokens::word(bytes, at, b"null")?),
             b't' => (Node::Bool(true), tokens::word(bytes, at, b"true")?),
@@ -129,8 +152,15 @@ impl Parser<'_> {
         Ok(at + 1)
     }
 
+    /// `note` is told where each value stands.
     #[inline(never)]
-    fn object(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
+    fn object(
+        &mut self,
+        text: &str,
+        at: usize,
+        depth: usize,
+        mut note: impl FnMut(Range<usize>),
+    ) -> Result<usize> {
         let (bytes, node, mut len) = (text.as_bytes(), self.open(at, depth)?, 0);
         let (mut next, mut at) = after_space(bytes, at + 1)?;
         let (mut seen, mut alike) = (0, 0);
@@ -138,10 +168,12 @@ impl Parser<'_> {
             let (glance, end) = self.key(text, at)?;
             alike |= seen & glance;
             seen |= glance;
-            at = match after_space(bytes, end)? {
-                (b':', colon) => self.value(text, colon + 1, depth)?,
+            let colon = match after_space(bytes, end)? {
+                (b':', colon) => colon,
                 (_, other) => return Err(Flaw::AfterKey.at(other)),
             };
+            at = self.value(text, colon + 1, depth)?;
+            note(colon + 1..at);
             (next, at) = after_comma(bytes, at, b'}', Flaw::AfterMember)?;
             len += 1;
         }

@@ -42,7 +42,10 @@ impl Flaw {
                 return ("truncated", "expected the JSON to be complete, but it breaks off");
             }
             Self::Infinite => {
-                return ("non_finite_number", "expected a finite number within the range of a double");
+                return (
+                    "non_finite_number",
+                    "expected a finite number within the range of a double",
+                );
             }
             Self::Deep => return ("too_deep", "expected fewer levels of nesting"),
             Self::Trailing => {

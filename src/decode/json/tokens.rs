@@ -153,7 +153,8 @@ pub(super) fn number(text: &str, start: usize) -> Result<(Node, usize)> {
     let is_short = end - first <= DISTINCT_DIGITS;
     let has_exponent = matches!(bytes.get(end), Some(b'e' | b'E'));
     if has_exponent {
-        end = digits(bytes, end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))))?;
+        end =
+            digits(bytes, end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))))?;
     }
     let spelling = text.get(start..end).unwrap_or_default();
     let integer = || match first == start {

@@ -17,6 +17,9 @@ use crate::decode::mismatch::{Cause, Mismatch};
 use crate::invariant::assured;
 use crate::schema::{Outline, Rule, Shape, ShapeId, Source};
 
+/// Items of one list whose classes are remembered.
+const SAMPLED_ITEMS: usize = 1024;
+
 /// `new` holds the nodes whose forms have not been looked up yet.
 #[cold]
 pub(super) fn refuse(tree: &Tree, mut new: Vec<NewForm>, target: &Target) -> Result<(), Mismatch> {
@@ -50,15 +53,21 @@ fn are_ignored(tree: &Tree, keys: &[usize], target: &Target) -> bool {
     (target.written)(&spoiled).is_some_and(|digest| Some(digest) == (target.written)(tree))
 }
 
+/// The rules by which serde tells one variant from another.
+fn own_rules(outline: &Outline, id: ShapeId, branch: ShapeId) -> impl Iterator<Item = &Rule> {
+    let own = outline.bounds(id, branch).filter(|bound| bound.source != Source::Attribute);
+    own.map(|bound| &bound.rule)
+}
+
 /// Whether a branch that has the kind of a class takes every value in it.
 fn takes_whole(outline: &Outline, id: ShapeId, branch: ShapeId, class: Class) -> bool {
     let shape = outline.shape(branch);
-    let mut own = outline.bounds(id, branch).filter(|bound| bound.source != Source::Attribute);
+    let mut own = own_rules(outline, id, branch);
     match (shape, class) {
         (Shape::Number { integer: true, .. }, Class::Float) => false,
-        (Shape::Number { .. }, _) => own.all(|bound| {
-            matches!(bound.rule, Rule::Minimum { .. } | Rule::Maximum { .. })
-                && class.ends().into_iter().flatten().all(|end| is_within(&bound.rule, shape, end))
+        (Shape::Number { .. }, _) => own.all(|rule| {
+            matches!(rule, Rule::Minimum { .. } | Rule::Maximum { .. })
+                && class.ends().into_iter().flatten().all(|end| is_within(rule, shape, end))
         }),
         (Shape::Any | Shape::Null | Shape::Bool | Shape::Text { format: None, .. }, _) => {
             own.next().is_none()
@@ -76,6 +85,28 @@ struct Walk<'o> {
 }
 
 impl Walk<'_> {
+    /// Notes that other values of an enum are declared, as far as this one shows it.
+    fn declare_classes(&mut self, id: ShapeId, item: Item, form: Form) {
+        let outline = self.outline;
+        let declared = |id, item: Item, form: Form| {
+            let is_taken = |&class: &Class| {
+                candidates(outline, id, item).any(|one| takes_whole(outline, id, one, class))
+            };
+            Class::of(item.node()).find(is_taken).map(|class| form.with_class(class))
+        };
+        self.declared.extend(declared(id, item, form));
+        // Of lists, only the first variant counts. Two may each take some items and neither take all.
+        if let Some(list) = candidates(outline, id, item).next()
+            && let Shape::Array { tuple, rest, .. } = outline.shape(list)
+            && tuple.is_empty()
+            && own_rules(outline, id, list).next().is_none()
+        {
+            self.declared.push(form.items());
+            let items = item.children().take(SAMPLED_ITEMS);
+            self.declared.extend(items.map_while(|child| declared(*rest, child, form.items())));
+        }
+    }
+
     /// The error is a value of a variant that the outline does not have.
     fn visit(&mut self, id: ShapeId, item: Item, new: &[NewForm]) -> Result<(), usize> {
         let before = |end| new.partition_point(|new| new.at < end);
@@ -108,10 +139,8 @@ impl Walk<'_> {
                 self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
             } else if !is_enum {
                 self.declared.extend(own(true));
-            } else if let Some(class) = Class::of(item.node())
-                && candidates(outline, id, item).any(|one| takes_whole(outline, id, one, class))
-            {
-                self.declared.extend(own(true).map(|form| form.with_class(class)));
+            } else {
+                own(true).for_each(|form| self.declare_classes(id, item, form));
             }
         }
         let own = own(false);

@@ -5,6 +5,10 @@
 
 use crate::decode::json::tree::Node;
 
+/// How many leading bits the integers of a class share. One is enough for a `u32`. Near the bound
+/// of an `Int<1, 1000>`, narrower classes are needed.
+const LEADING_BITS: [u32; 3] = [1, 4, 7];
+
 /// Floats up to this size fit an `f32`.
 const ORDINARY: f64 = 1e38;
 
@@ -13,37 +17,44 @@ pub(in crate::decode) enum Class {
     Null,
     Bool,
     Text,
-    /// The integers from zero up that take this many bits.
-    Unsigned(u32),
-    /// The integers below zero that take this many bits beside their sign.
-    Negative(u32),
+    /// The integers that are `leading` followed by any `free` bits. A negative one has them inverted.
+    Integers {
+        is_negative: bool,
+        leading: u8,
+        free: u8,
+    },
     Float,
 }
 
 impl Class {
-    /// A container has none, and neither has a number that is out of the ordinary.
+    /// Those that a value is in, from the widest. A container is in none.
     #[inline]
-    pub fn of(node: Node) -> Option<Self> {
-        match node {
+    pub fn of(node: Node) -> impl Iterator<Item = Self> {
+        let integers = |is_negative, bits: u64, kept| {
+            let free = (u64::BITS - bits.leading_zeros()).saturating_sub(kept) as u8;
+            Self::Integers { is_negative, leading: (bits >> free) as u8, free }
+        };
+        LEADING_BITS.into_iter().map_while(move |kept| match node {
+            Node::Unsigned(n) => Some(integers(false, n, kept)),
+            Node::Signed(n @ ..0) => Some(integers(true, !n as u64, kept)),
+            _ if kept > 1 => None,
             Node::Null => Some(Self::Null),
             Node::Bool(_) => Some(Self::Bool),
             Node::Plain { .. } | Node::Escaped { .. } => Some(Self::Text),
-            Node::Unsigned(n) => Some(Self::Unsigned(u64::BITS - n.leading_zeros())),
-            Node::Signed(n @ ..0) => Some(Self::Negative(i64::BITS - n.leading_ones())),
             Node::Float(f) if f.abs() <= ORDINARY => Some(Self::Float),
             _ => None,
-        }
+        })
     }
 
     /// The least and the greatest number in it.
     pub fn ends(self) -> Option<[Node; 2]> {
-        let taking = |bits| {
-            let greatest = u64::MAX.unbounded_shr(u64::BITS - bits);
-            [greatest - greatest / 2, greatest]
-        };
         match self {
-            Self::Unsigned(bits) => Some(taking(bits).map(Node::Unsigned)),
-            Self::Negative(bits) => Some(taking(bits).map(|n| Node::Signed(!n as i64))),
+            Self::Integers { is_negative, leading, free } => {
+                let least = u64::from(leading) << free;
+                let node =
+                    |n: u64| if is_negative { Node::Signed(!n as i64) } else { Node::Unsigned(n) };
+                Some([least, least | ((1 << free) - 1)].map(node))
+            }
             Self::Float => Some([-ORDINARY, ORDINARY].map(Node::Float)),
             Self::Null | Self::Bool | Self::Text => None,
         }
@@ -57,8 +68,9 @@ impl Class {
             Self::Bool => 1,
             Self::Text => 2,
             Self::Float => 3,
-            Self::Unsigned(bits) => 0x100 + bits,
-            Self::Negative(bits) => 0x200 + bits,
+            Self::Integers { is_negative, leading, free } => {
+                u32::from_be_bytes([1, is_negative.into(), leading, free])
+            }
         }
     }
 }

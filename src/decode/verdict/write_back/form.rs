@@ -6,6 +6,7 @@ use std::any::type_name;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::class::Class;
+use crate::decode::json::tree::{Item, Node};
 use crate::schema::Outline;
 
 const SLOT_BITS: u32 = 12;
@@ -34,6 +35,32 @@ impl Form {
     #[inline(always)]
     pub fn with_class(self, class: Class) -> Self {
         self.mix(class.id() as usize)
+    }
+
+    /// The form of the items of a list that has this form.
+    #[inline(always)]
+    pub fn items(self) -> Self {
+        self.mix(usize::MAX)
+    }
+
+    /// The same form inside a wrapper, where other variants may stand beside its own.
+    #[inline(always)]
+    pub(super) fn inside(self, wrapper: Self) -> Self {
+        self.mix(wrapper.0 as usize)
+    }
+
+    /// Whether the value is in a class that has been found declared, or is a list of such values.
+    #[inline]
+    pub(super) fn is_declared_for(self, item: Item) -> bool {
+        let has = |form: Self, item: Item| {
+            Class::of(item.node()).any(|class| form.with_class(class).is_declared())
+        };
+        match item.node() {
+            Node::Array { .. } => {
+                self.items().is_declared() && item.children().all(|child| has(self.items(), child))
+            }
+            _ => has(self, item),
+        }
     }
 
     pub fn with_text(self, text: &str) -> Self {

@@ -39,20 +39,31 @@ pub(in crate::decode) fn compare<T: Serialize + ?Sized>(
 struct Compare<'n, 't, W: ?Sized> {
     item: Item<'t>,
     notes: &'n mut Notes,
+    /// The form of the newtype or the variant around `W`, which wrote no JSON of its own.
+    wrapper: Option<Form>,
     writer: PhantomData<W>,
 }
 
 impl<'n, 't, W: ?Sized> Compare<'n, 't, W> {
     #[inline(always)]
     fn new(item: Item<'t>, notes: &'n mut Notes) -> Self {
-        Self { item, notes, writer: PhantomData }
+        Self { item, notes, wrapper: None, writer: PhantomData }
     }
 
     /// Notes that `W` wrote a value of this kind with no name, as an untagged variant does.
     #[inline(always)]
     fn nameless(self, kind: &'static str) -> Self {
-        self.notes.note_nameless(self.item, self.notes.nameless_form::<W>(kind));
-        self
+        let form = self.notes.nameless_form::<W>(kind);
+        let form = form.map(|form| self.wrapper.map_or(form, |wrapper| form.inside(wrapper)));
+        self.notes.note_nameless(self.item, form);
+        Self { wrapper: form.or(self.wrapper), ..self }
+    }
+
+    /// Hands the same node to the `T` that `W` wraps.
+    #[inline(always)]
+    fn wrapped<T: Serialize + ?Sized>(self, kind: &'static str, value: &T) -> Result {
+        let Self { item, notes, wrapper, .. } = self.nameless(kind);
+        value.serialize(Compare::<T> { item, notes, wrapper, writer: PhantomData })
     }
 
     /// Steps into `{"variant": ..}`.
@@ -143,7 +154,7 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
         if type_name::<T>().starts_with("core::option::Option<") {
             self.notes.inner_nulls += u32::from(matches!(self.item.node(), Node::Null));
         }
-        value.serialize(Compare::<T>::new(self.item, self.nameless("some").notes))
+        self.wrapped("some", value)
     }
     #[inline]
     fn serialize_unit_variant(self, name: &'static str, _: u32, variant: &'static str) -> Result {
@@ -153,7 +164,7 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, v: &T) -> Result {
         mark::note(&mut self.notes.marks, name, self.item.at);
-        v.serialize(Compare::<T>::new(self.item, self.nameless(name).notes))
+        self.wrapped(name, v)
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,

@@ -2,7 +2,6 @@
 
 use std::any::type_name;
 
-use super::class::Class;
 use super::form::{Form, NewForm, is_builtin};
 use crate::decode::json::tree::Item;
 use crate::decode::matching::meaning::is_respelling;
@@ -88,7 +87,7 @@ impl Notes {
 
     #[inline(never)]
     fn note_by_class(&mut self, item: Item, form: Form) {
-        if !Class::of(item.node()).is_some_and(|class| form.with_class(class).is_declared()) {
+        if !form.is_declared_for(item) {
             self.new_forms.push(NewForm { at: item.at, form, is_nameless: true });
         }
     }
