@@ -140,13 +140,28 @@ impl Search<'_> {
             && !self.outline.shapes(id).any(|shape| admits(shape, item));
         match early.unwrap_or_else(|| self.prober.judge(item)) {
             Verdict::Faulty(fault) => {
-                self.report(|o| Issue::refused(o, id, item, fault, out_of_bounds))
+                self.items_out_of_bounds(shape, item);
+                if self.found.len() == before {
+                    self.report(|o| Issue::refused(o, id, item, fault, out_of_bounds));
+                }
             }
             // Where the type cannot be asked, the declared bounds are the best advice there is.
             Verdict::Unknown if out_of_bounds => {
                 self.report(|o| Issue::refused(o, id, item, None, true))
             }
             Verdict::Unknown | Verdict::Clean => {}
+        }
+    }
+
+    /// A probe of an item may pass as another variant of an untagged enum, since serde also reads a
+    /// struct from an array. The declared bounds still show which items of a refused list are faulty.
+    fn items_out_of_bounds(&mut self, shape: ShapeId, list: Item) {
+        let outline = self.outline;
+        for (index, child) in list.children().enumerate() {
+            let Some(id) = outline.shape(shape).item(index) else { return };
+            if !outline.shapes(id).any(|shape| admits(shape, child)) {
+                self.report(|o| Issue::refused(o, id, child, None, true));
+            }
         }
     }
 

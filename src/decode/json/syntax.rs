@@ -89,7 +89,10 @@ pub(super) fn explain(text: &str, Halt { flaw, mut at }: Halt, limits: &Limits) 
         Flaw::Trailing if opens_value || !rest.iter().any(|byte| b"{[".contains(byte)) => {
             flaw.wording()
         }
-        _ if body.is_empty() => ("empty", "expected a JSON value, but the response is empty"),
+        _ if body.is_empty() => {
+            at = at.saturating_sub(1);
+            ("empty", "expected a JSON value, but the response is empty")
+        }
         _ if text.starts_with('\u{FEFF}') => ("byte_order_mark", "expected no byte order mark"),
         _ if body.starts_with("```") || body.starts_with("~~~") => {
             ("code_fence", "expected bare JSON, with no code fence around it")
