@@ -7,8 +7,8 @@ use std::hint::black_box;
 
 use garde::Validate;
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use support::{bounded, order, plain, race};
 
@@ -61,8 +61,28 @@ where
     Ok(())
 }
 
+/// An untagged variant writes no name, so the decoder has to tell by the value that it is declared.
+fn untagged() -> Result<(), Box<dyn Error>> {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Cell {
+        Count(u32),
+        Amount(f64),
+        Text(String),
+    }
+    let json = serde_json::to_vec(&(0..1000).map(|n| Cell::Count(n * 37)).collect::<Vec<_>>())?;
+    let json = black_box(json.as_slice());
+    let [unchecked, ours] = race([
+        &mut || assert!(black_box(serde_json::from_slice::<Vec<Cell>>(json)).is_ok()),
+        &mut || assert!(black_box(anteroom::decode::<Vec<Cell>>(json)).is_ok()),
+    ]);
+    println!("1,000 untagged numbers {:8.2} µs {:8.2}x", unchecked * 1e6, ours / unchecked);
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("form    size    faults   serde_json  anteroom   + garde  jsonschema  ours / theirs");
     compare::<bounded::Order<bounded::Line>, plain::Order<plain::Line>>("plain", false)?;
-    compare::<bounded::Order<bounded::Tagged>, plain::Order<plain::Tagged>>("tagged", true)
+    compare::<bounded::Order<bounded::Tagged>, plain::Order<plain::Tagged>>("tagged", true)?;
+    untagged()
 }

@@ -91,7 +91,11 @@ fn unescape(text: &str, mut start: usize, mut end: usize, output: &mut String) -
             _ => return Err(Flaw::Control.at(end)),
         }
         match byte(bytes, end + 1)? {
-            same @ (b'"' | b'\\' | b'/') => output.push(char::from(same & 0x7F)),
+            // It stands for itself, and so begins the next run of plain text.
+            b'"' | b'\\' | b'/' => {
+                (start, end) = (end + 1, end_of_plain_text(bytes, start));
+                continue;
+            }
             b'b' => output.push('\u{8}'),
             b'f' => output.push('\u{C}'),
             b'n' => output.push('\n'),
