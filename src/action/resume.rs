@@ -169,12 +169,13 @@ impl<A: Action> Request<A> {
         Ok(checked)
     }
 
-    /// This request with the review's operation id and folding, if the review is its own.
+    /// This request with the review's operation id, tool and folding, if the review is its own.
     fn reopen(&self, pending: &PendingReview) -> Result<Self, Rejection> {
-        let Pending { binding, fold_quotes, .. } = &*pending.0;
+        let Pending { binding, fold_quotes, tool, .. } = &*pending.0;
         let subject = &binding.subject;
         let is_ours = (subject.contract.as_str(), subject.version) == (A::NAME, A::VERSION)
             && self.operation.as_deref().is_none_or(|own| own == subject.operation)
+            && tool.as_ref().is_none_or(|tool| [tool.as_str(), A::NAME].contains(&self.tool()))
             && subject.owner.as_ref().is_none_or(|owner| owner.scope == A::scope(self.context()));
         let unmoved = || {
             binding::require_sources(
@@ -187,7 +188,8 @@ impl<A: Action> Request<A> {
 
         let fold =
             self.fold_quotes || fold_quotes.unwrap_or_else(|| self.shows_folding(&pending.0));
-        Ok(self.clone().with_operation(&subject.operation).with_fold_quotes(fold))
+        let request = self.clone().with_tool(tool.as_deref().unwrap_or(self.tool()));
+        Ok(request.with_operation(&subject.operation).with_fold_quotes(fold))
     }
 
     /// Whether a review of format 1 has a quote or a flag that only folding finds.

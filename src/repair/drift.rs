@@ -51,7 +51,7 @@ impl Changes {
             }
             // A tag that is missing, or a number, has named nothing.
             (Some(Allowed::Anything | Allowed::CompleteTag | Allowed::CompleteKey), ..) => {}
-            (_, Some(was), Some(now)) if name(was).is_some() && faults.is_variant() => {
+            (_, Some(was), Some(now)) if name(was).is_some() && faults.has_unknown_variant() => {
                 self.variant(was, now);
             }
             (_, Some(Value::Object(was)), Some(Value::Object(now))) => {

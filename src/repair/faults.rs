@@ -57,7 +57,7 @@ impl Faults {
     }
 
     /// Whether a key of this object names a variant that there is not.
-    pub fn is_variant(&self) -> bool {
+    pub fn has_unknown_variant(&self) -> bool {
         self.below.values().any(|key| key.here == Some(Allowed::CompleteKey))
     }
 }
@@ -84,10 +84,13 @@ pub(super) fn is_wrapped(attempt: &Value, rejection: &Rejection, outline: &Outli
         depth => depth == 1 && finding.slip == Some(Slip::Echo),
     };
     let is_declared = |key: &String| outline.shapes(Outline::ROOT).any(|s| s.value(key).is_some());
-    let is_variant = findings.iter().any(|finding| Allowed::by(finding) == Allowed::CompleteKey);
+    let has_unknown_variant =
+        findings.iter().any(|finding| Allowed::by(finding) == Allowed::CompleteKey);
     let may_be_answer = |inner: &Value| match inner {
         // In `{"asign": {"id": 1}}`, the object is what the variant holds.
-        _ if is_variant => inner.as_object().is_some_and(|inner| inner.keys().any(is_declared)),
+        _ if has_unknown_variant => {
+            inner.as_object().is_some_and(|inner| inner.keys().any(is_declared))
+        }
         Value::String(text) => text.trim_start().starts_with(['{', '[']),
         _ => inner.is_object() || inner.is_array(),
     };

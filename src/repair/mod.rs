@@ -1,26 +1,9 @@
-//! Bounded retries that mend a response's form and may not change its meaning.
+//! Bounded retries that mend a response's form and may change only what was faulty.
 //!
 //! A retry may differ from the last readable attempt only at the paths of that attempt's findings.
 //! Even there, a tag may only be completed, a quote only cut, and a list of the wrong length keeps
 //! its items. After an attempt that did not parse, or was wrapped as a whole, the next starts afresh.
-//!
-//! ```
-//! use anteroom::repair::Attempt;
-//! use anteroom::{Contract, Request, Sources};
-//!
-//! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-//! struct Order { title: String, copies: u8 }
-//! impl Contract for Order { const NAME: &str = "order"; const VERSION: u32 = 1; type Context = (); }
-//!
-//! let mut repair = Request::<Order>::new((), Sources::new()).repair(3);
-//!
-//! let Attempt::Retry(feedback) = repair.submit(r#"{"title": "Rye", "copies": "8"}"#) else { panic!() };
-//! assert!(feedback.prompt().contains("/copies"));
-//!
-//! // The title was not at fault, so it may not change.
-//! let Attempt::Rejected(rejection) = repair.submit(r#"{"title": "Oat", "copies": 8}"#) else { panic!() };
-//! assert_eq!(rejection.findings()[0].code(), "drifted");
-//! ```
+//! Start with [`Request::repair`], and give each response to [`Repair::submit`].
 
 mod drift;
 mod faults;
@@ -120,7 +103,7 @@ impl<C: Contract> Repair<C> {
             return Ok(());
         };
         let Changes { drifted, replaced, .. } = self.changes(&json);
-        Self::refuse(drifted, || rejection.audit())?;
+        Self::require_no_drift(drifted, || rejection.audit())?;
         let limits = Limits::WIDEST.with_max_findings(MAX_FAULTS);
         let again = || C::LENIENCY.decode_within::<C>(json.to_string().as_bytes(), &limits).err();
         let longer = rejection.has_more().then(again).flatten();
@@ -140,7 +123,7 @@ impl<C: Contract> Repair<C> {
         let quotes: HashSet<_> = citations.map(|c| c.holder.join(Segment::key("quote"))).collect();
         let new_quotes = replaced.into_iter().filter(|string| quotes.contains(&string.path));
         drifted.extend(new_quotes.take(C::LIMITS.max_findings().saturating_add(1)));
-        Self::refuse(drifted, || checked.audit_through(Stage::Source))?;
+        Self::require_no_drift(drifted, || checked.audit_through(Stage::Source))?;
 
         // Where no fault allows a change, every difference is listed.
         let all = |first| Changes::between(first, Faults::none(), &json, usize::MAX).drifted;
@@ -161,7 +144,10 @@ impl<C: Contract> Repair<C> {
         Changes::between(was, faults, json, C::LIMITS.max_findings())
     }
 
-    fn refuse(drifted: Vec<Finding>, trail: impl FnOnce() -> Audit) -> Result<(), Rejection> {
+    fn require_no_drift(
+        drifted: Vec<Finding>,
+        trail: impl FnOnce() -> Audit,
+    ) -> Result<(), Rejection> {
         let is_kept = drifted.is_empty();
         let rejection = || Findings::reject::<C>(Stage::Repair, drifted).after(trail());
         is_kept.then_some(()).ok_or_else(rejection)

@@ -1,7 +1,10 @@
 //! Which earlier call a call is the retry of.
 //!
 //! Providers give a retry a new id, so it is told by its content: it is the retry of the refused call
-//! of its tool that it has not drifted from.
+//! of its tool that it has not drifted from. Any other call of that tool may be a retry in disguise, so
+//! it starts afresh, and an action goes to review.
+
+use std::collections::HashSet;
 
 use super::entry::Passed;
 use crate::provider::ToolCall;
@@ -11,9 +14,13 @@ use crate::rejection::{Rejection, Stage};
 const MOST_OPEN: usize = 16;
 const MOST_ATTEMPTS: usize = 4;
 
-/// The attempts so far at each call that the model may still mend.
 #[derive(Default)]
-pub(super) struct Retries(Vec<Vec<ToolCall>>);
+pub(super) struct Retries {
+    /// The attempts so far at each call that the model may still mend.
+    open: Vec<Vec<ToolCall>>,
+    /// The tools of which a call has had a fault of form.
+    refused: HashSet<String>,
+}
 
 type Verdict<T> = Result<Passed<T>, Rejection>;
 
@@ -31,14 +38,26 @@ impl Retries {
                 *slot = self.take_original(call, &check, is_strict);
             }
         }
-        let judged = calls.iter().zip(matched).map(|(call, matched)| {
-            let (earlier, verdict) = matched.unwrap_or_else(|| (Vec::new(), check(&[], call)));
-            if let Err(rejection) = &verdict {
-                self.remember(earlier, call, rejection);
+        let unmatched = |call: &ToolCall| {
+            // After an attempt that does not parse, the next may say anything and is always reviewed.
+            let earlier = Vec::from_iter(
+                self.refused.get(call.name()).map(|name| ToolCall::new(name, None, "")),
+            );
+            let verdict = check(&earlier, call);
+            (earlier, verdict)
+        };
+        let judged: Vec<_> = calls
+            .iter()
+            .zip(matched)
+            .map(|(call, matched)| matched.unwrap_or_else(|| unmatched(call)))
+            .collect();
+        let verdicts = calls.iter().zip(judged).map(|(call, (earlier, verdict))| {
+            if verdict.as_ref().is_err_and(|rejection| rejection.stage().is_retryable()) {
+                self.remember(earlier, call);
             }
             verdict.map(|passed| passed.tool)
         });
-        judged.collect()
+        verdicts.collect()
     }
 
     fn take_original<T>(
@@ -47,31 +66,22 @@ impl Retries {
         check: impl Fn(&[ToolCall], &ToolCall) -> Verdict<T>,
         is_strict: bool,
     ) -> Option<(Vec<ToolCall>, Verdict<T>)> {
-        let own = self.0.iter().enumerate().filter(|(_, earlier)| is_of(earlier, call));
+        let is_own =
+            |earlier: &[ToolCall]| earlier.first().is_some_and(|first| first.name() == call.name());
+        let own = self.open.iter().enumerate().filter(|(_, earlier)| is_own(earlier));
         let verdicts = own.map(|(at, earlier)| (at, check(earlier, call)));
         let (at, verdict) = verdicts.min_by_key(|(_, verdict)| distance(verdict))?;
         let is_mended = matches!(distance(&verdict), (0, ..usize::MAX) | (1, _));
-        (is_mended || !is_strict).then(|| (self.0.remove(at), verdict))
+        (is_mended || !is_strict).then(|| (self.open.remove(at), verdict))
     }
 
-    fn remember(&mut self, mut earlier: Vec<ToolCall>, call: &ToolCall, rejection: &Rejection) {
-        let may_mend = rejection.stage().is_retryable();
-        if !may_mend && earlier.is_empty() {
-            return;
-        }
-        let has_room = self.0.len() < MOST_OPEN;
-        if may_mend && has_room && earlier.len() < MOST_ATTEMPTS {
+    fn remember(&mut self, mut earlier: Vec<ToolCall>, call: &ToolCall) {
+        self.refused.insert(call.name().into());
+        if self.open.len() < MOST_OPEN && earlier.len() < MOST_ATTEMPTS {
             earlier.push(call.clone());
-            self.0.push(earlier);
-        } else if has_room || !self.0.iter().any(|earlier| is_of(earlier, call)) {
-            // After an attempt that does not parse, the next may say anything and is always reviewed.
-            self.0.push(vec![ToolCall::new(call.name(), None, "")]);
+            self.open.push(earlier);
         }
     }
-}
-
-fn is_of(earlier: &[ToolCall], call: &ToolCall) -> bool {
-    earlier.first().is_some_and(|first| first.name() == call.name())
 }
 
 /// Lower for a likelier original: one that the call mends with few changes, then one that it still

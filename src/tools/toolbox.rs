@@ -63,9 +63,9 @@ impl<T: Tools> Toolbox<T> {
 
     /// Checks each call of one turn, and gives it back with its verdict.
     ///
-    /// A call that follows a refused call of its tool from an earlier turn is a [retry](crate::repair)
-    /// of it, and may change only what was faulty. After a retry that has drifted, the tool's next
-    /// call starts afresh, and an action goes to review.
+    /// A call that follows one with a fault of form, of its tool and from an earlier turn, is a
+    /// [retry](crate::repair) of it and may change only what was faulty. Every further call of that tool
+    /// counts as repaired as a whole, so an action goes to review.
     pub fn check_all<'c>(
         &mut self,
         calls: &'c [ToolCall],

@@ -67,6 +67,9 @@ anteroom::toolbox! {
     }
 }
 
+/// The repaired paths of a call that started afresh.
+const AFRESH: &str = r#"[""]"#;
+
 fn toolbox() -> Toolbox<Tool> {
     Toolbox::new("message-1", 100, Sources::new().user("m", "I need eight copies today"))
 }
@@ -162,18 +165,36 @@ fn a_retry_is_held_to_its_own_original_in_any_order() {
     );
     assert_eq!(
         turn(tools, &[search("new", 4), search("b", 2), search("a", 1)]),
-        ["[]", r#"["/limit"]"#, r#"["/limit"]"#]
+        [AFRESH, r#"["/limit"]"#, r#"["/limit"]"#]
     );
-    assert_eq!(turn(tools, &[search("d", 1)]), ["[]"]);
 }
 
 #[test]
-fn after_a_drifted_retry_the_next_call_is_marked_as_a_whole() {
+fn no_later_call_of_a_refused_tool_goes_unmarked() {
     let tools = &mut toolbox();
     turn(tools, &[search("a", "1")]);
-    assert_eq!(turn(tools, &[search("b", 1)]), ["drifted"]);
-    assert_eq!(turn(tools, &[search("b", 1)]), [r#"[""]"#]);
-    assert_eq!(turn(tools, &[search("c", 1)]), ["[]"]);
+    assert_eq!(turn(tools, &[search("b", 1), search("b", 1)]), ["drifted", AFRESH]);
+
+    let tools = &mut toolbox();
+    turn(tools, &[search("a", "1")]);
+    assert_eq!(turn(tools, &[search("a", 90)]), [r#"["/limit"]"#]);
+    assert_eq!(turn(tools, &[search("a", 90)]), [AFRESH]);
+
+    let tools = &mut toolbox();
+    turn(tools, &vec![search("a", "1"); 20]);
+    assert!(turn(tools, &vec![search("a", 90); 20]).iter().all(|marks| marks != "[]"));
+}
+
+#[test]
+fn a_review_keeps_its_tool_through_a_plain_request() {
+    let parked = parked("print_colour");
+    let request = anteroom::Request::<Print>::new(100, parked.sources.clone());
+    let Step::Review(again) = advance(request.review_again(&parked.review).unwrap(), true, None)
+    else {
+        panic!()
+    };
+    assert!(matches!(toolbox().resume(&again), Ok(Tool::Colour(_))));
+    assert!(request.with_tool("other").resume(&parked.review).is_err());
 }
 
 #[test]

@@ -29,7 +29,7 @@ use crate::schema::Outline;
 const WIRE: Node = Node::Tripwire { size: 1 };
 
 #[derive(Clone, Copy)]
-pub(super) enum Verdict {
+pub(super) enum ProbeResult {
     Clean,
     Faulty(Option<Fault>),
     Unknown,
@@ -110,34 +110,34 @@ impl<'t> Prober<'t> {
     }
 
     /// Judges the value that the steps lead to.
-    pub fn judge(&mut self, item: Item) -> Verdict {
+    pub fn judge(&mut self, item: Item) -> ProbeResult {
         self.verdict(Subject::Value(self.response.item(item.at)))
     }
 
     /// Judges only the key of the last step.
-    pub fn judge_key(&mut self) -> Verdict {
+    pub fn judge_key(&mut self) -> ProbeResult {
         self.verdict(Subject::Wire)
     }
 
-    fn verdict(&mut self, subject: Subject<'t>) -> Verdict {
+    fn verdict(&mut self, subject: Subject<'t>) -> ProbeResult {
         let wire = self.steps.iter().rposition(|step| !step.is_last);
         match self.run(self.steps.len(), subject, wire) {
-            Outcome::Tripped => Verdict::Clean,
+            Outcome::Tripped => ProbeResult::Clean,
             // A member that is missing may be one that the probe left out.
             Outcome::Stopped { mismatch: Mismatch { cause: Cause::Missing(_), .. }, .. } => {
-                Verdict::Unknown
+                ProbeResult::Unknown
             }
             Outcome::Stopped { mismatch, fault, in_subject }
                 if in_subject || self.way_is_clear(subject, wire) =>
             {
-                Verdict::Faulty(if let Cause::Validator(own) = mismatch.cause {
+                ProbeResult::Faulty(if let Cause::Validator(own) = mismatch.cause {
                     Some(own)
                 } else {
                     fault
                 })
             }
             // Ending without a trip proves nothing: a flattened `Option` swallows errors.
-            _ => Verdict::Unknown,
+            _ => ProbeResult::Unknown,
         }
     }
 

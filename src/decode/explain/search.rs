@@ -4,7 +4,7 @@
 //! wrong names and kinds, and asks the type itself about each value (see `probe`). It leans on how
 //! serde's derive behaves, so when it finds nothing, the first fault is reported.
 
-use super::probe::{Prober, Step, Verdict};
+use super::probe::{ProbeResult, Prober, Step};
 use super::variant;
 use super::wording::Issue;
 use crate::decode::json::tree::{Item, Tree};
@@ -58,7 +58,7 @@ fn explore(tree: &Tree, target: &Target, keep: usize) -> Vec<Issue> {
         found: Vec::new(),
         keep,
     };
-    search.visit(Outline::ROOT, tree.root(), Known::Nothing);
+    search.visit(Outline::ROOT, tree.root(), Known::TooLargeToProbe);
     search.found
 }
 
@@ -79,9 +79,9 @@ enum Known {
     /// The type has read it without complaint, so only names and kinds can be wrong.
     Clean,
     /// It is most of a value that is not clean. Probing it whole, level after level, would be quadratic.
-    Nothing,
+    TooLargeToProbe,
     /// It is small enough to be probed whole first.
-    Little,
+    ProbeWhole,
 }
 
 struct Search<'t> {
@@ -128,28 +128,28 @@ impl Search<'_> {
     fn examine(&mut self, id: ShapeId, shape: ShapeId, item: Item, known: Known) {
         let before = self.found.len();
         let early = match known {
-            Known::Clean => Some(Verdict::Clean),
-            Known::Little => Some(self.prober.judge(item)),
-            Known::Nothing => None,
+            Known::Clean => Some(ProbeResult::Clean),
+            Known::ProbeWhole => Some(self.prober.judge(item)),
+            Known::TooLargeToProbe => None,
         };
-        self.inspect(shape, item, matches!(early, Some(Verdict::Clean)));
+        self.inspect(shape, item, matches!(early, Some(ProbeResult::Clean)));
         if self.found.len() != before {
             return;
         }
-        let out_of_bounds = !matches!(early, Some(Verdict::Clean))
+        let out_of_bounds = !matches!(early, Some(ProbeResult::Clean))
             && !self.outline.shapes(id).any(|shape| admits(shape, item));
         match early.unwrap_or_else(|| self.prober.judge(item)) {
-            Verdict::Faulty(fault) => {
+            ProbeResult::Faulty(fault) => {
                 self.items_out_of_bounds(shape, item);
                 if self.found.len() == before {
                     self.report(|o| Issue::refused(o, id, item, fault, out_of_bounds));
                 }
             }
             // Where the type cannot be asked, the declared bounds are the best advice there is.
-            Verdict::Unknown if out_of_bounds => {
+            ProbeResult::Unknown if out_of_bounds => {
                 self.report(|o| Issue::refused(o, id, item, None, true))
             }
-            Verdict::Unknown | Verdict::Clean => {}
+            ProbeResult::Unknown | ProbeResult::Clean => {}
         }
     }
 
@@ -189,8 +189,12 @@ impl Search<'_> {
         let is_most = child.size() * 2 > child.tree.item(step.container).size();
         self.prober.steps.push(step);
         match is_map_entry.then(|| self.prober.judge_key()) {
-            Some(Verdict::Faulty(fault)) => self.report(|_| Issue::refused_key(child, fault)),
-            _ => self.visit(id, child, if is_most { Known::Nothing } else { Known::Little }),
+            Some(ProbeResult::Faulty(fault)) => self.report(|_| Issue::refused_key(child, fault)),
+            _ => self.visit(
+                id,
+                child,
+                if is_most { Known::TooLargeToProbe } else { Known::ProbeWhole },
+            ),
         }
         self.prober.steps.pop();
     }
