@@ -29,8 +29,11 @@ pub(super) struct Tokens<'a> {
     /// The locale's language.
     pub language: Option<&'a str>,
     /// The numbers in words at the latest few places, since every grammar asks for them.
-    pub recent: [Cell<Option<(usize, Option<Words>)>>; 4],
+    pub recent: [Cell<Option<Remembered>>; 4],
 }
+
+/// A place, and the number in words that begins there if any does.
+type Remembered = (usize, Option<Words>);
 
 /// A number in words, and how many tokens it takes.
 #[derive(Clone, Copy)]
