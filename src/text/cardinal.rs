@@ -7,6 +7,10 @@ use super::language::{Language, Role};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
 
+/// The words that a number may begin with.
+const FIRST_ROLES: [Role; 6] =
+    [Role::Cardinal, Role::Ordinal, Role::Article, Role::Single, Role::Halves, Role::Scale];
+
 /// A number in words, as one language reads it.
 #[derive(Clone, Copy)]
 pub(super) struct Spoken<'a> {
@@ -21,7 +25,7 @@ pub(super) struct Spoken<'a> {
 /// The longest number that any language reads at `start`. Of equal ones, the source's language wins.
 #[inline]
 pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    start.known_word()?;
+    start.known_word().filter(|word| FIRST_ROLES.iter().any(|&role| word.may_be(role)))?;
     let Words { value, form, language, is_lookalike, tokens } = start.number_words(|| {
         let Spoken { value, form, language, is_lookalike, end } = longest(start)?;
         Some(Words { value, form, language, is_lookalike, tokens: start.distance_to(end) })
@@ -33,8 +37,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
 fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
     use Role::{Article, Cardinal, Halves, Ordinal, Scale, Single};
     let word = start.known_word()?;
-    let roles = [Cardinal, Ordinal, Article, Single, Halves, Scale];
-    if start.gap() == Gap::Inside || !roles.iter().any(|&role| word.may_be(role)) {
+    if start.gap() == Gap::Inside {
         return None;
     }
     // The commonest by far is an "a" that begins nothing.
@@ -46,16 +49,16 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
     {
         return None;
     }
-    let has_word =
-        |tag| word.senses.iter().any(|sense| sense.language == tag && roles.contains(&sense.role));
+    let has_word = |tag| {
+        word.senses.iter().any(|sense| sense.language == tag && FIRST_ROLES.contains(&sense.role))
+    };
     let readings =
         LANGUAGES.iter().filter(|language| has_word(language.tag)).filter_map(|language| {
             let mut spoken = in_language(start.only_in(Some(language.tag)), language)?;
             let is_own = start.language() == Some(language.tag);
-            let mut senses = word
-                .senses
-                .iter()
-                .filter(|sense| sense.language == language.tag && roles.contains(&sense.role));
+            let mut senses = word.senses.iter().filter(|sense| {
+                sense.language == language.tag && FIRST_ROLES.contains(&sense.role)
+            });
             // A short foreign word, such as "elf" in English, is likely to mean something else.
             let is_short =
                 start.language().is_some() && language.tag != "en" && start.text().len() <= 3;

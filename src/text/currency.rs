@@ -93,8 +93,8 @@ fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
 
 fn sign(at: Cursor) -> Option<Currencies> {
     let mut buffer = [0; 4];
-    let text = at.mark().map_or(at.text(), |mark| mark.encode_utf8(&mut buffer));
-    SIGNS.get(text).or_else(|| SIGNS.get(at.text())).map(Vec::as_slice)
+    let as_mark = at.mark().and_then(|mark| SIGNS.get(&*mark.encode_utf8(&mut buffer)));
+    as_mark.or_else(|| SIGNS.get(at.text())).map(Vec::as_slice)
 }
 
 /// Letters with a mark: `US$`, `$ US`, or a code before one of its signs, as in `CAD $`.

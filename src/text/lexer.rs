@@ -187,7 +187,11 @@ fn letters<'t>(text: &'t str, buffer: &mut String) -> (Option<&'static Word>, &'
     };
     let length = match text.chars().next().filter(|&c| is_unspaced(c)) {
         Some(alone) => alone.len_utf8(),
-        None => text.find(|c| !is_inside(c)).unwrap_or(text.len()),
+        None => {
+            let (ascii, rest) =
+                text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+            ascii.len() + rest.find(|c| !is_inside(c)).unwrap_or(rest.len())
+        }
     };
     let (run, _) = text.split_at_checked(length).unwrap_or((text, ""));
     let run = run.strip_suffix('\u{ad}').unwrap_or(run);

@@ -30,10 +30,12 @@ pub(super) fn skip<'t>(before: &str, text: &'t str) -> Option<&'t str> {
 }
 
 /// The text after a tag that begins or ends a table's cell.
+#[inline]
 pub(super) fn after_cell_edge(text: &str) -> Option<&str> {
     after_tag(text, &["td", "th"])
 }
 
+#[inline]
 fn after_tag<'t>(text: &'t str, tags: &[&str]) -> Option<&'t str> {
     let inside = text.strip_prefix('<')?;
     let end = inside.bytes().take(LONGEST_TAG).position(|byte| byte == b'>')?;
@@ -43,12 +45,14 @@ fn after_tag<'t>(text: &'t str, tags: &[&str]) -> Option<&'t str> {
 }
 
 /// The text after raised digits, such as the cents of `12<sup>50</sup>`.
+#[inline]
 pub(super) fn after_raised_digits(text: &str) -> Option<&str> {
     let digits = text.strip_prefix("<sup>").filter(|rest| rest.starts_with(char::is_numeric))?;
     Some(digits.trim_start_matches(char::is_numeric))
 }
 
 /// The mark or space that an entity such as `&minus;` stands for, and the text after it.
+#[inline]
 pub(super) fn entity(text: &str) -> Option<(char, &str)> {
     let inside = text.strip_prefix('&')?;
     let end = inside.bytes().take(LONGEST_ENTITY + 1).position(|byte| byte == b';')?;
