@@ -3,7 +3,7 @@ use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::fold::Folded;
 use crate::digest::Digest;
@@ -289,10 +289,31 @@ impl Serialize for Sources {
     }
 }
 
+/// It fails if an id is repeated, where a map would keep only the last.
 impl<'de> Deserialize<'de> for Sources {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let by_id = BTreeMap::<String, Source>::deserialize(deserializer)?;
-        Ok(by_id.into_iter().fold(Self::new(), |sources, (id, source)| sources.with(id, source)))
+        deserializer.deserialize_map(ById)
+    }
+}
+
+struct ById;
+
+impl<'de> de::Visitor<'de> for ById {
+    type Value = Sources;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map from ids to sources")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Sources, A::Error> {
+        let mut sources = Sources::new();
+        while let Some((id, source)) = map.next_entry::<String, Source>()? {
+            if sources.get(&id).is_some() {
+                return Err(de::Error::custom(Sources::REPEATED_ID));
+            }
+            sources = sources.with(id, source);
+        }
+        Ok(sources)
     }
 }
 

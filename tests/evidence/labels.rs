@@ -137,6 +137,9 @@ fn a_count_belongs_to_its_noun() {
         ["We have 3 shops and would like some pages\n4 weeks from now.", [], [3, 4]],
         ["Wir brauchen acht Seiten für 3 Filialen.", [8], [3]],
         ["Bitte nur eine Seite.", [1], []],
+        ["Pages\nA list follows.", [], [1]],
+        ["Seiten\nEine Liste folgt.", [], [1]],
+        ["Item | Qty | Pages\nT»een-US - B?", [], [1]],
         ["8 homepages", [null], [8]],
     ]));
     judge::<Under<u32, Guests>>(json!([

@@ -58,6 +58,16 @@ fn one_id_cannot_have_two_locales_or_dates() {
 }
 
 #[test]
+fn stored_sources_do_not_open_with_a_repeated_id() {
+    let open = |id: &str| {
+        let source = r#"{"text": "one", "origin": "user"}"#;
+        serde_json::from_str::<Sources>(&format!(r#"{{"a": {source}, "{id}": {source}}}"#))
+    };
+    assert_eq!(open("b").unwrap().iter().count(), 2);
+    assert!(open("a").unwrap_err().to_string().contains("an id of its own"));
+}
+
+#[test]
 fn debug_shows_no_text() {
     assert_eq!(format!("{:?}", Source::user("secret")), "Source { origin: User, .. }");
 }

@@ -48,9 +48,13 @@ impl<'a> LabelledFigures<'a> {
     pub fn new(documents: &[Document<'a>], label: LabelWords, kind: Kind) -> Self {
         let all: Vec<_> = documents.iter().map(|document| owners(document, label, kind)).collect();
         let entries = documents.iter().zip(&all).flat_map(|(document, owners)| {
-            owners
-                .iter()
-                .map(|owner| (document.place(owner.figure.bytes()), owner.figure, owner.bond))
+            owners.iter().map(|owner| {
+                // The "A" of "A copy follows" is no value of the heading above it.
+                let is_stray =
+                    is_article(owner.figure) && owner.label.end <= owner.figure.span.start;
+                let bond = if is_stray { owner.bond.max(Bond::Loose) } else { owner.bond };
+                (document.place(owner.figure.bytes()), owner.figure, bond)
+            })
         });
         let places = entries.clone().map(|(place, ..)| place).collect();
         let table = Table::new(kind.sought, entries);

@@ -41,6 +41,12 @@ pub(super) fn find_texts<'m>(
         else {
             continue;
         };
+        // Most spans lack the first word or the last, and need not be cut into cells.
+        let ends = [text.split_whitespace().next(), text.split_whitespace().next_back()];
+        if !ends.into_iter().flatten().all(|word| document.get(span.clone()).contains(word)) {
+            *slot = None;
+            continue;
+        }
         let wanted: Vec<_> = text.split_whitespace().collect();
         let (mut rest, mut first) = (&*wanted, None);
         let lines = (document.line_of(span.start)..=document.line_of(span.end))
