@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| anteroom::testing::fuzz(&anteroom_fuzz::INQUIRY, data));
+anteroom_fuzz::target!(|data| anteroom::testing::fuzz(&anteroom_fuzz::INQUIRY, data));

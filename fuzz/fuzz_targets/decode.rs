@@ -18,7 +18,9 @@ fn may_be_rounded(value: &Value) -> bool {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+anteroom_fuzz::target!(fuzz);
+
+fn fuzz(data: &[u8]) {
     let theirs = serde_json::from_slice::<Value>(data);
     match anteroom::decode::<Value>(data) {
         Ok(ours) => assert_eq!(ours, *theirs.as_ref().unwrap()),
@@ -45,4 +47,4 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             |ours| assert!(same(&ours, theirs.as_ref().unwrap())),
         );
     }
-});
+}

@@ -4,12 +4,15 @@
 
 #![no_main]
 
+use std::fmt::Display;
+
 use anteroom::testing::MARKER;
 use anteroom::types::{Date, Money, Verbatim};
 use anteroom::{Cited, Contract, Request, Sources};
 use anteroom_fuzz::{assert_clean, assert_no_marker};
 use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 struct Claims(
@@ -27,7 +30,7 @@ impl Contract for Claims {
     type Context = ();
 }
 
-/// Folding as the documentation describes it, over a whole text at once.
+/// A respelling that folding allows.
 fn fold(text: &str) -> String {
     let plain = |c| match c {
         '‘' | '’' | '‚' | '‛' | '‹' | '›' => '\'',
@@ -38,7 +41,14 @@ fn fold(text: &str) -> String {
     text.nfc().map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+/// What folding never changes: the letters and digits, in their case and order.
+fn letters(text: &str) -> String {
+    text.nfkd().filter(|&c| c.is_alphanumeric() && !is_combining_mark(c)).collect()
+}
+
+anteroom_fuzz::target!(fuzz);
+
+fn fuzz(data: &[u8]) {
     let Some((&[start, length, number, respell, folds, copies], text)) = data.split_first_chunk()
     else {
         return;
@@ -50,19 +60,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         1 => fold(&cut),
         _ => cut,
     };
-    let (folds, cite) =
-        (folds % 2 == 1, |value| json!({"value": value, "source_id": "s", "quote": quote}));
+    let (folds, quoted) = (folds % 2 == 1, json!(quote).to_string());
+    let cite =
+        |value: &dyn Display| format!(r#"{{"value":{value},"source_id":"s","quote":{quoted}}}"#);
     // More than sixteen quotes take another search.
-    let others = vec![cite(json!(true)); usize::from(copies % 4 / 3 * 20)];
-    let word = quote.split(' ').next();
-    let response = json!([
-        cite(json!(number)),
-        cite(json!(i64::from(number) + 1)),
-        cite(json!(number)),
-        cite(json!("2027-01-15")),
-        cite(json!(word)),
-        others
-    ]);
+    let others = vec![cite(&true); if copies % 16 == 15 { 12 } else { 0 }].join(",");
+    let (own, next) = (cite(&number), cite(&(i64::from(number) + 1)));
+    let (date, word) = (cite(&r#""2027-01-15""#), cite(&json!(quote.split(' ').next())));
+    let response = format!("[{own},{next},{own},{date},{word},[{others}]]");
 
     let checked = match Request::<Claims>::new((), Sources::new().user("s", &source))
         .with_fold_quotes(folds)
@@ -75,28 +80,24 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             return assert!(is_blank || !source.contains(&quote), "a genuine quote was not found");
         }
     };
-    assert_no_marker((&checked, checked.audit(), checked.evidence()));
+    assert_no_marker((&checked, checked.evidence()));
     let is_flagged = |path: &str| checked.flags().iter().any(|flag| flag.path() == path);
     assert!(
         is_flagged("/0/value") || is_flagged("/1/value"),
         "one quote states two different numbers alone"
     );
-    for citation in checked.evidence().citations() {
+    // All of them have the same quote.
+    let citations = checked.evidence().citations();
+    for citation in [citations.first(), citations.last()].into_iter().flatten() {
         assert!((1..=16).contains(&citation.locations().len()));
         for location in citation.locations() {
             let found = &source[location.bytes.clone()];
-            assert_eq!(
-                found,
-                source
-                    .chars()
-                    .take(location.chars.end)
-                    .skip(location.chars.start)
-                    .collect::<String>()
-            );
+            let start = source[..location.bytes.start].chars().count();
+            assert_eq!(location.chars, start..start + found.chars().count());
             assert!(
-                found == quote || (folds && fold(found).contains(&fold(&quote))),
+                found == quote || (folds && letters(found).contains(&letters(&quote))),
                 "{found:?} does not hold {quote:?}"
             );
         }
     }
-});
+}

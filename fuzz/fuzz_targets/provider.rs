@@ -41,7 +41,9 @@ fn is_finished(provider: Provider, body: &Value) -> bool {
         }
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+anteroom_fuzz::target!(fuzz);
+
+fn fuzz(data: &[u8]) {
     // A body that `Value` cannot hold, such as one with 1e999 in an unknown member, has no oracle.
     let body =
         serde_json::from_slice::<Value>(data.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(data));
@@ -64,4 +66,4 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             .check(Response::body(provider, data))
             .map_or_else(|rejection| assert_clean(&rejection), assert_no_marker);
     }
-});
+}

@@ -62,10 +62,15 @@ impl Rule<'_> {
         let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
         let is_quote = path.starts_with("/source_refs/") && path.ends_with("/quote");
         let is_list = matches!(path, "/items" | "/source_refs");
+        let is_miscased = |text: &str| text.eq_ignore_ascii_case("brief-01");
+        let is_tag = path == "/call/op"
+            || (path.ends_with("/source_id")
+                && was.and_then(Value::as_str).is_some_and(is_miscased));
         match (self.code_at(path), was, now) {
-            (Some(_), Some(tag), _) if path == "/call/op" => name(tag).is_none_or(|tag| {
-                now.and_then(name).is_some_and(|name| letters(name).starts_with(&letters(tag)))
-            }),
+            (Some(code), Some(tag), _) if is_tag && code != "unknown_field" => name(tag)
+                .is_none_or(|tag| {
+                    now.and_then(name).is_some_and(|name| letters(name).starts_with(&letters(tag)))
+                }),
             (Some(_), Some(Value::String(was)), Some(Value::String(now))) if is_quote => {
                 let is_blank = |c: char| c.is_whitespace() || c.is_control();
                 !self.guards_quotes || was.chars().all(is_blank) || was.contains(now)
@@ -76,7 +81,7 @@ impl Rule<'_> {
             (Some(_), ..) => true,
             (None, Some(Value::Object(was)), Some(Value::Object(now))) => was
                 .keys()
-                .chain(now.keys())
+                .chain(now.keys().filter(|key| !was.contains_key(*key)))
                 .all(|key| self.allows(&child(path, key), was.get(key), now.get(key))),
             (None, Some(Value::Array(was)), Some(Value::Array(now))) => {
                 let item = |at: usize, now| self.allows(&format!("{path}/{at}"), was.get(at), now);
@@ -113,7 +118,10 @@ fn name(tag: &Value) -> Option<&str> {
 }
 
 fn child(path: &str, key: &str) -> String {
-    format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"))
+    match key.contains(['~', '/']) {
+        true => [path, "/", &key.replace('~', "~0").replace('/', "~1")].concat(),
+        false => [path, "/", key].concat(),
+    }
 }
 
 fn differences(path: &str, was: Option<&Value>, now: Option<&Value>) -> Vec<String> {
@@ -161,7 +169,7 @@ fn run<C: Contract + std::fmt::Debug>(
         }
         mutate(&mut attempt, choices)?;
         let is_broken = choices.ratio(1, 16)?;
-        let text = format!("{attempt}{}", if is_broken { "," } else { "" });
+        let text = serde_json::to_string(&attempt).unwrap() + if is_broken { "," } else { "" };
         let alone = request.check(&text).err();
         if alone.as_ref().is_some_and(Rejection::has_more) {
             return Ok(());
@@ -183,7 +191,7 @@ fn run<C: Contract + std::fmt::Debug>(
         };
 
         let outcome = repair.submit(&text);
-        assert_no_marker((&outcome, &repair));
+        assert_no_marker(&outcome);
         assert_eq!(repair.ledger().len(), number as usize);
         let actual = match &outcome {
             Attempt::Rejected(rejection) if rejection.stage() == Stage::Repair => {
@@ -214,32 +222,44 @@ fn run<C: Contract + std::fmt::Debug>(
         first = first.or((number == 1).then(|| attempt.clone())).filter(|_| is_readable);
         last = alone.filter(|_| is_readable).map(|findings| (attempt.clone(), findings));
     }
+    assert_no_marker(&repair);
     assert!(matches!(repair.submit(valid), Attempt::Rejected(_)));
     Ok(())
 }
 
-fn choose_contract(choices: &mut Unstructured) -> Result<()> {
-    if choices.arbitrary()? {
-        let slips = [
-            ("/source_refs/2/quote", json!("acht Seiten ".repeat(30))),
-            ("/source_refs/2/quote", json!("neun Seiten ".repeat(30))),
-            ("/source_refs", json!(vec![&VALID_INQUIRY["source_refs"][0]; 9])),
-        ];
-        return run(&INQUIRY, &VALID_INQUIRY, &slips, choices);
-    }
+type Slips = Vec<(&'static str, Value)>;
+
+static INQUIRY_SLIPS: LazyLock<Slips> = LazyLock::new(|| {
+    vec![
+        ("/source_refs/2/quote", json!("acht Seiten ".repeat(30))),
+        ("/source_refs/2/quote", json!("neun Seiten ".repeat(30))),
+        ("/source_refs", json!(vec![&VALID_INQUIRY["source_refs"][0]; 9])),
+    ]
+});
+
+static VALID_JOB: LazyLock<(Value, Slips)> = LazyLock::new(|| {
     let item = |id| json!({"id": id, "count": 1});
     let valid = json!({"call": {"op": "assign_ticket", "id": 1}, "items": [item(1), item(2)], "note": "hi"});
-    let slips = [
+    let slips = vec![
         ("/call/op", json!("Assign")),
         ("/call/op", json!("del")),
         ("/call/op", json!("delete")),
         ("/items", json!([item(2)])),
         ("/items", json!([item(-1), item(1), item(3), item(2)])),
     ];
-    run(&JOB, &valid, &slips, choices)
+    (valid, slips)
+});
+
+fn choose_contract(choices: &mut Unstructured) -> Result<()> {
+    match choices.arbitrary()? {
+        true => run(&INQUIRY, &VALID_INQUIRY, &INQUIRY_SLIPS, choices),
+        false => run(&JOB, &VALID_JOB.0, &VALID_JOB.1, choices),
+    }
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+anteroom_fuzz::target!(fuzz);
+
+fn fuzz(data: &[u8]) {
     // Running out of choices only ends the sequence.
     let _ = choose_contract(&mut Unstructured::new(data));
-});
+}

@@ -96,13 +96,15 @@ static SUBJECTS: LazyLock<[Subject; 5]> = LazyLock::new(|| {
     ]
 });
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+anteroom_fuzz::target!(fuzz);
+
+fn fuzz(data: &[u8]) {
     let mut choices = Unstructured::new(data);
     let Subject { example, oracle, decode } = choices.choose(&*SUBJECTS).unwrap();
     let mut document = example.clone();
     let _ = mutate(&mut document, &mut choices);
-    let rejection = decode(document.to_string().as_bytes());
+    let rejection = decode(&serde_json::to_vec(&document).unwrap());
     rejection.iter().for_each(assert_clean);
     let has_shape = rejection.as_ref().is_none_or(|rejection| rejection.stage() == Stage::Business);
     assert_eq!(has_shape, oracle.is_valid(&document), "{document} gives {rejection:?}");
-});
+}
