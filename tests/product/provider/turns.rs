@@ -128,7 +128,9 @@ fn a_chat_message_keeps_its_reasoning_and_gains_the_ids_that_it_lacks() {
 #[test]
 fn arguments_that_no_value_can_hold_are_still_sent_back_as_a_call() {
     let deep = format!(r#"{{"n":{}{}}}"#, "[".repeat(500), "]".repeat(500));
-    for input in [r#"{"n":1e999}"#, r#"{"n":"\ud800"}"#, &deep] {
+    // With serde_json's `arbitrary_precision`, a `Value` can hold the first.
+    let inputs = [r#"{"n":1e999}"#, r#"{"n":"\ud800"}"#, &deep];
+    for input in inputs.into_iter().filter(|input| serde_json::from_str::<Value>(input).is_err()) {
         let body = format!(
             r#"{{"stop_reason":"tool_use","content":[{{"type":"tool_use","id":"t","name":"f","input":{input}}}]}}"#
         );
