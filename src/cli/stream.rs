@@ -186,6 +186,9 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
 
     fn check(&mut self, bytes: &[u8], line: usize, done: &mut Done<T>) -> Result<(), Complaint> {
         let Some(case) = Case::read(bytes, line)? else { return Ok(()) };
+        // A case with a broken context still has its result.
+        let id = self.answers.as_ref().and_then(|_| case.id_text());
+        done.joined.extend(id.clone().map(|id| (id, line)));
         let context = case.context;
         let (_, request) = match self.last.take().filter(|(known, _)| known == context) {
             Some(same) => self.last.insert(same),
@@ -200,12 +203,11 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
         let outcome = match &self.answers {
             None => request.check(self.reading.response(&case.response()?)),
             Some(answers) => {
-                let id = case
-                    .id_text()
-                    .ok_or("--results needs an \"id\" in each case, as a string or a number")?;
-                let body = answers.body(&id);
-                done.joined.push((id, line));
-                body.and_then(|(provider, body)| request.check(Response::body(provider, body)))
+                let id =
+                    id.ok_or("--results needs an \"id\" in each case, as a string or a number")?;
+                answers
+                    .body(&id)
+                    .and_then(|(provider, body)| request.check(Response::body(provider, body)))
             }
         };
         let outcome = outcome.map_err(naming_flags);

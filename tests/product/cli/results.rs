@@ -128,3 +128,9 @@ fn a_source_may_be_a_file_beside_its_context() {
     assert!(task(json!({"file": "old.txt"})).err.contains("old.txt is not text in UTF-8"));
     assert!(task(json!({"file": "gone.txt"})).err.contains("cannot read"));
 }
+
+#[test]
+fn the_result_of_a_case_with_a_broken_context_is_no_stray() {
+    let run = batch(&lines(&[openai("a", "stop")]), lines(&[json!({"id": "a", "context": {}})]));
+    assert!(run.err.contains("line 1: context") && run.err.lines().count() == 1, "{}", run.err);
+}
