@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Checked, Contract};
 use crate::digest::Digest;
+use crate::schema::citation::{QUOTE, SOURCE_ID};
 
 impl<C: Contract> Checked<C> {
     /// Sets an operation id that is the same for every retry of this proposal: a digest of `intent`,
@@ -27,7 +28,7 @@ impl<C: Contract> Checked<C> {
         let mut json = self.respelled_json().unwrap_or_else(|| self.to_json());
         for citation in self.evidence().citations() {
             if let Some(Value::Object(members)) = citation.holder.resolve_mut(&mut json) {
-                members.retain(|name, _| name != "quote" && name != "source_id");
+                members.retain(|name, _| name != QUOTE && name != SOURCE_ID);
             }
         }
         json.sort_all_objects();
