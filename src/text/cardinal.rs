@@ -1,22 +1,30 @@
 //! A number in words: "two hundred and five", "achtundzwanzig", "quatre-vingt-dix-neuf".
 
+use smallvec::SmallVec;
+
 use super::cursor::{Cursor, Words};
 use super::decimal::Decimal;
 pub(super) use super::language::Form;
-use super::language::{Language, Role};
+use super::language::{Language, Role, Roles, Tag};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
 
 /// The words that a number may begin with.
-const FIRST_ROLES: [Role; 6] =
-    [Role::Cardinal, Role::Ordinal, Role::Article, Role::Single, Role::Halves, Role::Scale];
+pub(super) const FIRST_ROLES: Roles = Roles::of(&[
+    Role::Cardinal,
+    Role::Ordinal,
+    Role::Article,
+    Role::Single,
+    Role::Halves,
+    Role::Scale,
+]);
 
 /// A number in words, as one language reads it.
 #[derive(Clone, Copy)]
 pub(super) struct Spoken<'a> {
     pub value: Decimal,
     pub form: Form,
-    pub language: &'static str,
+    pub language: Tag,
     /// It is one word, and that may be an ordinary word of the source's language.
     pub is_lookalike: bool,
     pub end: Cursor<'a>,
@@ -25,7 +33,10 @@ pub(super) struct Spoken<'a> {
 /// The longest number that any language reads at `start`. Of equal ones, the source's language wins.
 #[inline]
 pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    start.known_word().filter(|word| FIRST_ROLES.iter().any(|&role| word.may_be(role)))?;
+    if start.roles().has_any(FIRST_ROLES) { remembered(start) } else { None }
+}
+
+fn remembered(start: Cursor<'_>) -> Option<Spoken<'_>> {
     let Words { value, form, language, is_lookalike, tokens } = start.number_words(|| {
         let Spoken { value, form, language, is_lookalike, end } = longest(start)?;
         Some(Words { value, form, language, is_lookalike, tokens: start.distance_to(end) })
@@ -49,19 +60,24 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
     {
         return None;
     }
-    let has_word = |tag| {
-        word.senses.iter().any(|sense| sense.language == tag && FIRST_ROLES.contains(&sense.role))
-    };
+    let tags: SmallVec<[_; 8]> = word
+        .senses
+        .iter()
+        .filter(|sense| FIRST_ROLES.has(sense.role))
+        .map(|sense| sense.language)
+        .collect();
     let readings =
-        LANGUAGES.iter().filter(|language| has_word(language.tag)).filter_map(|language| {
+        LANGUAGES.iter().filter(|language| tags.contains(&language.tag)).filter_map(|language| {
             let mut spoken = in_language(start.only_in(Some(language.tag)), language)?;
             let is_own = start.language() == Some(language.tag);
-            let mut senses = word.senses.iter().filter(|sense| {
-                sense.language == language.tag && FIRST_ROLES.contains(&sense.role)
-            });
+            let mut senses = word
+                .senses
+                .iter()
+                .filter(|sense| sense.language == language.tag && FIRST_ROLES.has(sense.role));
             // A short foreign word, such as "elf" in English, is likely to mean something else.
-            let is_short =
-                start.language().is_some() && language.tag != "en" && start.text().len() <= 3;
+            let is_short = start.language().is_some()
+                && language.tag != Tag::ENGLISH
+                && start.text().len() <= 3;
             spoken.is_lookalike = !is_own
                 && start.distance_to(spoken.end) == 1
                 && (is_short || senses.all(|sense| sense.is_lookalike));
@@ -75,6 +91,7 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
 }
 
 /// A whole number below 256 in words, such as a day or an hour.
+#[inline]
 pub(super) fn small(start: Cursor<'_>) -> Option<(u8, Spoken<'_>)> {
     let spoken = read(start).filter(|spoken| start.widest_gap_to(spoken.end) <= Gap::Wide)?;
     let is_scaled = spoken.end.is(Role::Dozen) || spoken.end.is(Role::Scale);
@@ -155,7 +172,7 @@ impl<'a> Sum<'a> {
     fn read(start: Cursor<'a>, language: &'static Language, largest_scale: u32) -> Option<Self> {
         // In "between one hundred and twenty", "and" parts two numbers.
         let may_join = !start.follows(Role::Between);
-        let mut parts: Vec<(i128, i128)> = Vec::new();
+        let mut parts = SmallVec::<[(i128, i128); 4]>::new();
         let (mut sum, mut at_last_scale) = (None::<Self>, None::<Self>);
         let mut at = start
             .value(Role::Halves)
@@ -211,10 +228,10 @@ impl<'a> Sum<'a> {
                 return sum;
             }
             sum = Some(Self::of(&parts, form, end));
-            if form == Form::Ordinal {
+            at = next_word(end);
+            if form == Form::Ordinal || at.known_word().is_none() {
                 return sum;
             }
-            at = next_word(end);
         }
     }
 

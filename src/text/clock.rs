@@ -6,13 +6,17 @@ use super::cardinal::{self, Form};
 use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Value};
-use super::language::Role;
+use super::language::{Role, Roles, Tag};
 use super::lexer::Gap;
 
 const HALF_DAY: i32 = 12 * 60;
 
 /// How far around `10:30` we look for a word that may put it in the evening.
 const NEARBY: usize = 8;
+
+/// The words that a time may begin with.
+pub(super) const FIRST_ROLES: Roles =
+    cardinal::FIRST_ROLES.union(Roles::of(&[Role::BeforeHour, Role::NamedHour]));
 
 /// What a clock's face shows, before the half of the day is known.
 struct Face<'a> {
@@ -25,6 +29,14 @@ struct Face<'a> {
     /// It is written as on a 24-hour clock.
     is_digital: bool,
     end: Cursor<'a>,
+}
+
+/// A time has a colon, or a word `near` it that tells it from a number.
+pub(super) fn may_be_at(start: Cursor, near: Roles) -> bool {
+    use Role::{At, BeforeHour, Meridiem, MinutesFirst, NamedHour, OClock, Period};
+    const TELLING: Roles =
+        Roles::of(&[At, BeforeHour, Meridiem, MinutesFirst, NamedHour, OClock, Period]);
+    near.has_any(TELLING) || start.next().is_mark(":")
 }
 
 /// Whether the tokens at `start` can be nothing but a time.
@@ -122,8 +134,8 @@ fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
     // German "8 am Montag" and "8 am 15.01." hold no time.
     let is_german = at.text() == "am"
         && !at.touches()
-        && (at.language() == Some("de")
-            || end.only_in(Some("de")).is(Role::Weekday) && end.text().len() > 2
+        && (at.language() == Some(Tag::GERMAN)
+            || end.only_in(Some(Tag::GERMAN)).is(Role::Weekday) && end.text().len() > 2
             || end.is_digits() && end.next().is_mark("."));
     let is_abbreviated = at.distance_to(end) > 1;
     let is_spaced = is_abbreviated && !at.next().is_mark(".");
@@ -264,12 +276,12 @@ fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
     let has_digital_form = start.is_digits() && (is_marked || minutes.is_some() && has_o_clock);
     let is_24_hour = start.setting().locale.is_some()
         && !start.setting().conventions.twelve_hour
-        && start.language() != Some("en");
+        && start.language() != Some(Tag::ENGLISH);
     let is_padded = start.pair().is_some() && minutes.is_some();
     // "8 Uhr" is on a 24-hour clock even without a locale. "8 o'clock" is not.
     let has_24_hour_word = has_o_clock
         && start.language().is_none()
-        && !start.next().only_in(Some("en")).is(Role::OClock);
+        && !start.next().only_in(Some(Tag::ENGLISH)).is(Role::OClock);
     let is_digital =
         named.is_some() || has_digital_form && (is_padded || is_24_hour || has_24_hour_word);
     (hour < 24 || minutes.unwrap_or(0) == 0).then(|| Face {
@@ -287,7 +299,7 @@ fn minutes_after<'a>(hour: Cursor, at: Cursor<'a>) -> Option<(i32, Cursor<'a>)> 
     if let Some((offset, end)) = at.value(Role::AfterHour) {
         return Some((offset.into(), end));
     }
-    let is_oh = hour.is_word() && matches!(at.text(), "oh" | "o");
+    let is_oh = hour.is_word() && at.only_in(None).is(Role::Oh);
     let joiner = at
         .value(Role::HourFirst)
         .filter(|_| hour.follows(Role::At) || hour.is(Role::NamedHour) || at.follows(Role::OClock));

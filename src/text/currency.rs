@@ -1,69 +1,22 @@
 //! A currency's sign, code or name: `€`, `US$`, `Rs.`, `PLN`, "Swiss francs".
 
-use std::sync::LazyLock;
-
-use foldhash::HashMap;
-
-use super::currencies::currencies;
 use super::cursor::Cursor;
 use super::figure::Currencies;
 use super::language::Role;
 use super::lexer::Gap;
+use super::signs;
 
 /// The most tokens in a sign or name: `US$`, "New Zealand dollars".
 const LONGEST: usize = 3;
-
-/// Signs in everyday use that CLDR gives to fewer currencies than use them, or lacks.
-const FURTHER_SIGNS: [(&str, &str); 13] = [
-    ("Rs", "INR PKR LKR NPR MUR"),
-    ("RS", "INR PKR LKR NPR MUR"),
-    ("Fr", "CHF"),
-    ("C$", "CAD"),
-    ("S$", "SGD"),
-    ("TL", "TRY"),
-    ("円", "JPY"),
-    ("元", "CNY TWD"),
-    ("원", "KRW"),
-    ("руб", "RUB BYN"),
-    ("р", "RUB BYN"),
-    ("đ", "VND"),
-    ("Rm", "MYR"),
-];
 
 /// Currencies whose prices have no decimals.
 pub(super) const WITHOUT_CENTS: [&str; 9] =
     ["CLP", "HUF", "IDR", "IRR", "ISK", "JPY", "KRW", "PYG", "VND"];
 
-static SIGNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-    let mut signs = HashMap::<_, Vec<_>>::default();
-    let listed = currencies()
-        .iter()
-        .flat_map(|row| row.signs.iter().chain([&row.code]).map(|sign| (*sign, row.code)));
-    let further =
-        FURTHER_SIGNS.iter().flat_map(|(sign, codes)| codes.split(' ').map(|code| (*sign, code)));
-    for (sign, code) in listed.chain(further) {
-        let codes = signs.entry(sign.trim_end_matches('.')).or_default();
-        if !codes.contains(&code) {
-            codes.push(code);
-        }
-    }
-    signs
-});
-
-/// The currencies by the last word of their English names: "dollar", "peso".
-static NOUNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-    let mut nouns = HashMap::<_, Vec<_>>::default();
-    for row in currencies() {
-        let [name, _] = &row.names;
-        nouns.entry(name.rsplit(' ').next().unwrap_or(name)).or_default().push(row.code);
-    }
-    nouns
-});
-
 /// The currency at `start`.
 #[inline]
 pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
-    if start.is_digits() { None } else { sign_or_name(start) }
+    if start.may_be_currency() { sign_or_name(start) } else { None }
 }
 
 fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
@@ -71,11 +24,11 @@ fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     {
         let end = if start.text().len() <= 3 && end.continues_with(".") { end.next() } else { end };
         return Some((
-            narrow(SIGNS.get(sense.sign).or_else(|| NOUNS.get(sense.sign))?, start),
+            narrow(signs::of_sign(sense.sign).or_else(|| signs::of_noun(sense.sign))?, start),
             end,
         ));
     }
-    if start.text().len() > 9 || start.mark().is_some_and(|mark| mark.is_ascii() && mark != '$') {
+    if start.text().len() > 9 {
         return None;
     }
     let (codes, end) = in_two_parts(start).or_else(|| Some((sign(start)?, start.next())))?;
@@ -93,8 +46,8 @@ fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
 
 fn sign(at: Cursor) -> Option<Currencies> {
     let mut buffer = [0; 4];
-    let as_mark = at.mark().and_then(|mark| SIGNS.get(&*mark.encode_utf8(&mut buffer)));
-    as_mark.or_else(|| SIGNS.get(at.text())).map(Vec::as_slice)
+    let as_mark = at.mark().and_then(|mark| signs::of_sign(mark.encode_utf8(&mut buffer)));
+    as_mark.or_else(|| signs::of_sign(at.text()))
 }
 
 /// Letters with a mark: `US$`, `$ US`, or a code before one of its signs, as in `CAD $`.
@@ -107,11 +60,18 @@ fn in_two_parts(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
             start.is_word() && sign(second).is_some_and(|codes| codes.contains(&start.text()))
         })
     };
-    Some((SIGNS.get(start.text_to(end)).map(Vec::as_slice).or_else(code)?, end))
+    Some((signs::of_sign(start.text_to(end)).or_else(code)?, end))
 }
 
 /// The currency that ends at `end`, in the same line, and where it starts.
+#[inline]
 pub(super) fn before(end: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
+    let mut starts =
+        std::iter::successors(Some(end.previous()), |at| Some(at.previous())).take(LONGEST);
+    if starts.any(Cursor::may_be_currency) { ending_at(end) } else { None }
+}
+
+fn ending_at(end: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     let ending_here = |start| {
         at(start)
             .filter(|&(_, after)| start.distance_to(after) == start.distance_to(end))
@@ -127,11 +87,22 @@ pub(super) fn before(end: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
 
 /// `$` in Canada is the Canadian dollar, and a bare `£` is sterling outside the other pounds' lands.
 fn narrow(codes: &'static [&'static str], at: Cursor) -> Currencies {
-    let mut nearby = at.line_before().take(1).chain(at.next().rest_of_line().take(4));
-    if codes.len() > 1 && nearby.any(|word| word.is(Role::Nationality)) {
+    if codes.len() == 1 {
         return codes;
     }
-    let only = |code: &str| codes.iter().find(|&&known| known == code).map(std::slice::from_ref);
+    let is_nationality = |word: Cursor| word.is(Role::Nationality);
+    if at.line_before().take(1).any(is_nationality)
+        || at.next().rest_of_line().take(4).any(is_nationality)
+    {
+        return codes;
+    }
+    let only = |code: &str| {
+        let letters = code.as_bytes().first_chunk::<3>();
+        codes
+            .iter()
+            .rfind(|known| known.as_bytes().first_chunk() == letters)
+            .map(std::slice::from_ref)
+    };
     let local = at.setting().conventions.currency.and_then(only);
     local.or_else(|| only("GBP")).unwrap_or(codes)
 }

@@ -2,11 +2,12 @@
 //! cursor after it, so a rule that fails has changed nothing.
 
 use std::cell::Cell;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::chars::is_dash;
 use super::decimal::Decimal;
-use super::language::{Form, Role};
+use super::language::{Form, Role, Roles, Tag};
 use super::lexer::{Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
@@ -27,7 +28,7 @@ pub(super) struct Tokens<'a> {
     pub list: Vec<Token>,
     pub setting: Setting,
     /// The locale's language.
-    pub language: Option<&'a str>,
+    pub language: Option<Tag>,
     /// The numbers in words at the latest few places, since every grammar asks for them.
     pub recent: [Cell<Option<Remembered>>; 4],
 }
@@ -40,7 +41,7 @@ type Remembered = (usize, Option<Words>);
 pub(super) struct Words {
     pub value: Decimal,
     pub form: Form,
-    pub language: &'static str,
+    pub language: Tag,
     pub is_lookalike: bool,
     pub tokens: usize,
 }
@@ -48,16 +49,15 @@ pub(super) struct Words {
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     tokens: &'a Tokens<'a>,
-    /// Before the first token it wraps around, so that nothing is there.
-    at: usize,
-    /// The only language whose words count, while one phrase is read.
-    only: Option<&'static str>,
+    /// [`at`](Self::at) in the upper half and [`only`](Self::only) in the lower. A cursor is copied
+    /// all the time, and with two fields it stays in registers.
+    place: u64,
 }
 
 impl<'a> Cursor<'a> {
     #[inline]
     pub fn new(tokens: &'a Tokens<'a>) -> Self {
-        Self { tokens, at: 0, only: None }
+        Self { tokens, place: 0 }
     }
 
     #[inline]
@@ -67,33 +67,36 @@ impl<'a> Cursor<'a> {
 
     /// The language of the source's locale.
     #[inline]
-    pub fn language(self) -> Option<&'a str> {
+    pub fn language(self) -> Option<Tag> {
         self.tokens.language
     }
 
     #[inline]
-    pub fn only_in(self, language: Option<&'static str>) -> Self {
-        Self { only: language, ..self }
+    pub fn only_in(self, language: Option<Tag>) -> Self {
+        Self {
+            place: self.place >> 32 << 32 | language.map_or(0, |tag| tag.0.get().into()),
+            ..self
+        }
     }
 
     #[inline]
     pub fn next(self) -> Self {
-        Self { at: self.at.wrapping_add(1), ..self }
+        Self { place: self.place.wrapping_add(1 << 32), ..self }
     }
 
     #[inline]
     pub fn previous(self) -> Self {
-        Self { at: self.at.wrapping_sub(1), ..self }
+        Self { place: self.place.wrapping_sub(1 << 32), ..self }
     }
 
     pub fn tokens_left(self) -> usize {
-        self.tokens.list.len().saturating_sub(self.at)
+        self.tokens.list.len().saturating_sub(self.at())
     }
 
     /// How many tokens on `later` is.
     #[inline]
     pub fn distance_to(self, later: Self) -> usize {
-        later.at.saturating_sub(self.at)
+        later.at().saturating_sub(self.at())
     }
 
     /// This token and those after it in its line.
@@ -123,7 +126,7 @@ impl<'a> Cursor<'a> {
 
     /// The widest gap between this token and the last one before `end`.
     pub fn widest_gap_to(self, end: Self) -> Gap {
-        let inside = self.tokens.list.get(self.at.wrapping_add(1)..end.at).unwrap_or_default();
+        let inside = self.tokens.list.get(self.next().at()..end.at()).unwrap_or_default();
         inside.iter().map(|token| token.gap).max().unwrap_or(Gap::None)
     }
 
@@ -200,12 +203,16 @@ impl<'a> Cursor<'a> {
         if let Kind::Mark(mark) = self.kind()? { Some(mark) } else { None }
     }
 
-    #[inline]
+    /// Inlined, it becomes one comparison for each of `marks`.
+    #[inline(always)]
     pub fn is_mark(self, marks: &str) -> bool {
-        self.mark().is_some_and(|mark| match u8::try_from(mark) {
-            Ok(byte @ ..0x80) => marks.bytes().any(|own| own == byte),
-            _ => marks.contains(mark),
-        })
+        match self.mark() {
+            Some(mark @ ..'\u{80}') => {
+                marks.bytes().fold(false, |is, own| is | (own == mark as u8))
+            }
+            Some(mark) => !marks.is_ascii() && marks.contains(mark),
+            None => false,
+        }
     }
 
     #[inline]
@@ -214,21 +221,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// The place after one of `marks`, which must touch the token before it.
-    #[inline]
+    #[inline(always)]
     pub fn past(self, marks: &str) -> Option<Self> {
         (self.touches() && self.is_mark(marks)).then(|| self.next())
     }
 
     /// Goes past one of `marks`, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn skip(self, marks: &str) -> Self {
         self.past(marks).unwrap_or(self)
     }
 
     /// One of `marks` stands here with digits after it, and no space on either side.
-    #[inline]
+    #[inline(always)]
     pub fn continues_with(self, marks: &str) -> bool {
-        self.past(marks).is_some_and(|after| after.touches() && after.is_digits())
+        self.past(marks).is_some() && self.next().touches() && self.next().is_digits()
     }
 
     #[inline]
@@ -247,13 +254,26 @@ impl<'a> Cursor<'a> {
         if let Kind::Word(word) = self.kind()? { word } else { None }
     }
 
+    /// The roles that this word may have, alone or as the start of a phrase.
+    #[inline]
+    pub fn roles(self) -> Roles {
+        self.known_word().map(|word| word.roles).unwrap_or_default()
+    }
+
+    /// If not, no currency begins here.
+    #[inline]
+    pub fn may_be_currency(self) -> bool {
+        self.token().is_some_and(|token| token.may_be_currency)
+    }
+
     /// Each sense with this role that fits here, lookalikes too.
+    #[inline]
     pub fn senses(self, role: Role) -> impl Iterator<Item = (&'static Sense, Self)> {
         let word = self.known_word().filter(|word| word.may_be(role));
         let senses = word.map_or(&[][..], |word| &word.senses).iter();
         senses
             .filter(move |sense| {
-                sense.role == role && self.only.is_none_or(|only| only == sense.language)
+                sense.role == role && self.only().is_none_or(|only| only == sense.language)
             })
             .filter_map(move |sense| Some((sense, self.phrase(sense)?)))
     }
@@ -261,7 +281,7 @@ impl<'a> Cursor<'a> {
     /// A lookalike is trusted in a source of its language, or among other words of it.
     #[inline]
     pub fn trusts(self, sense: &Sense) -> bool {
-        !sense.is_lookalike || self.only.is_some() || self.is_own(sense)
+        !sense.is_lookalike || self.only().is_some() || self.is_own(sense)
     }
 
     #[inline]
@@ -270,35 +290,41 @@ impl<'a> Cursor<'a> {
     }
 
     /// The longest word or phrase with this role. Of equal ones, the source's language wins.
-    #[inline]
+    #[inline(always)]
     pub fn word(self, role: Role) -> Option<(&'static Sense, Self)> {
         self.known_word().filter(|word| word.may_be(role))?;
         self.best_sense(role)
     }
 
     fn best_sense(self, role: Role) -> Option<(&'static Sense, Self)> {
-        let senses = self.senses(role).filter(|(sense, _)| self.trusts(sense));
-        senses.min_by_key(|(sense, end)| (usize::MAX - end.at, !self.is_own(sense)))
+        let rank = |(sense, end): (&Sense, Self)| (end.at(), self.is_own(sense));
+        let mut best = None;
+        for found in self.senses(role).filter(|(sense, _)| self.trusts(sense)) {
+            if best.is_none_or(|best| rank(found) > rank(best)) {
+                best = Some(found);
+            }
+        }
+        best
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self, role: Role) -> Option<(i16, Self)> {
         self.word(role).map(|(sense, end)| (sense.value, end))
     }
 
     /// The place after a word with this role.
-    #[inline]
+    #[inline(always)]
     pub fn after(self, role: Role) -> Option<Self> {
         self.word(role).map(|(_, end)| end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, role: Role) -> bool {
         self.word(role).is_some()
     }
 
     /// The longest word or phrase with this role that ends here, in the same line, and its start.
-    #[inline]
+    #[inline(always)]
     pub fn behind(self, role: Role) -> Option<(&'static Sense, Self)> {
         self.within(Gap::Wide)?.previous().known_word().filter(|word| word.may_end(role))?;
         self.phrase_behind(role)
@@ -308,26 +334,27 @@ impl<'a> Cursor<'a> {
         let starts = self.line_before().take(LONGEST_PHRASE);
         let ending_here = |start: Self| {
             let mut senses = start.senses(role);
-            let found = senses.find(|(sense, end)| end.at == self.at && start.trusts(sense))?;
+            let found = senses.find(|(sense, end)| end.at() == self.at() && start.trusts(sense))?;
             Some((found.0, start))
         };
         starts.filter_map(ending_here).last()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn follows(self, role: Role) -> bool {
         self.behind(role).is_some()
     }
 
     /// What `read` gives for this place. It runs only if that is not remembered.
     pub fn number_words(self, read: impl FnOnce() -> Option<Words>) -> Option<Words> {
-        let slot = self.tokens.recent.get(self.at % self.tokens.recent.len())?;
+        let slot = self.tokens.recent.get(self.at() % self.tokens.recent.len())?;
         let words =
-            slot.get().filter(|&(at, _)| at == self.at).map_or_else(read, |(_, words)| words);
-        slot.set(Some((self.at, words)));
+            slot.get().filter(|&(at, _)| at == self.at()).map_or_else(read, |(_, words)| words);
+        slot.set(Some((self.at(), words)));
         words
     }
 
+    #[inline]
     fn phrase(self, sense: &Sense) -> Option<Self> {
         sense.rest.iter().try_fold(self.next(), |at, &id| {
             let at = at.skip("-'’\"./");
@@ -335,8 +362,20 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// The token's number. Before the first token it wraps around, so that nothing is there.
+    #[inline]
+    fn at(self) -> usize {
+        (self.place >> 32) as usize
+    }
+
+    /// The only language whose words count, while one phrase is read.
+    #[inline]
+    fn only(self) -> Option<Tag> {
+        NonZeroU32::new(self.place as u32).map(Tag)
+    }
+
     #[inline]
     fn token(self) -> Option<&'a Token> {
-        self.tokens.list.get(self.at)
+        self.tokens.list.get(self.at())
     }
 }

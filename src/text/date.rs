@@ -3,7 +3,7 @@
 use super::cardinal::{self, Form};
 use super::cursor::Cursor;
 use super::figure::{Day, Doubt, Figure, Value, Year};
-use super::language::Role;
+use super::language::{Role, Roles};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
 use super::locale::Order;
@@ -11,6 +11,9 @@ use super::{calendar, clock};
 
 /// How far around a date without a year we look for words that may give it one.
 const NEARBY: usize = 9;
+
+/// The words that a date may begin with.
+pub(super) const FIRST_ROLES: Roles = cardinal::FIRST_ROLES.union(Roles::of(&[Role::Month]));
 
 /// A date as it is written, before the source's date completes it.
 struct Written<'a> {
@@ -21,8 +24,14 @@ struct Written<'a> {
 }
 
 /// Reads the date at `start` into `figures`. Returns its end, unless its tokens may be numbers too.
-pub(super) fn read<'a>(start: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
-    let Written { readings, end, is_weak } = written(start).or_else(|| first_of_range(start))?;
+/// `near` has the roles of all words that the date may take.
+pub(super) fn read<'a>(
+    start: Cursor<'a>,
+    near: Roles,
+    figures: &mut Vec<Figure>,
+) -> Option<Cursor<'a>> {
+    let Written { readings, end, is_weak } =
+        written(start, near).or_else(|| first_of_range(start, near))?;
     // A line break parts a date, unless only a whole date can explain the words around it.
     let is_broken = start.widest_gap_to(end) > Gap::Wide;
     let mut figure = complete(start, readings, end);
@@ -49,16 +58,13 @@ fn is_shifted(start: Cursor) -> bool {
         || start.behind(Role::BeforeDay).is_some_and(|(_, article)| follows_shift(article))
 }
 
-fn written(start: Cursor<'_>) -> Option<Written<'_>> {
+fn written(start: Cursor<'_>, near: Roles) -> Option<Written<'_>> {
     let is_inside = start.previous().continues_with(".") && start.previous().previous().is_digits();
     if is_inside {
         return None;
     }
-    numeric(start)
-        .or_else(|| with_units(start))
-        .or_else(|| day_first(start))
-        .or_else(|| month_first(start))
-        .or_else(|| year_first(start))
+    let named = || day_first(start).or_else(|| month_first(start)).or_else(|| year_first(start));
+    numeric(start).or_else(|| with_units(start)).or_else(|| near.has(Role::Month).then(named)?)
 }
 
 fn complete(start: Cursor, mut readings: Vec<Day>, end: Cursor) -> Figure {
@@ -435,10 +441,10 @@ fn joined_day(at: Cursor<'_>) -> Option<(u8, bool, Cursor<'_>)> {
 }
 
 /// The "15" of "15-17 January 2027".
-fn first_of_range(start: Cursor<'_>) -> Option<Written<'_>> {
+fn first_of_range(start: Cursor<'_>, near: Roles) -> Option<Written<'_>> {
     let (first, is_marked, end) = day(start).filter(|_| !start.follows(Role::Heading))?;
     let last_start = joiner(end).filter(|at| at.is_digits() || day(*at).is_some())?;
-    let mut last = written(last_start).filter(|last| !last.is_weak)?;
+    let mut last = written(last_start, near).filter(|last| !last.is_weak)?;
     // "8 bis 21.03.2027" is a count and a deadline.
     if !is_marked && end.is_word() && numeric(last_start).is_some() {
         return None;

@@ -6,7 +6,7 @@ use super::currency;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::figure::Number;
-use super::language::Role;
+use super::language::{Role, Tag};
 use super::lexer::{Digits, Gap, Kind};
 
 /// No readable number has more groups of digits.
@@ -152,7 +152,7 @@ fn one_space(start: Cursor, end: Cursor, rest: &[Group]) -> Space {
     let has_currency = currency::before(start)
         .is_some_and(|(_, sign)| !(sign.gap() <= Gap::Space && sign.previous().is_digits()));
     match (is_usual, has_column) {
-        (false, _) if start.language() == Some("en") && has_currency => Space::Unclear,
+        (false, _) if start.language() == Some(Tag::ENGLISH) && has_currency => Space::Unclear,
         _ if has_currency => Space::Groups,
         (true, false) => Space::Groups,
         (false, true) if !rest.is_empty() => Space::Parts,
@@ -162,10 +162,15 @@ fn one_space(start: Cursor, end: Cursor, rest: &[Group]) -> Space {
 
 /// The readings with either decimal mark. Where both are possible, the locale may decide.
 fn evaluate(groups: &[Group], at: Cursor) -> Number {
-    let last = groups.last().filter(|(mark, _)| groups.len() > 1 && matches!(mark, '.' | ','));
+    if let [(_, only)] = groups {
+        return Number::of(Decimal::integer(only.value));
+    }
+    let last = groups.last().filter(|(mark, _)| matches!(mark, '.' | ','));
     let mut number =
         Number { last_digits: last.map_or(0, |(_, digits)| digits.count), ..Number::default() };
-    let (point, comma) = (with_mark(groups, '.'), with_mark(groups, ','));
+    let digits = joined(groups);
+    let with_mark = |mark| Some(Decimal::new(digits?, places(groups, mark)?.into()));
+    let (point, comma) = (with_mark('.'), with_mark(','));
     let settled = match (point, comma, last) {
         (Some(_), Some(_), Some(&(mark, _))) => decimal_mark(at, mark),
         _ => None,
@@ -189,11 +194,12 @@ fn decimal_mark(at: Cursor, written: char) -> Option<char> {
         conventions.groups_by_space || matches!(locale.region(), Some("CH" | "LI"));
     let is_foreign = written != decimal && groups_otherwise;
     // English is written both ways where the region has a decimal comma.
-    let is_mixed = locale.language() == "en" && decimal == ',';
+    let is_mixed = at.language() == Some(Tag::ENGLISH) && decimal == ',';
     (!is_foreign && !is_mixed).then_some(decimal)
 }
 
-fn with_mark(groups: &[Group], decimal: char) -> Option<Decimal> {
+/// How many digits follow the `decimal` mark. `None` if the groups do not fit that mark.
+fn places(groups: &[Group], decimal: char) -> Option<u8> {
     let (whole, places) = match groups {
         [whole @ .., (mark, fraction)] if *mark == decimal && !whole.is_empty() => {
             (whole, fraction.count)
@@ -209,8 +215,16 @@ fn with_mark(groups: &[Group], decimal: char) -> Option<Decimal> {
             return None;
         }
     }
-    let digits = groups.iter().try_fold(0_i128, |all, (_, group)| {
+    Some(places)
+}
+
+/// All digits as one number.
+fn joined(groups: &[Group]) -> Option<i128> {
+    if groups.iter().map(|(_, group)| u32::from(group.count)).sum::<u32>() < 20 {
+        let append = |all, (_, group): &Group| all * 10_u64.pow(group.count.into()) + group.value;
+        return Some(groups.iter().fold(0, append).into());
+    }
+    groups.iter().try_fold(0_i128, |all, (_, group)| {
         all.checked_mul(10_i128.checked_pow(group.count.into())?)?.checked_add(group.value.into())
-    });
-    Some(Decimal::new(digits?, places.into()))
+    })
 }

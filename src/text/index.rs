@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::cursor::{Cursor, Setting, Tokens};
 use super::figure::{Doubt, Figure};
+use super::language::Tag;
 use super::locale::Locale;
 use super::{lexer, scan};
 
@@ -78,18 +79,23 @@ impl Index {
             (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0)
         };
         let window = boundary(block.start.saturating_sub(MARGIN))..boundary(block.end + MARGIN);
-        let language = self.setting.locale.as_ref().map(Locale::language);
+        let language = self.setting.locale.map(|locale| Tag::of(locale.language()));
         let list = lexer::tokens(source, window.clone());
-        let mut figures = scan::figures(Cursor::new(&Tokens {
-            source,
-            list,
-            setting: self.setting,
-            language,
-            recent: Default::default(),
-        }));
+        let mut figures = scan::figures(
+            Cursor::new(&Tokens {
+                source,
+                list,
+                setting: self.setting,
+                language,
+                recent: Default::default(),
+            }),
+            block.end,
+        );
         figures.retain(|figure| block.contains(&figure.span.start));
         figures.sort_by_key(|figure| figure.span.start);
-        figures.shrink_to_fit();
+        if figures.capacity() > 64 {
+            figures.shrink_to_fit();
+        }
         // What follows so long a figure may lie outside the window.
         for figure in figures.iter_mut().filter(|figure| figure.span.len() > MARGIN - 64) {
             figure.doubt = Some(Doubt::Neighbour);

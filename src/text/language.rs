@@ -12,9 +12,28 @@
 //!
 //! Words are in lower case. Each is also known without its accents, and with `ae` for `ä`.
 
+use std::num::NonZeroU32;
+
+/// The language's part of a locale tag, as a number that is quick to compare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tag(pub NonZeroU32);
+
+impl Tag {
+    pub const ENGLISH: Self = Self::of("en");
+    pub const GERMAN: Self = Self::of("de");
+
+    pub const fn of(code: &str) -> Self {
+        let letters = match *code.as_bytes() {
+            [a, b] => [a, b, 0, 0],
+            [a, b, c, ..] => [a, b, c, 0],
+            _ => [0; 4],
+        };
+        Self(NonZeroU32::MIN.saturating_add(u32::from_le_bytes(letters)))
+    }
+}
+
 pub(super) struct Language {
-    /// The language's part of a locale tag.
-    pub tag: &'static str,
+    pub tag: Tag,
     /// "achtundzwanzig", and not "twenty-eight".
     pub units_first: bool,
     /// "vingt et un", "treinta y dos".
@@ -30,7 +49,7 @@ pub(super) struct Language {
 
 impl Language {
     pub const PLAIN: Self = Self {
-        tag: "",
+        tag: Tag::of(""),
         units_first: false,
         and_after_tens: false,
         teens_after_tens: false,
@@ -197,8 +216,38 @@ pub(super) enum Role {
     MinutesFirst,
     /// Joins an hour to the minutes after it, with the value 1 or -1: "las 7 *menos* diez".
     HourFirst,
+    /// The zero of "seven *oh* five".
+    Oh,
     /// "ten *minutes* past 7".
     Minutes,
+}
+
+/// A set of roles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Roles(u128);
+
+impl Roles {
+    pub const fn of(mut roles: &[Role]) -> Self {
+        let mut bits = 0;
+        while let [role, rest @ ..] = roles {
+            (bits, roles) = (bits | 1 << *role as u8, rest);
+        }
+        Self(bits)
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn has(self, role: Role) -> bool {
+        self.0 >> role as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// What kind of word a number is.

@@ -6,8 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::chars::{is_invisible, is_unspaced};
-use super::lexicon::{LEXICON, Word};
-use super::markup;
+use super::language::Role;
+use super::lexicon::{LEXICON, Lexicon, Word};
+use super::{markup, signs};
 
 /// The zeros of ASCII, fullwidth, Arabic, Persian, Devanagari, Bengali and Thai digits.
 const ZEROS: [char; 7] = ['0', '０', '\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}'];
@@ -17,6 +18,8 @@ pub(super) struct Token {
     pub span: Range<usize>,
     pub kind: Kind,
     pub gap: Gap,
+    /// It may begin a currency's sign or name.
+    pub may_be_currency: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,72 +59,153 @@ pub(super) enum Gap {
 
 /// The tokens of `window`, with spans that count from the start of `source`.
 pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
-    let mut rest = source.get(window.clone()).unwrap_or_default();
-    let mut tokens = Vec::with_capacity(rest.len() / 4);
-    let (mut gap, mut buffer) = (Gap::Break, String::new());
-    while let Some(first) = rest.chars().next() {
-        if first == ' ' {
-            let after = rest.trim_start_matches(' ');
-            let is_wide = gap != Gap::None || rest.len() - after.len() > 1;
-            (gap, rest) = (gap.max(if is_wide { Gap::Wide } else { Gap::Space }), after);
-            continue;
-        }
-        let start = window.end - rest.len();
-        let alone = rest.get(first.len_utf8()..).unwrap_or_default();
-        let (first, alone) = markup::entity(rest).unwrap_or((first, alone));
-        if first.is_whitespace() || is_invisible(first) {
-            (gap, rest) = (widen(gap, first), alone);
-            continue;
-        }
-        let mut push = |kind, after: &str, gap| {
-            tokens.push(Token { span: start..window.end - after.len(), kind, gap });
+    let text = source.get(window.clone()).unwrap_or_default();
+    let mut lexer = Lexer {
+        text,
+        end: window.end,
+        tokens: Vec::with_capacity(text.len() / 3 + 4),
+        gap: Gap::Break,
+        lexicon: &LEXICON,
+        buffer: String::new(),
+    };
+    let mut rest = text;
+    while let Some(first) = rest.bytes().next() {
+        rest = match first {
+            b' ' => lexer.spaces(rest),
+            b'0'..=b'9' => lexer.digits(rest),
+            b'a'..=b'z' | b'A'..=b'Z' => {
+                lexer.unknown_word(rest).unwrap_or_else(|| lexer.word(rest))
+            }
+            _ => lexer.other(rest),
         };
-        let mut next_gap = Gap::None;
-        if let Some(after) = markup::after_raised_digits(rest) {
-            push(Kind::Numeral, after, gap);
-            rest = after;
-        } else if let Some(after) = markup::after_cell_edge(rest) {
-            (next_gap, rest) = (gap.max(Gap::Tab), after);
-        } else if let Some(after) =
-            markup::skip(source.get(window.start..start).unwrap_or_default(), rest)
-        {
-            (next_gap, rest) = (gap, after);
-        } else if digit(first).is_some() {
-            let (kind, after) = digits(rest);
-            push(kind, after, gap);
-            rest = after;
-        } else if first.is_numeric() {
-            push(Kind::Numeral, alone, gap);
-            rest = alone;
-        } else if first.is_alphabetic() {
-            let (mut word, mut after) = letters(rest, &mut buffer);
-            let mut parts = word.is_none().then(|| LEXICON.split(&buffer)).flatten();
-            let next_line = after_hyphenation(after);
-            if let Some(next_line) = next_line {
-                // "six-" and "teen" are one word. "eight-" and "page" are two.
-                let mut joined = buffer.clone();
-                let (_, end) = letters(next_line, &mut buffer);
-                joined += &buffer;
-                match (LEXICON.get(&joined), LEXICON.split(&joined)) {
-                    (None, None) => next_gap = Gap::Hyphenated,
-                    (None, split) => (word, parts, after) = (None, split, end),
-                    (whole, _) => (word, parts, after) = (whole, None, end),
-                }
-            }
-            match parts {
-                Some(parts) => parts.into_iter().for_each(|part| {
-                    push(Kind::Word(Some(part)), after, std::mem::replace(&mut gap, Gap::Inside));
-                }),
-                None => push(Kind::Word(word), after, gap),
-            }
-            rest = next_line.filter(|_| next_gap == Gap::Hyphenated).unwrap_or(after);
-        } else {
-            push(Kind::Mark(narrow(first)), alone, gap);
-            rest = alone;
-        }
-        gap = next_gap;
     }
-    tokens
+    lexer.tokens
+}
+
+/// Each method takes the rest of the text, and gives what is left of it.
+struct Lexer<'t> {
+    text: &'t str,
+    /// Where the text ends in its source.
+    end: usize,
+    tokens: Vec<Token>,
+    /// Before the next token.
+    gap: Gap,
+    lexicon: &'static Lexicon,
+    buffer: String,
+}
+
+impl<'t> Lexer<'t> {
+    #[inline]
+    fn spaces(&mut self, rest: &'t str) -> &'t str {
+        let count = rest.bytes().take_while(|&byte| byte == b' ').count();
+        let is_wide = self.gap != Gap::None || count > 1;
+        self.gap = self.gap.max(if is_wide { Gap::Wide } else { Gap::Space });
+        rest.get(count..).unwrap_or_default()
+    }
+
+    #[inline]
+    fn digits(&mut self, rest: &'t str) -> &'t str {
+        let (kind, after) = ascii_digits(rest).unwrap_or_else(|| any_digits(rest));
+        self.push(kind, rest, after)
+    }
+
+    /// Most words are plain ASCII and in no data file, which their first letters and length show.
+    #[inline]
+    fn unknown_word(&mut self, rest: &'t str) -> Option<&'t str> {
+        let (word, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let is_ended = !matches!(after.as_bytes(), [b'-' | 0x80.., ..]);
+        (is_ended && !self.lexicon.may_know(word)).then(|| self.push(Kind::Word(None), rest, after))
+    }
+
+    #[inline(never)]
+    fn word(&mut self, rest: &'t str) -> &'t str {
+        let (spelling, after) = letters(rest, &mut self.buffer);
+        let word = self.lexicon.get(spelling);
+        let parts = if word.is_none() { self.lexicon.split(spelling) } else { None };
+        let Some(next_line) = after_hyphenation(after) else {
+            return self.push_word(word, parts, rest, after);
+        };
+        // "six-" and "teen" are one word. "eight-" and "page" are two.
+        let mut joined = spelling.to_owned();
+        let (second, end) = letters(next_line, &mut self.buffer);
+        joined += second;
+        match (self.lexicon.get(&joined), self.lexicon.split(&joined)) {
+            (None, None) => {
+                self.push_word(word, parts, rest, after);
+                self.gap = Gap::Hyphenated;
+                next_line
+            }
+            (whole, parts) => self.push_word(whole, parts.filter(|_| whole.is_none()), rest, end),
+        }
+    }
+
+    fn other(&mut self, rest: &'t str) -> &'t str {
+        let mut chars = rest.chars();
+        let first = chars.next().unwrap_or_default();
+        let (first, after) = markup::entity(rest).unwrap_or((first, chars.as_str()));
+        if first.is_ascii_punctuation() {
+            self.markup(rest).unwrap_or_else(|| self.push(Kind::Mark(first), rest, after))
+        } else if first.is_whitespace() || is_invisible(first) {
+            self.gap = widen(self.gap, first);
+            after
+        } else if digit(first).is_some() {
+            self.digits(rest)
+        } else if first.is_numeric() {
+            self.push(Kind::Numeral, rest, after)
+        } else if first.is_alphabetic() {
+            self.word(rest)
+        } else {
+            self.push(Kind::Mark(narrow(first)), rest, after)
+        }
+    }
+
+    #[inline]
+    fn markup(&mut self, rest: &'t str) -> Option<&'t str> {
+        if !markup::may_begin(rest) {
+            None
+        } else if let Some(after) = markup::after_raised_digits(rest) {
+            Some(self.push(Kind::Numeral, rest, after))
+        } else if let Some(after) = markup::after_cell_edge(rest) {
+            self.gap = self.gap.max(Gap::Tab);
+            Some(after)
+        } else {
+            markup::skip(self.text.get(..self.text.len() - rest.len())?, rest)
+        }
+    }
+
+    #[inline(always)]
+    fn push_word(
+        &mut self,
+        word: Option<&'static Word>,
+        parts: Option<Vec<&'static Word>>,
+        rest: &str,
+        after: &'t str,
+    ) -> &'t str {
+        let Some(parts) = parts else { return self.push(Kind::Word(word), rest, after) };
+        for part in parts {
+            self.push(Kind::Word(Some(part)), rest, after);
+            self.gap = Gap::Inside;
+        }
+        self.gap = Gap::None;
+        after
+    }
+
+    /// The token is what `rest` has before `after`.
+    #[inline(always)]
+    fn push(&mut self, kind: Kind, rest: &str, after: &'t str) -> &'t str {
+        let may_be_currency = match kind {
+            Kind::Digits(_) | Kind::Numeral => false,
+            Kind::Mark(mark) => mark == '$' || !mark.is_ascii(),
+            Kind::Word(word) => {
+                word.is_some_and(|word| word.may_be(Role::Currency))
+                    || rest.as_bytes().get(..rest.len() - after.len()).is_some_and(signs::may_begin)
+            }
+        };
+        let span = self.end - rest.len()..self.end - after.len();
+        let gap = std::mem::replace(&mut self.gap, Gap::None);
+        self.tokens.push(Token { span, kind, gap, may_be_currency });
+        after
+    }
 }
 
 fn widen(gap: Gap, space: char) -> Gap {
@@ -154,13 +238,26 @@ fn digit(c: char) -> Option<(u32, char)> {
     })
 }
 
-fn digits(text: &str) -> (Kind, &str) {
-    let (run, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    if let (Ok(value), Ok(count), true) =
-        (run.parse(), run.len().try_into(), after.bytes().next().is_none_or(|next| next.is_ascii()))
-    {
-        return (Kind::Digits(Digits { value, count }), after);
+/// Up to 19 digits, which cannot overflow, with nothing after them that may go on with the number.
+#[inline]
+fn ascii_digits(text: &str) -> Option<(Kind, &str)> {
+    let mut digits = Digits { value: 0, count: 0 };
+    for byte in text.bytes() {
+        match byte {
+            b'0'..=b'9' if digits.count < 19 => {
+                digits = Digits {
+                    value: digits.value * 10 + u64::from(byte - b'0'),
+                    count: digits.count + 1,
+                };
+            }
+            b'0'..=b'9' | 0x80.. => return None,
+            _ => break,
+        }
     }
+    Some((Kind::Digits(digits), text.get(digits.count.into()..)?))
+}
+
+fn any_digits(text: &str) -> (Kind, &str) {
     let after = text.trim_start_matches(|c| digit(c).is_some() || is_invisible(c));
     let run = text.get(..text.len() - after.len()).unwrap_or_default();
     let script = run.chars().next().and_then(digit).map(|(_, zero)| zero);
@@ -175,41 +272,53 @@ fn digits(text: &str) -> (Kind, &str) {
     (digits.map_or(Kind::Numeral, Kind::Digits), after)
 }
 
-/// Reads a word, and leaves it in `buffer` in lower case, without ligatures or soft hyphens.
-fn letters<'t>(text: &'t str, buffer: &mut String) -> (Option<&'static Word>, &'t str) {
+/// The word that `text` begins with, in lower case, without ligatures or soft hyphens, and the rest.
+#[inline]
+fn letters<'t: 'w, 'w>(text: &'t str, buffer: &'w mut String) -> (&'w str, &'t str) {
+    let count = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let (ascii, rest) = text.split_at(count);
+    let (run, after) = match rest.bytes().next() {
+        Some(0x80..) => text.split_at(count + further_letters(rest, count == 0)),
+        _ => (ascii, rest),
+    };
+    if run.len() == count && !run.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return (run, after);
+    }
+    buffer.clear();
+    // Normalising changes no small letter of Latin-1, and takes long. It would make an "o" of "º".
+    if run.len() == count
+        || matches!(run, "º" | "ª")
+        || run.chars().all(|c| matches!(c, '\0'..='\x7F' | 'ß'..='ÿ'))
+    {
+        buffer.push_str(run);
+        buffer.make_ascii_lowercase();
+    } else {
+        buffer
+            .extend(run.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase));
+    }
+    (buffer, after)
+}
+
+/// How many bytes of `text` go on with a word, or are all of it.
+fn further_letters(text: &str, is_first: bool) -> usize {
     let is_inside = |c: char| match c {
-        _ if c.is_ascii() => c.is_ascii_alphabetic(),
+        '\0'..='\x7F' => c.is_ascii_alphabetic(),
+        'À'..='ÿ' => c != '×' && c != '÷',
         _ => {
             c.is_alphabetic() && !is_unspaced(c) && !c.is_numeric()
                 || is_combining_mark(c)
                 || is_invisible(c)
         }
     };
-    let length = match text.chars().next().filter(|&c| is_unspaced(c)) {
-        Some(alone) => alone.len_utf8(),
-        None => {
-            let (ascii, rest) =
-                text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-            ascii.len() + rest.find(|c| !is_inside(c)).unwrap_or(rest.len())
-        }
-    };
-    let (run, _) = text.split_at_checked(length).unwrap_or((text, ""));
-    let run = run.strip_suffix('\u{ad}').unwrap_or(run);
-    buffer.clear();
-    if run.is_ascii() || matches!(run, "º" | "ª") {
-        buffer.push_str(run);
-        buffer.make_ascii_lowercase();
-    } else if run.chars().all(|c| matches!(c, '\0'..='\x7F' | 'À'..='ÿ')) {
-        // Normalising changes none of these letters, and takes long.
-        run.chars().flat_map(char::to_lowercase).for_each(|c| buffer.push(c));
-    } else {
-        buffer
-            .extend(run.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase));
+    if let Some(alone) = text.chars().next().filter(|&c| is_first && is_unspaced(c)) {
+        return alone.len_utf8();
     }
-    (LEXICON.get(buffer), text.get(run.len()..).unwrap_or_default())
+    let (run, _) = text.split_at(text.find(|c| !is_inside(c)).unwrap_or(text.len()));
+    run.strip_suffix('\u{ad}').unwrap_or(run).len()
 }
 
 /// The next line, if `text` begins with a hyphen that ends this one and letters follow.
+#[inline]
 fn after_hyphenation(text: &str) -> Option<&str> {
     let blank = [' ', '\t', '\r'];
     let next_line = text.strip_prefix(['-', '\u{ad}', '\u{2010}'])?.trim_start_matches(blank);

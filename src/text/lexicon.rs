@@ -2,17 +2,17 @@
 
 use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::cldr::SCALES;
 use super::currencies::currencies;
-use super::language::Role;
+use super::language::{Role, Roles, Tag};
 use super::languages::LANGUAGES;
 
 /// The roles of the parts of a word such as "zweihundertdreiseitig".
-const IN_COMPOUNDS: [Role; 7] = [
+const IN_COMPOUNDS: Roles = Roles::of(&[
     Role::Cardinal,
     Role::Ordinal,
     Role::Article,
@@ -20,7 +20,9 @@ const IN_COMPOUNDS: [Role; 7] = [
     Role::Scale,
     Role::AndAHalf,
     Role::Suffix,
-];
+]);
+
+const SHORTEST_COMPOUND: usize = 6;
 
 /// No number below a million has more parts.
 const MOST_PARTS: usize = 12;
@@ -44,24 +46,25 @@ pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);
 #[derive(Default)]
 pub(super) struct Lexicon {
     words: HashMap<String, Word>,
-    /// The first three bytes of each word that may begin a compound.
-    compound_starts: HashSet<Vec<u8>>,
+    /// The words that may be part of a compound, by their [`start`], from the longest.
+    parts: HashMap<[u8; 3], Vec<(String, Tag)>>,
+    /// A Bloom filter of the ASCII words and compounds: a bit for each length, by the first letters.
+    lengths: Vec<u16>,
 }
 
 pub(super) struct Word {
     pub id: usize,
-    /// One bit for each role among its senses.
-    roles: u128,
+    /// The roles of its senses.
+    pub roles: Roles,
     /// The same for the words and phrases that end with it.
-    ending_roles: u128,
+    ending_roles: Roles,
     pub senses: Vec<Sense>,
 }
 
 /// One meaning of a word, or of a phrase that begins with it.
 #[derive(Clone)]
 pub(super) struct Sense {
-    /// The language's tag.
-    pub language: &'static str,
+    pub language: Tag,
     pub role: Role,
     pub value: i16,
     /// The sign or code that a currency's name stands for.
@@ -72,43 +75,53 @@ pub(super) struct Sense {
 }
 
 impl Word {
+    #[inline]
     pub fn may_be(&self, role: Role) -> bool {
-        self.roles >> role as u8 & 1 == 1
+        self.roles.has(role)
     }
 
+    #[inline]
     pub fn may_end(&self, role: Role) -> bool {
-        self.ending_roles >> role as u8 & 1 == 1
-    }
-
-    fn is_part_in(&self, language: &str) -> bool {
-        let fits = |sense: &Sense| sense.rest.is_empty() && IN_COMPOUNDS.contains(&sense.role);
-        self.senses.iter().any(|sense| sense.language == language && fits(sense))
+        self.ending_roles.has(role)
     }
 }
 
 impl Sense {
-    fn new(language: &'static str, role: Role, value: i16) -> Self {
+    fn new(language: Tag, role: Role, value: i16) -> Self {
         Self { language, role, value, sign: "", rest: Vec::new(), is_lookalike: false }
     }
 }
 
 impl Lexicon {
     /// `word` is in lower case.
+    #[inline]
     pub fn get(&self, word: &str) -> Option<&Word> {
         self.words.get(word)
     }
 
+    /// False for most words of ASCII letters, in any case, that neither `get` nor `split` knows.
+    #[inline]
+    pub fn may_know(&self, word: &str) -> bool {
+        let (row, bit) = hash(word.as_bytes());
+        self.lengths.get(row).is_some_and(|lengths| lengths & bit != 0)
+    }
+
     /// The parts of a word that is made of one language's number words: acht, und, zwanzig.
+    #[inline]
     pub fn split(&self, word: &str) -> Option<Vec<&Word>> {
-        if word.len() < 6 || !self.compound_starts.contains(word.as_bytes().get(..3)?) {
-            return None;
-        }
+        // Many words begin as the article "un" does, and no number.
+        let may_begin = word.len() >= SHORTEST_COMPOUND
+            && self.parts.contains_key(word.as_bytes().first_chunk::<3>()?);
+        if may_begin { self.compound(word) } else { None }
+    }
+
+    fn compound(&self, word: &str) -> Option<Vec<&Word>> {
         let mut languages = LANGUAGES.iter().filter(|language| language.compounds);
         languages.find_map(|language| {
             let (mut rest, mut parts) = (word, Vec::new());
             while !rest.is_empty() && parts.len() < MOST_PARTS {
                 let (part, after) = self.first_part(rest, language.tag)?;
-                parts.push(part);
+                parts.push(self.get(part)?);
                 rest = after;
             }
             (rest.is_empty() && !parts.last()?.may_be(Role::And)).then_some(parts)
@@ -117,14 +130,30 @@ impl Lexicon {
 
     /// The longest part after which the word ends or another part begins. So "eineinhalb" does
     /// not begin with "eine".
-    fn first_part<'w>(&self, word: &'w str, language: &str) -> Option<(&Word, &'w str)> {
-        let parts = |word: &'w str| {
-            (1..=word.len().min(16)).rev().filter_map(move |length| {
-                let (part, rest) = word.split_at_checked(length)?;
-                Some((self.get(part).filter(|part| part.is_part_in(language))?, rest))
-            })
-        };
-        parts(word).find(|(_, rest)| rest.is_empty() || parts(rest).next().is_some())
+    fn first_part<'w>(&self, word: &'w str, language: Tag) -> Option<(&'w str, &'w str)> {
+        let goes_on =
+            |rest: &str| rest.is_empty() || self.part_where(rest, language, |_| true).is_some();
+        self.part_where(word, language, goes_on)
+    }
+
+    /// The longest part that `word` begins with and whose rest `fits`, and that rest.
+    fn part_where<'w>(
+        &self,
+        word: &'w str,
+        language: Tag,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<(&'w str, &'w str)> {
+        for length in (1..=word.len().min(3)).rev() {
+            let Some(parts) = self.parts.get(&start(word.as_bytes().get(..length)?)) else {
+                continue;
+            };
+            for (part, _) in parts.iter().filter(|(_, tag)| *tag == language) {
+                if word.strip_prefix(part).is_some_and(&fits) {
+                    return word.split_at_checked(part.len());
+                }
+            }
+        }
+        None
     }
 
     fn new() -> Self {
@@ -138,7 +167,7 @@ impl Lexicon {
         }
         for row in currencies() {
             for name in row.names.iter().filter(|name| name.contains(' ')) {
-                let sense = Sense { sign: row.code, ..Sense::new("en", Role::Currency, 0) };
+                let sense = Sense { sign: row.code, ..Sense::new(Tag::ENGLISH, Role::Currency, 0) };
                 lexicon.add(&name.to_lowercase().replace([' ', '-'], "_"), sense);
             }
         }
@@ -150,9 +179,17 @@ impl Lexicon {
                 let is_lookalike = word.is_ascii() && word.len() < 3 || EVERYDAY.contains(&word);
                 lexicon.add(
                     word,
-                    Sense { is_lookalike, ..Sense::new(language, Role::ForeignScale, 0) },
+                    Sense { is_lookalike, ..Sense::new(Tag::of(language), Role::ForeignScale, 0) },
                 );
             }
+        }
+        lexicon.lengths = vec![0; 1 << 15];
+        let words =
+            lexicon.words.keys().filter(|word| word.is_ascii()).map(|word| hash(word.as_bytes()));
+        let compounds =
+            lexicon.parts.keys().map(|start| (hash(start).0, u16::MAX << SHORTEST_COMPOUND));
+        for (row, bits) in words.chain(compounds) {
+            lexicon.lengths.get_mut(row).into_iter().for_each(|lengths| *lengths |= bits);
         }
         lexicon
     }
@@ -181,15 +218,21 @@ impl Lexicon {
         let mut words = phrase.split('_');
         let first = words.next().unwrap_or(phrase);
         sense.rest = words.map(|word| self.word(word).id).collect();
-        if IN_COMPOUNDS.contains(&sense.role)
+        if IN_COMPOUNDS.has(sense.role)
+            && sense.rest.is_empty()
             && LANGUAGES.iter().any(|language| language.compounds && language.tag == sense.language)
         {
-            self.compound_starts.extend(first.as_bytes().get(..3).map(Vec::from));
+            let parts = self.parts.entry(start(first.as_bytes())).or_default();
+            parts.insert(
+                parts.partition_point(|(part, _)| part.len() > first.len()),
+                (first.into(), sense.language),
+            );
         }
-        self.word(phrase.rsplit('_').next().unwrap_or(phrase)).ending_roles |=
-            1 << sense.role as u8;
+        let role = Roles::of(&[sense.role]);
+        let last = self.word(phrase.rsplit('_').next().unwrap_or(phrase));
+        last.ending_roles = last.ending_roles.union(role);
         let word = self.word(first);
-        word.roles |= 1 << sense.role as u8;
+        word.roles = word.roles.union(role);
         word.senses.push(sense);
     }
 
@@ -197,11 +240,24 @@ impl Lexicon {
         let id = self.words.len();
         self.words.entry(text.into()).or_insert(Word {
             id,
-            roles: 0,
-            ending_roles: 0,
+            roles: Roles::default(),
+            ending_roles: Roles::default(),
             senses: Vec::new(),
         })
     }
+}
+
+/// A word's row and bit in the filter. Five bits of a letter are the same in either case.
+#[inline]
+fn hash(word: &[u8]) -> (usize, u16) {
+    let row = start(word).iter().fold(0, |row, &letter| row << 5 | usize::from(letter & 31));
+    (row, 1 << word.len().min(15))
+}
+
+/// The first three bytes, with zeros for any that are missing.
+#[inline]
+fn start(word: &[u8]) -> [u8; 3] {
+    std::array::from_fn(|at| word.get(at).copied().unwrap_or(0))
 }
 
 /// Each spelling in the data files, with its sense.

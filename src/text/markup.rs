@@ -8,6 +8,12 @@ const INLINE_TAGS: [&str; 11] =
 const LONGEST_TAG: usize = 120;
 const LONGEST_ENTITY: usize = 8;
 
+/// If not, no tag, escape or emphasis begins here.
+#[inline]
+pub(super) fn may_begin(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'\\' | b'<' | b'*' | b'_' | b'`', ..])
+}
+
 /// The text after the markup at the start of `text`, if a reader would not see that markup.
 /// `before` is all that precedes `text`.
 pub(super) fn skip<'t>(before: &str, text: &'t str) -> Option<&'t str> {

@@ -33,6 +33,7 @@ mod relative;
 mod scale;
 mod scan;
 mod sign;
+mod signs;
 mod words;
 
 pub(crate) use currencies::currencies;

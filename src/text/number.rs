@@ -5,7 +5,7 @@ use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::figure::{Currencies, Doubt, Figure, Number, Unit, Value};
-use super::language::Role;
+use super::language::{Role, Tag};
 use super::lexer::Gap;
 use super::sign::{self, Extent, Sign};
 use super::{currency, digits, neighbours, scale};
@@ -89,8 +89,9 @@ fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Curso
     // "3.º piso", and "3° piano" where that is no temperature.
     let has_dotted_ending =
         end.past(".").and_then(Cursor::touching).is_some_and(|at| at.is(Role::OrdinalSuffix));
-    let has_ring = matches!(start.language(), Some("es" | "it" | "pt"))
-        && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
+    let has_ring =
+        start.language().is_some_and(|own| ["es", "it", "pt"].map(Tag::of).contains(&own))
+            && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
     let is_ordinal = (has_ending || has_dotted_ending || has_ring) && number.last_digits == 0;
     // A scan may have a letter for a digit: `1O.50`.
     let has_digits = end.next().touches() && end.next().is_digits()
@@ -186,7 +187,7 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
     } else if is_scale(start)
         && is_lone
         && (start.previous().is_digits()
-            || start.is_capitalised() && end.is_capitalised() && spoken.language == "en")
+            || start.is_capitalised() && end.is_capitalised() && spoken.language == Tag::ENGLISH)
     {
         // The scale of digits in another column, or a name such as "Thousand Island".
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Inexact));

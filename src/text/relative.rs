@@ -5,8 +5,19 @@ use super::cardinal::{self, Form};
 use super::cursor::Cursor;
 use super::date;
 use super::figure::{Day, Doubt, Figure, Value};
-use super::language::Role;
+use super::language::{Role, Roles};
 use super::lexer::Gap;
+
+const NAMES: Roles = Roles::of(&[Role::DayOffset, Role::WeekOffset, Role::Which, Role::Weekday]);
+
+/// The words that such a day may begin with.
+pub(super) const FIRST_ROLES: Roles = cardinal::FIRST_ROLES.union(NAMES);
+
+/// Such a day is named, or else it is a number with a word `near` it that tells it from others.
+pub(super) fn may_be_at(start: Cursor, near: Roles) -> bool {
+    const TELLING: Roles = Roles::of(&[Role::Days, Role::BeforeDay, Role::MonthOffset]);
+    start.roles().has_any(NAMES) || near.has_any(TELLING)
+}
 
 pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     offset(start)

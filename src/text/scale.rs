@@ -3,7 +3,7 @@
 use super::currency;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Number};
-use super::language::Role;
+use super::language::{Role, Roles, Tag};
 use super::lexer::Gap;
 use super::lexicon::Sense;
 
@@ -102,6 +102,9 @@ fn may_scale(number: &Number, word: Cursor, has_currency: bool) -> bool {
 
 /// The senses of a scale word. If the source's language has one, the others do not count.
 fn senses(number: &Number, word: Cursor) -> Vec<&'static Sense> {
+    if !word.roles().has_any(const { Roles::of(&SCALES) }) {
+        return Vec::new();
+    }
     let all = SCALES.into_iter().flat_map(|role| word.senses(role)).map(|(sense, _)| sense);
     // Nobody writes "5 Billion" in German, so that is English.
     let is_singular = number.integer().is_none_or(|n| n == 1);
@@ -138,7 +141,7 @@ fn may_be_name(word: Cursor) -> bool {
     let is_english = SCALES
         .into_iter()
         .flat_map(|role| word.senses(role))
-        .any(|(sense, _)| sense.language == "en");
+        .any(|(sense, _)| sense.language == Tag::ENGLISH);
     is_english
         && word.text().len() > 1
         && word.is_capitalised()
@@ -150,7 +153,10 @@ fn may_be_name(word: Cursor) -> bool {
 /// The `T` of `T€` or the `k` of `kEUR`.
 pub(super) fn in_currency(word: Cursor<'_>) -> Option<(u32, Cursor<'_>)> {
     let text = word.text();
-    let scale = SCALED_CODES.iter().find_map(|code| text.strip_suffix(code));
+    let coded = text
+        .split_at_checked(text.len().wrapping_sub(3))
+        .filter(|(_, code)| code.starts_with(|c: char| c.is_ascii_uppercase()));
+    let scale = coded.filter(|(_, code)| SCALED_CODES.contains(code)).map(|(scale, _)| scale);
     let power = match scale.unwrap_or(text) {
         "k" | "K" | "T" => 3,
         "M" => 6,

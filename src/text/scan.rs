@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Number, Unit, Value};
-use super::language::Role;
+use super::language::{Role, Roles};
 use super::lexer::{Gap, Kind};
 use super::{clock, currency, date, number, relative};
 
@@ -14,14 +14,51 @@ const NEGATION_REACH: u8 = 3;
 /// The most tokens between the two ends of a range.
 const LONGEST_JOINER: usize = 7;
 
-/// The figures from `at` on, in the order of their tokens.
-pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
-    let (mut figures, mut found) = (Vec::with_capacity(at.tokens_left() / 4), Vec::new());
+/// The words that a figure other than a currency may begin with.
+const FIRST_ROLES: Roles = date::FIRST_ROLES.union(clock::FIRST_ROLES).union(relative::FIRST_ROLES);
+
+/// The tokens between two unknown words. No date or time reaches over an unknown word, so one that
+/// needs a month, say, is not tried in a stretch that has none.
+struct Stretch<'a> {
+    end: Cursor<'a>,
+    /// Of all its words.
+    roles: Roles,
+}
+
+impl<'a> Stretch<'a> {
+    fn around(at: Cursor<'a>) -> Self {
+        let is_inside = |at: Cursor| !matches!(at.kind(), None | Some(Kind::Word(None)));
+        let (mut end, mut roles) = (at, Roles::default());
+        while is_inside(end.previous()) {
+            end = end.previous();
+        }
+        while is_inside(end) {
+            (end, roles) = (end.next(), roles.union(end.roles()));
+        }
+        Self { end, roles }
+    }
+}
+
+/// The figures from `at` on, in the order of their tokens. It may leave out those that begin at the
+/// offset `until` or later.
+pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
+    let mut figures = Vec::<Figure>::with_capacity(at.tokens_left() / 3);
     // The words that a negation may still pass over.
     let mut negation = None::<u8>;
     // The last number or date, with its first token and its end.
     let mut last = None::<(usize, Cursor, Cursor)>;
+    let mut stretch = Stretch { end: at, roles: Roles::default() };
     while let Some(kind) = at.kind() {
+        let is_plain =
+            matches!(kind, Kind::Word(_) | Kind::Mark(_)) && !at.roles().has_any(FIRST_ROLES);
+        if is_plain
+            && negation.is_none()
+            && !at.may_be_currency()
+            && !at.roles().has_any(const { Roles::of(&[Role::Idiom, Role::Negation]) })
+        {
+            at = at.next();
+            continue;
+        }
         negation = negation.filter(|&words| !ends_negation(at, words));
         if let Some(end) = at.after(Role::Idiom).or_else(|| round_the_clock(at)) {
             at = end;
@@ -33,16 +70,20 @@ pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
                 (if is_abbreviated { end.skip(".") } else { end }, Some(NEGATION_REACH));
             continue;
         }
-        let is_plain = matches!(kind, Kind::Word(None) | Kind::Mark(_));
-        let end = if is_plain { None } else { read(at, &mut found) }
-            .or_else(|| read_currency(at, &mut found));
+        if !is_plain && at.distance_to(stretch.end) == 0 {
+            stretch = Stretch::around(at);
+        }
+        let mut count = figures.len();
+        let end = if is_plain { None } else { read(at, stretch.roles, &mut figures) }
+            .or_else(|| read_currency(at, &mut figures));
         // A currency before a number is now a part of it.
-        figures.pop_if(|last: &mut Figure| {
-            matches!(last.value, Value::Currency(_))
-                && found.iter().any(|new| new.span.start <= last.span.start)
-        });
-        let count = figures.len();
-        figures.append(&mut found);
+        if let Some(([.., last], new)) = figures.split_at_checked(count)
+            && matches!(last.value, Value::Currency(_))
+            && new.iter().any(|new| new.span.start <= last.span.start)
+        {
+            count -= 1;
+            figures.remove(count);
+        }
         let new = figures.get_mut(count..).unwrap_or_default();
         let is_figure = |figure: &Figure| !matches!(figure.value, Value::Currency(_));
         let is_stated = new.iter().any(|figure| is_figure(figure) && !figure.is_incidental);
@@ -61,6 +102,9 @@ pub(super) fn figures(mut at: Cursor<'_>) -> Vec<Figure> {
             {
                 link([low, high], [start, after, at, end]);
             }
+            if figures.get(count).is_some_and(|figure| figure.span.start >= until) {
+                break;
+            }
             last = Some((count + offset, at, end));
         }
         at = end.filter(|&end| at.distance_to(end) > 0).unwrap_or(at.next());
@@ -77,7 +121,7 @@ fn ends_negation(at: Cursor, words: u8) -> bool {
     let is_inside = at.is_mark(".") && at.follows(Role::Hedge) && at.next().is_digits()
         || at.is_mark(",")
             && at.follows(Role::Weekday)
-            && date::read(at.next(), &mut Vec::new()).is_some();
+            && date::read(at.next(), Roles::of(&[Role::Month]), &mut Vec::new()).is_some();
     is_new_line
         || at.is_mark(",.;:!?|()") && !is_inside
         || at.is_dash() && !at.touches()
@@ -85,18 +129,17 @@ fn ends_negation(at: Cursor, words: u8) -> bool {
 }
 
 /// Tries each kind of figure. A rule that is unsure of its tokens leaves them to the next.
-fn read<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
-    if is_bare_number(at) {
-        let (figure, end) = number::read(at)?;
-        figures.extend(figure);
+fn read<'a>(at: Cursor<'a>, near: Roles, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
+    let count = figures.len();
+    if let Some(end) = date::read(at, near, figures) {
         return Some(end);
     }
-    if let Some(end) = date::read(at, figures) {
-        return Some(end);
-    }
-    let may_be_date = figures.last().is_some_and(|date| !date.is_incidental);
-    for rule in [clock::read, relative::read] {
-        if let Some((figure, end)) = rule(at) {
+    let may_be_date = figures.get(count).is_some_and(|date| !date.is_incidental);
+    let rules = [clock::read, relative::read];
+    for (rule, may_be) in
+        rules.into_iter().zip([clock::may_be_at(at, near), relative::may_be_at(at, near)])
+    {
+        if may_be && let Some((figure, end)) = rule(at) {
             figures.push(figure);
             if at.distance_to(end) > 0 {
                 return Some(end);
@@ -111,18 +154,6 @@ fn read<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
         figures.push(figure);
     }
     Some(end)
-}
-
-/// `12` or `12.50` with nothing around it that a date or a time could be made of. Tables are full of these.
-fn is_bare_number(at: Cursor) -> bool {
-    let end = if at.next().continues_with(".,") { at.next().next().next() } else { at.next() };
-    let is_open =
-        |neighbour: Cursor| neighbour.known_word().is_none() && neighbour.mark().is_none();
-    at.digits().is_some_and(|digits| digits.count != 8)
-        && !at.touches()
-        && (end.gap() > Gap::Space || end.is_word() && !end.touches())
-        && is_open(at.previous())
-        && is_open(end)
 }
 
 /// A currency that no number before it has taken. Capitals such as `ALL` and `TOP` are codes
@@ -145,9 +176,9 @@ fn round_the_clock(at: Cursor<'_>) -> Option<Cursor<'_>> {
 /// `places` are the start and the end of each.
 fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
     let [_, after, next, _] = places;
-    let is_one_line = after.previous().widest_gap_to(next.next()) <= Gap::Wide;
-    let has_joiner = after.is(Role::To) || after.is(Role::Or);
-    if after.distance_to(next) > LONGEST_JOINER || !is_one_line && !has_joiner {
+    let is_one_line = || after.previous().widest_gap_to(next.next()) <= Gap::Wide;
+    let has_joiner = || after.is(Role::To) || after.is(Role::Or);
+    if after.distance_to(next) > LONGEST_JOINER || !is_one_line() && !has_joiner() {
         return;
     }
     match (&mut low.value, &mut high.value) {
@@ -186,9 +217,10 @@ fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
 }
 
 fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor; 4]) -> bool {
-    let order =
-        low.readings.first().zip(high.readings.first()).and_then(|(low, high)| low.compare(*high));
-    let rises = order != Some(Ordering::Greater);
+    let rises = || {
+        let firsts = low.readings.first().zip(high.readings.first());
+        firsts.and_then(|(low, high)| low.compare(*high)) != Some(Ordering::Greater)
+    };
     // The second number's own sign or currency, or a word such as "maybe", may stand before it.
     let reaches = |mut at: Cursor| {
         for _ in 0..3 {
@@ -203,22 +235,25 @@ fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor
         at.distance_to(next) == 0
     };
     let word = after.skip("-");
-    let between = start.follows(Role::Between)
-        || currency::before(start).is_some_and(|(_, at)| at.follows(Role::Between));
-    let and = word.after(Role::And).filter(|_| between);
+    let between = || {
+        start.follows(Role::Between)
+            || currency::before(start).is_some_and(|(_, at)| at.follows(Role::Between))
+    };
+    let and = word.after(Role::And).filter(|_| between());
     // "3 à 12,50 €" is a count and a price.
-    let is_price = word.text() == "à" && !low.is_amount() && high.last_digits == 2;
+    let is_price = || word.text() == "à" && !low.is_amount() && high.last_digits == 2;
     // "order 42 to 9 Dock Road" is no range. "from 10 to 8" is a change, whose ends belong together.
-    let is_range =
-        !is_price && (rises || start.follows(Role::Function) || start.follows(Role::Linking));
+    let is_range = || {
+        !is_price() && (rises() || start.follows(Role::Function) || start.follows(Role::Linking))
+    };
     if let Some(at) =
-        word.after(Role::To).filter(|_| is_range).or_else(|| word.after(Role::Or)).or(and)
+        word.after(Role::To).filter(|_| is_range()).or_else(|| word.after(Role::Or)).or(and)
     {
         return reaches(at);
     }
     if after.is_dash() || after.is_mark("/~") {
         let is_tight = after.touches() && after.next().touches();
-        let is_spaced = after.is_dash() && !after.touches() && !after.next().touches() && rises;
+        let is_spaced = after.is_dash() && !after.touches() && !after.next().touches() && rises();
         return (is_tight || is_spaced) && reaches(after.next());
     }
     let (low_value, high_value) = (low.integer(), high.integer());

@@ -25,14 +25,18 @@ pub(super) struct Extent<'a> {
 /// The sign, and where the figure begins with it.
 pub(super) fn read<'a>(number: &Number, extent: Extent<'a>) -> (Sign, Cursor<'a>) {
     let Extent { first, digits, after_digits, end } = extent;
-    let signs = [first, digits].map(|at| (leading(number, at, end), at.previous()));
-    if let Some((sign, at)) = signs.into_iter().find(|(sign, _)| *sign != Sign::Positive) {
-        return (sign, if at.distance_to(first) > 0 { at } else { first });
+    let has_currency = first.distance_to(digits) > 0;
+    let starts = || [first, digits].into_iter().take(1 + usize::from(has_currency));
+    let ends =
+        || [after_digits, end].into_iter().take(1 + usize::from(after_digits.distance_to(end) > 0));
+    for at in starts() {
+        let (sign, mark) = (leading(number, at, end), at.previous());
+        if sign != Sign::Positive {
+            return (sign, if mark.distance_to(first) > 0 { mark } else { first });
+        }
     }
-    let is_open = [after_digits, end].into_iter().any(|at| trailing(number, at))
-        || [first, digits]
-            .into_iter()
-            .any(|at| [after_digits, end].into_iter().any(|end| is_bracketed(number, at, end)));
+    let is_open =
+        ends().any(|end| trailing(number, end) || starts().any(|at| is_bracketed(number, at, end)));
     let side = first
         .behind(Role::Ledger)
         .filter(|(sense, at)| !sense.is_lookalike && at.is_capitalised() && number.is_amount());
@@ -43,14 +47,15 @@ pub(super) fn read<'a>(number: &Number, extent: Extent<'a>) -> (Sign, Cursor<'a>
 /// `(-) 45`, the accountant's `./. 45`, and a dash before a currency that is not known: `-U$S 45.00`.
 fn has_distant_sign(number: &Number, first: Cursor) -> bool {
     let before = || first.line_before().take(4);
-    let is_symbol = before()
-        .nth(2)
-        .is_some_and(|at| matches!(at.text_to(first), "(-)" | "(−)" | "(–)" | "./."));
+    let is_symbol = first.previous().is_mark(").")
+        && before()
+            .nth(2)
+            .is_some_and(|at| matches!(at.text_to(first), "(-)" | "(−)" | "(–)" | "./."));
     let is_dashed_sign = |dash: Cursor| {
         let sign = dash.next();
-        let opens_word = !dash.touches() || dash.previous().is_mark("|,;:(>\"");
+        let opens_word = || !dash.touches() || dash.previous().is_mark("|,;:(>\"");
         dash.is_dash()
-            && opens_word
+            && opens_word()
             && sign.is_word()
             && dash.widest_gap_to(first) <= Gap::None
             && (1..=3).contains(&sign.text_to(first).chars().count())
@@ -155,11 +160,12 @@ fn is_bracketed(number: &Number, first: Cursor, end: Cursor) -> bool {
     let close = if end.is_mark("|") { end.next() } else { end };
     let is_round = (open.is_mark("(") || end.is_mark("|")) && close.is_mark(")");
     let is_angled = open.is_mark("<") && end.is_mark(">");
-    let is_aside = open.previous().is(Role::Cardinal)
-        || end.next().is_word() && end.next().gap() == Gap::Space;
+    let is_aside = || {
+        open.previous().is(Role::Cardinal) || end.next().is_word() && end.next().gap() == Gap::Space
+    };
     (is_round || is_angled)
         && first.gap() < Gap::Break
         && !number.is_in_words
         && number.unit != Unit::Percent
-        && (number.is_amount() || !is_aside)
+        && (number.is_amount() || !is_aside())
 }

@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const ENGLISH: Language = Language {
-    tag: "en",
+    tag: Tag::of("en"),
     month_first: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero|nought one two three four five six seven eight nine ten eleven twelve \
@@ -102,6 +102,7 @@ pub(super) const ENGLISH: Language = Language {
         counting(BeforeHour, -15, 30, "quarter_to|quarter_of|quarter_till quarter_past|quarter_after"),
         valued(BeforeHour, 30, "half_past half"),
         counting(MinutesFirst, -1, 2, "to|before past|after"),
+        words(Oh, "oh o"),
         words(Minutes, "minutes minute mins min"),
     ],
     ..Language::PLAIN

@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const SPANISH: Language = Language {
-    tag: "es",
+    tag: Tag::of("es"),
     and_after_tens: true,
     lines: &[
         counting(Cardinal, 0, 1, "cero uno? dos? tres? cuatro cinco seis siete ocho nueve diez once? doce? \

@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const FRENCH: Language = Language {
-    tag: "fr",
+    tag: Tag::of("fr"),
     and_after_tens: true,
     teens_after_tens: true,
     lines: &[

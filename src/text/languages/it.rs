@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const ITALIAN: Language = Language {
-    tag: "it",
+    tag: Tag::of("it"),
     compounds: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero uno? due? tre? quattro cinque sei? sette otto? nove dieci undici \

@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const DUTCH: Language = Language {
-    tag: "nl",
+    tag: Tag::of("nl"),
     units_first: true,
     compounds: true,
     lines: &[

@@ -1,9 +1,9 @@
 use crate::text::language::Role::*;
-use crate::text::language::{Language, counting, valued, words};
+use crate::text::language::{Language, Tag, counting, valued, words};
 
 #[rustfmt::skip]
 pub(super) const PORTUGUESE: Language = Language {
-    tag: "pt",
+    tag: Tag::of("pt"),
     and_after_tens: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero"),
