@@ -88,7 +88,7 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
             },
             |verdicts| {
                 print(&escape_json_hazards(assured(
-                    str::from_utf8(&verdicts).ok(),
+                    simdutf8::basic::from_utf8(&verdicts).ok(),
                     "verdicts are JSON",
                 )))
             },

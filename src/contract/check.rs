@@ -88,7 +88,7 @@ impl<C: Contract> Request<C> {
                 .iter_mut()
                 .for_each(|value| Outline::of::<C>().mark_declared_keys(&mut value.path));
         }
-        let claims = Claims::new(listed, &gathered, found);
+        let claims = Claims::new(listed, &mut gathered, found);
         let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
             .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
 

@@ -27,7 +27,7 @@ impl<C: Contract> Checked<C> {
         self.evidence().citations().first()?;
         let mut json = self.respelled_json().unwrap_or_else(|| self.to_json());
         for citation in self.evidence().citations() {
-            if let Some(Value::Object(members)) = citation.holder.resolve_mut(&mut json) {
+            if let Some(Value::Object(members)) = citation.holder().resolve_mut(&mut json) {
                 members.retain(|name, _| name != QUOTE && name != SOURCE_ID);
             }
         }

@@ -13,15 +13,19 @@ use super::sources::Origin;
 use crate::rejection::Pointer;
 
 /// One place where a quote stands in its source. It is computed here, never taken from the model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
     /// Byte offsets into the original source, for slicing a Rust string.
-    #[serde(skip)]
     pub bytes: Range<usize>,
     /// The same place in Unicode code points. It serializes as `start` and `end`.
-    #[serde(flatten)]
     pub chars: Range<usize>,
+}
+
+impl Serialize for Location {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([("start", self.chars.start), ("end", self.chars.end)])
+    }
 }
 
 /// A quote, or a value that the library found itself, at its places in one source.
@@ -29,10 +33,7 @@ pub struct Location {
 pub struct Citation {
     pub(crate) path: Pointer,
     #[serde(skip)]
-    pub(crate) holder: Pointer,
-    /// The holder is a `Cited` and nothing more.
-    #[serde(skip)]
-    pub(super) is_alone: bool,
+    pub(super) holder: Holder,
     pub(super) source_id: SmolStr,
     #[serde(skip)]
     pub(super) origin: Origin,
@@ -50,7 +51,33 @@ pub struct Citation {
     pub(crate) rivals: Box<[Range<usize>]>,
 }
 
+/// The object that holds a value's `source_id` and `quote`.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Holder {
+    /// The library found the value itself.
+    None,
+    /// It holds the value too. If it is a `Cited` and nothing more, its path stands for the value's.
+    Parent { is_alone: bool },
+    /// The pointer of an item in a list of quotes.
+    Entry(SmolStr),
+}
+
+impl Holder {
+    pub fn of(&self, value: &Pointer) -> Pointer {
+        match self {
+            Self::None => Pointer::default(),
+            Self::Parent { .. } => value.parent(),
+            Self::Entry(pointer) => Pointer::parse(pointer),
+        }
+    }
+}
+
 impl Citation {
+    /// The object that holds `source_id` and `quote`.
+    pub(crate) fn holder(&self) -> Pointer {
+        self.holder.of(&self.path)
+    }
+
     /// The value that the quote is given for.
     pub fn path(&self) -> &Pointer {
         &self.path
@@ -173,12 +200,11 @@ impl Evidence {
     fn standings(&self) -> HashMap<Pointer, Standing> {
         let flagged: HashSet<_> = self.flags.iter().map(Flag::path).collect();
         let mut by_path = HashMap::<_, Standing>::new();
-        // A rule may flag a value by the path of its `Cited`.
-        let is_flagged = |quote: &Citation| {
-            flagged.contains(&quote.path) || quote.is_alone && flagged.contains(&quote.holder)
-        };
-        for quote in self.citations.iter().filter(|quote| quote.compared && !is_flagged(quote)) {
-            for path in [&quote.path].into_iter().chain(quote.is_alone.then_some(&quote.holder)) {
+        for quote in self.citations.iter().filter(|quote| quote.compared) {
+            // A rule may flag a value by the path of its `Cited`.
+            let alone = (quote.holder == Holder::Parent { is_alone: true }).then(|| quote.holder());
+            let paths = || [&quote.path].into_iter().chain(&alone);
+            for path in paths().filter(|_| !paths().any(|path| flagged.contains(path))) {
                 let standing = by_path.entry(path.clone()).or_default().add(quote.origin);
                 standing.is_from_user = standing.origins == [Origin::User];
             }

@@ -120,7 +120,12 @@ fn is_unseen(c: char) -> bool {
     !c.is_ascii() && (is_invisible(c) || is_combining_mark(c))
 }
 
+#[inline]
 fn is_filler(c: char) -> bool {
+    c == ' ' || !c.is_ascii_alphanumeric() && is_other_filler(c)
+}
+
+fn is_other_filler(c: char) -> bool {
     let is_mark = matches!(
         plain(c),
         '-' | '/' | '\\' | '_' | '@' | '+' | '.' | ',' | ':' | '\'' | '&' | '%' | '?' | '~'

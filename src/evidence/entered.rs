@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::collect::Collected;
 use super::gather::Gathered;
 use super::{References, Stated};
-use crate::rejection::{Finding, Pointer, Segment, code};
+use crate::rejection::{Finding, Pointer, code};
 use crate::types::is_blank;
 
 /// One value that rests on a reviewer's word.
@@ -38,10 +38,9 @@ pub(crate) fn exempt(
         let entered = || Entered { path: path.clone(), is_cited, label: value.label() };
         known.get_mut(named).map(|slot| *slot = Some(entered())).is_some()
     };
-    gathered.retain_mut(|Gathered { claim, holder, is_alone }| {
-        let path = holder.join(Segment::key("value"));
-        let by_holder = *is_alone && note(holder, &path, true, &*claim.value);
-        if !(note(&path, &path, true, &*claim.value) || by_holder) {
+    gathered.retain_mut(|Gathered { claim, path, is_alone }| {
+        let by_holder = *is_alone && note(&path.parent(), path, true, &*claim.value);
+        if !(note(path, path, true, &*claim.value) || by_holder) {
             return true;
         }
         claim.value = Box::new(Uncompared);

@@ -79,6 +79,9 @@ impl Folded {
         while !rest.is_empty() {
             let (unchanged, tail) = rest.split_at(plain_prefix(rest.as_bytes(), form));
             this.text.push_str(unchanged);
+            if tail.is_empty() {
+                break;
+            }
             let (unit, tail) = tail.split_at(unit_length(tail, form));
             let (from, end) = (this.text.len(), original.len() - tail.len());
             push_unit(&mut this.text, unit, tail, form);
@@ -223,13 +226,18 @@ fn plain_prefix(bytes: &[u8], form: Form) -> usize {
         [byte, next] => byte.is_ascii_graphic() && byte != b'\\' && next.is_ascii(),
         _ => false,
     };
-    bytes.windows(2).take_while(is_kept).count()
+    let count = bytes.windows(2).take_while(is_kept).count();
+    count + usize::from(matches!(bytes.get(count..), Some([last]) if last.is_ascii_graphic()))
 }
 
 /// The length of the first run of whitespace, escape, or character with those that attach to it.
 fn unit_length(text: &str, form: Form) -> usize {
     if is_escape(text) {
         return 2;
+    }
+    let spaces = text.bytes().take_while(u8::is_ascii_whitespace).count();
+    if spaces > 0 && text.as_bytes().get(spaces).is_none_or(u8::is_ascii_graphic) {
+        return spaces;
     }
     let is_space = text.starts_with(char::is_whitespace);
     let continues = |c: char| match is_space {

@@ -48,8 +48,8 @@ impl<'a> FreeText<'a> {
         cited: impl Iterator<Item = &'a str>,
     ) -> Option<Flag> {
         let index = Index::new(text, None, None);
-        let figures: Vec<_> = index.touching(text, 0..text.len()).collect();
-        figures.iter().find(|figure| is_asserted(figure, text))?;
+        index.within(text, 0..text.len()).find(|figure| is_asserted(figure, text))?;
+        let figures: Vec<_> = index.within(text, 0..text.len()).collect();
 
         let cited: BTreeSet<_> = cited.collect();
         for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {

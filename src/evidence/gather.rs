@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::stated::Stated;
 use crate::decode::{self, Tree};
-use crate::rejection::Pointer;
+use crate::rejection::{Pointer, Segment};
 use crate::schema::citation::QUOTE;
 
 /// A copy of a cited value.
@@ -28,9 +28,9 @@ pub(super) struct Claim {
 /// A cited value at its place in the response.
 pub(crate) struct Gathered {
     pub(super) claim: Claim,
-    /// The object that holds `value`, `source_id` and `quote`.
-    pub(super) holder: Pointer,
-    /// That object has no other member, as it has when it flattens the three.
+    /// Of its `value`.
+    pub(super) path: Pointer,
+    /// Its object has no other member, as it has when it flattens the three.
     pub(super) is_alone: bool,
 }
 
@@ -128,9 +128,10 @@ pub(crate) fn gather<T: Serialize + DeserializeOwned>(
     let crowded: HashSet<_> =
         quotes().filter(|(holder, _)| holder.keys().len() > 3).map(|(_, quote)| quote.at).collect();
     let pointers = tree.pointers(by_node.keys().copied());
-    let gathered = by_node.into_iter().zip(pointers).map(|((node, claim), mut holder)| {
-        holder.0.pop();
-        Gathered { claim, holder, is_alone: !crowded.contains(&node) }
+    let gathered = by_node.into_iter().zip(pointers).map(|((node, claim), mut path)| {
+        path.0.pop();
+        path.0.push(Segment::key("value"));
+        Gathered { claim, path, is_alone: !crowded.contains(&node) }
     });
     Some(gathered.collect())
 }

@@ -23,8 +23,8 @@ pub(super) fn stands_whole(text: &str, range: &Range<usize>) -> bool {
     if !is_whole(text, range) {
         return false;
     }
-    let is_grouped = is_grouped_number(split(text, range.clone()).1);
-    ![range.start, range.end].iter().any(|&at| splits_groups(text, at, is_grouped))
+    let value = split(text, range.clone()).1;
+    ![range.start, range.end].iter().any(|&at| splits_groups(text, at, value))
 }
 
 /// Whether all whitespace in a stretch merely groups it. A line break, a tab or a wide gap parts
@@ -35,7 +35,7 @@ pub(super) fn is_one_identifier(text: &str, range: &Range<usize>) -> bool {
         let from_space = rest.split_at(start).1;
         let (space, tail) = from_space.split_at(from_space.len() - from_space.trim_start().len());
         at += start;
-        if !(is_narrow(space) || splits_token(text, at) || splits_groups(text, at, false)) {
+        if !(is_narrow(space) || splits_token(text, at) || splits_groups(text, at, "")) {
             return false;
         }
         (at, rest) = (at + space.len(), tail);
@@ -65,9 +65,8 @@ impl Group {
     }
 }
 
-/// `is_grouped` says that the value at this edge is itself a number in groups, so that any further
-/// group of digits may belong to it.
-fn splits_groups(text: &str, at: usize, is_grouped: bool) -> bool {
+/// If the `value` at this edge is itself a number in groups, any further group of digits may belong to it.
+fn splits_groups(text: &str, at: usize, value: &str) -> bool {
     let outward = |is_left| {
         let next = move |group: &Group| {
             neighbour(text, if is_left { group.span.start } else { group.span.end }, is_left)
@@ -91,7 +90,7 @@ fn splits_groups(text: &str, at: usize, is_grouped: bool) -> bool {
     let right = outward(false);
     splits_iban(&left, &right).unwrap_or_else(|| {
         let (left, right) = (leading(&left, |g| g.is_near), leading(&right, |g| g.is_near));
-        splits_fours(left, right) || splits_number(text, left, right, is_grouped)
+        splits_fours(left, right) || splits_number(text, left, right, is_grouped_number(value))
     })
 }
 

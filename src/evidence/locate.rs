@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
-use std::rc::Rc;
+
+use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::edges::is_whole;
 use super::fold::{Folded, Form};
-use super::search::{self, Matches, Wanted, once_each};
+use super::search::{self, Matches, Shared, Wanted};
 use super::sources::Source;
 
 /// Places that a citation lists. All places are read.
@@ -16,7 +17,7 @@ pub(super) const MAX_PLACES: usize = 16;
 /// Where a quote occurs.
 #[derive(Default)]
 pub(super) struct Places {
-    pub ranges: Vec<Range<usize>>,
+    pub ranges: SmallVec<[Range<usize>; 1]>,
     /// The quote occurs only once both it and the source are folded.
     pub folded: bool,
     /// The search ran out of budget, so there may be more.
@@ -32,9 +33,9 @@ impl Places {
             return (&self.ranges, Budget::cost(&self.ranges));
         }
         let (places, cost) = self.to_read.get_or_init(|| {
-            let mut whole = self.ranges.clone();
+            let mut whole = self.ranges.to_vec();
             whole.retain(|at| is_whole(source, at));
-            let places = if whole.is_empty() { self.ranges.clone() } else { whole };
+            let places = if whole.is_empty() { self.ranges.to_vec() } else { whole };
             let cost = Budget::cost(&places);
             (places, cost)
         });
@@ -43,8 +44,8 @@ impl Places {
 }
 
 /// For each quote, its places that do not overlap one another.
-pub(super) fn locate(source: &Source, quotes: &[&str], fold: bool) -> Vec<Rc<Places>> {
-    once_each(quotes, |quotes| {
+pub(super) fn locate(source: &Source, quotes: &[&str], fold: bool) -> Shared<Places> {
+    Shared::new(quotes, |quotes| {
         let more =
             fold.then(|| search::folded(source.folded(), &needles(quotes), Wanted::Disjoint));
         let mut more = more.into_iter().flatten();

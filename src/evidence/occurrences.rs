@@ -1,11 +1,10 @@
 //! Finds everywhere that texts stand in a source as whole tokens, with no quote to point the way.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::fold::{Folded, Form, Spaces};
 use super::groups::{is_one_identifier, stands_whole};
-use super::search::{self, Matches, Wanted, once_each};
+use super::search::{self, Matches, Shared, Wanted};
 
 /// How the whitespace in a text is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,18 +20,15 @@ pub(crate) enum Spacing {
 ///
 /// One call folds the source and passes over it once, or twice if it breaks words over lines. So
 /// give it all texts at once.
-pub(crate) fn occurrences(
+pub(super) fn occurrences(
     source: &str,
     texts: &[&str],
     spacing: Spacing,
     fold: bool,
-) -> Vec<Rc<Matches>> {
-    if texts.is_empty() {
-        return Vec::new();
-    }
+) -> Shared<Matches> {
     let spaces = if spacing == Spacing::Words { Spaces::Single } else { Spaces::Dropped };
     let form = Form { typography: fold, spaces };
-    once_each(texts, |texts| {
+    Shared::new(texts, |texts| {
         let needles: Vec<_> = texts.iter().map(|text| form.needle(text)).collect();
         let is_whole = |range: &Range<usize>| stands_whole(source, range);
         let mut all =
@@ -61,7 +57,7 @@ mod tests {
     fn a_text_is_found_wherever_it_stands_whole() {
         let all =
             occurrences("RE-41, RE-41-B (RE-41)", &["RE-41", " ", "B", "RE-41"], Words, false);
-        let ranges: Vec<_> = all.iter().map(|matches| matches.ranges.clone()).collect();
+        let ranges: Vec<_> = all.iter().map(|matches| matches.ranges.to_vec()).collect();
         assert_eq!(ranges, [vec![0..5, 16..21], vec![], vec![], vec![0..5, 16..21]]);
         assert_eq!(found("ba a a a", "a a", Words, false), ["a a", "a a"]);
     }
@@ -102,6 +98,6 @@ mod tests {
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let all = occurrences(&("a ".repeat(10_000) + "end"), &texts, Words, false);
         assert!(all.iter().take(99).all(|matches| matches.is_partial));
-        assert!(all.last().is_some_and(|end| end.ranges.len() == 1 && !end.is_partial));
+        assert!(all.iter().last().is_some_and(|end| end.ranges.len() == 1 && !end.is_partial));
     }
 }

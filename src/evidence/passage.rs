@@ -16,7 +16,7 @@ pub struct Passage<'a> {
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,
     pub(super) fold: bool,
-    /// Where to note the value that is compared with the figures, if that is asked for.
+    /// Where to note the value, in place of comparing it with the figures.
     sought: Option<&'a OnceLock<Sought>>,
 }
 
@@ -81,8 +81,13 @@ impl<'a> Passage<'a> {
     }
 
     pub(super) fn compare(&self, sought: Sought) -> Option<Vec<Mention>> {
-        self.sought.inspect(|slot| _ = slot.set(sought));
-        Some(sought.mentions(self.figures(), self.source))
+        match self.sought {
+            Some(slot) => {
+                _ = slot.set(sought);
+                Some(Vec::new())
+            }
+            None => Some(sought.mentions(self.figures(), self.source)),
+        }
     }
 
     /// Where the passage states something else than a value. `mentions` compares the two.

@@ -4,16 +4,16 @@
 //! it cuts short says so.
 
 use std::ops::{ControlFlow, Range};
-use std::rc::Rc;
 
 use memchr::memmem::Finder;
+use smallvec::{SmallVec, smallvec};
 
 use super::fold::{Folded, unhyphenate};
 use super::matcher::Matcher;
 
 /// Needles up to which scanning the text for each beats building an automaton for all.
 const FEW_NEEDLES: usize = 16;
-/// Bytes of text up to which trying each place with the right first byte beats preparing a searcher.
+/// Bytes of text up to which trying each place with one right byte beats preparing a searcher.
 const SHORT_TEXT: usize = 1024;
 /// Matches that a needle pays for itself, and its steps towards them for each of its bytes. They
 /// are more than a citation lists, so no other needle can hide those.
@@ -29,7 +29,7 @@ const BYTES_A_STEP: usize = 16;
 /// Where a needle stands, in order.
 #[derive(Debug, Default)]
 pub(crate) struct Matches {
-    pub ranges: Vec<Range<usize>>,
+    pub ranges: SmallVec<[Range<usize>; 1]>,
     /// The budget ran out, so there may be more. Nothing may pass on the strength of these alone.
     pub is_partial: bool,
 }
@@ -61,19 +61,36 @@ impl Matches {
     }
 }
 
-/// Searches for each distinct text once, and lets equal texts share the result.
-pub(super) fn once_each<R>(texts: &[&str], search: impl FnOnce(&[&str]) -> Vec<R>) -> Vec<Rc<R>> {
-    let mut sorted: Vec<_> = texts.iter().copied().zip(0..).collect();
-    sorted.sort_unstable_by_key(|&(text, _)| text);
-    let (mut distinct, mut numbers) = (Vec::with_capacity(texts.len()), vec![0; texts.len()]);
-    for (text, at) in sorted {
-        if distinct.last() != Some(&text) {
-            distinct.push(text);
+/// A result for each of some texts. Equal texts share theirs.
+pub(super) struct Shared<R> {
+    distinct: Vec<R>,
+    /// For each text, which is its result.
+    numbers: SmallVec<[usize; 8]>,
+}
+
+impl<R> Shared<R> {
+    /// Searches for each distinct text once.
+    pub fn new(texts: &[&str], search: impl FnOnce(&[&str]) -> Vec<R>) -> Self {
+        let mut sorted: SmallVec<[_; 8]> = texts.iter().copied().zip(0..).collect();
+        sorted.sort_unstable_by_key(|&(text, _)| text);
+        let mut distinct = SmallVec::<[_; 8]>::new();
+        let mut numbers: SmallVec<_> = smallvec![0; texts.len()];
+        for (text, at) in sorted {
+            if distinct.last() != Some(&text) {
+                distinct.push(text);
+            }
+            numbers
+                .get_mut::<usize>(at)
+                .into_iter()
+                .for_each(|number| *number = distinct.len() - 1);
         }
-        numbers.get_mut::<usize>(at).into_iter().for_each(|number| *number = distinct.len() - 1);
+        Self { distinct: if texts.is_empty() { Vec::new() } else { search(&distinct) }, numbers }
     }
-    let results: Vec<_> = search(&distinct).into_iter().map(Rc::new).collect();
-    numbers.into_iter().filter_map(|number| results.get(number).cloned()).collect()
+
+    /// In the order of the texts.
+    pub fn iter(&self) -> impl Iterator<Item = &R> {
+        self.numbers.iter().filter_map(|&number| self.distinct.get(number))
+    }
 }
 
 /// The matches of each needle, byte for byte.
@@ -132,7 +149,7 @@ fn collect(
         own_steps: needle.len().saturating_mul(OWN_STEPS),
         free_from: 0,
     };
-    let mut all: Vec<_> = needles.iter().map(start).collect();
+    let mut all: SmallVec<[_; 4]> = needles.iter().map(start).collect();
     let mut shared_steps = text.len().saturating_mul(SHARED_STEPS).saturating_add(LEAST_STEPS);
     let mut found = |index: usize, range: Range<usize>| {
         let Some(needle) = all.get_mut(index) else { return ControlFlow::Break(()) };
@@ -182,7 +199,7 @@ fn scan_for_all(
     let can_match = |(needle, _): &(&str, usize)| (1..=text.len()).contains(&needle.len());
     let mut sorted: Vec<_> = needles.iter().copied().zip(0..).filter(can_match).collect();
     sorted.sort_unstable();
-    let (distinct, mut waiting): (Vec<&str>, Vec<Vec<usize>>) = sorted
+    let (distinct, mut waiting): (Vec<&str>, Vec<SmallVec<[usize; 2]>>) = sorted
         .chunk_by(|a, b| a.0 == b.0)
         .filter_map(|equal| Some((equal.first()?.0, equal.iter().map(|(_, at)| *at).collect())))
         .unzip();
@@ -190,7 +207,7 @@ fn scan_for_all(
         let (Some(needle), Some(waiting)) = (distinct.get(at), waiting.get_mut(at)) else {
             return ControlFlow::Break(());
         };
-        waiting.retain(|&index| found(index, end - needle.len()..end).is_continue());
+        waiting.retain(|&mut index| found(index, end - needle.len()..end).is_continue());
         if waiting.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
 }
@@ -203,16 +220,20 @@ fn scan_for_one(
 ) -> ControlFlow<()> {
     let (text, needle) = (text.as_bytes(), needle.as_bytes());
     let place = |at| at..at + needle.len();
-    match needle.first() {
+    // Small letters and spaces are the commonest, and so are the bytes that begin an accented letter.
+    let is_rare = |byte: &u8| !matches!(byte, b'a'..=b'z' | b' ' | 0xC0..);
+    let offset = needle.iter().position(is_rare).unwrap_or(0);
+    match needle.get(offset) {
         None => ControlFlow::Continue(()),
-        Some(&first) if text.len() <= SHORT_TEXT => {
+        Some(&rare) if text.len() <= SHORT_TEXT => {
             let mut free = 0;
-            let starts = memchr::memchr_iter(first, text).filter(|&at| {
+            let starts = memchr::memchr_iter(rare, text).filter_map(|at| at.checked_sub(offset));
+            let hits = starts.filter(|&at| {
                 let is_hit = free <= at && text.get(place(at)) == Some(needle);
                 free = if is_hit { place(at).end } else { free };
                 is_hit
             });
-            starts.map(place).try_for_each(found)
+            hits.map(place).try_for_each(found)
         }
         Some(_) => Finder::new(needle).find_iter(text).map(place).try_for_each(found),
     }

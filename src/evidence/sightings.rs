@@ -1,5 +1,6 @@
 //! The stage `source` for values that the library looks for itself.
 
+use super::citation::Holder;
 use super::collect::Collected;
 use super::finder::{Finder, Objection, Place, objection_to_quotes};
 use super::locate::MAX_PLACES;
@@ -9,7 +10,7 @@ use crate::rejection::Pointer;
 
 /// A cited value with a label, and where its quotes stand.
 pub(super) struct LabelledQuotes<'a> {
-    pub path: &'a Pointer,
+    pub path: Pointer,
     pub query: Query,
     pub quotes: Vec<(&'a str, std::ops::Range<usize>)>,
 }
@@ -32,7 +33,8 @@ pub(super) fn look_for(
         .map(|value| (&value.query, None))
         .chain(found.iter().map(|value| (&value.query, value.row)))
         .collect();
-    let mut outcomes = finder.find(&wanted).into_iter();
+    let outcomes = finder.find(&wanted);
+    let mut outcomes = outcomes.iter();
     for (value, outcome) in cited.iter().zip(outcomes.by_ref()) {
         let place = |(id, bytes): &(&str, std::ops::Range<usize>)| {
             let document =
@@ -40,16 +42,16 @@ pub(super) fn look_for(
             Some(finder.documents.get(document)?.place(bytes.clone()))
         };
         let quoted: Vec<_> = value.quotes.iter().filter_map(place).collect();
-        if let Some(objection) = objection_to_quotes(&value.query, &outcome, &quoted) {
-            object(evidence, &finder, value.path, objection, None);
+        if let Some(objection) = objection_to_quotes(&value.query, outcome, &quoted) {
+            object(evidence, &finder, &value.path, objection, None);
         }
     }
     evidence.found.reserve(found.len());
     for (Collected { path, query, .. }, outcome) in found.into_iter().zip(outcomes) {
-        if let Some(objection) = outcome.objection.clone() {
+        if let Some(objection) = outcome.objection.cloned() {
             object(evidence, &finder, &path, objection, query.shown());
         }
-        cite(&mut evidence.found, &finder, path, &outcome.places, query.shown());
+        cite(&mut evidence.found, &finder, path, outcome.places, query.shown());
     }
 }
 
@@ -86,8 +88,7 @@ fn cite(
         }
         citations.push(Citation {
             path: if places.is_empty() { std::mem::take(&mut path) } else { path.clone() },
-            holder: Pointer::default(),
-            is_alone: false,
+            holder: Holder::None,
             source_id: document.id.into(),
             origin: document.source.origin,
             locations: own

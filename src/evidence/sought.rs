@@ -1,5 +1,7 @@
 //! A value that is compared with figures, and what each figure says of it.
 
+use smallvec::SmallVec;
+
 use super::Mention;
 use crate::schema::Outline;
 use crate::text::{Decimal, Doubt, Figure, Unit, Value};
@@ -27,8 +29,15 @@ impl Sought {
 
     /// The figures that bear on this value. Those that are there for another purpose count only
     /// where nothing else does.
-    pub fn relevant<'a>(self, figures: impl Iterator<Item = &'a Figure>) -> Vec<&'a Figure> {
-        let mut figures: Vec<_> = figures.filter(|figure| self.is_kind_of(figure)).collect();
+    pub fn relevant<'a>(
+        self,
+        figures: impl Iterator<Item = &'a Figure>,
+    ) -> SmallVec<[&'a Figure; 4]> {
+        let mut figures: SmallVec<[&Figure; 4]> =
+            figures.filter(|figure| self.is_kind_of(figure)).collect();
+        if matches!(*figures, [only] if only.doubt.is_none()) {
+            return figures;
+        }
         // "not 18 pages, 8 pages" has no rival, nor has "8 pages are due".
         figures.retain(|figure| {
             !matches!(figure.doubt, Some(Doubt::Negated | Doubt::Lookalike)) || self.may_be(figure)

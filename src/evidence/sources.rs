@@ -43,7 +43,8 @@ pub struct Source {
     pub(crate) origin: Origin,
     pub(crate) locale: Option<Locale>,
     pub(crate) written_on: Option<Date>,
-    folded: OnceLock<Folded>,
+    is_ascii: bool,
+    folded: OnceLock<Box<Folded>>,
     indexes: OnceLock<Box<Indexes>>,
 }
 
@@ -146,6 +147,11 @@ impl Sources {
         *self.0.sha256.get_or_init(|| Digest::of_json(&Texts(self)))
     }
 
+    /// Of all texts together.
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes
+    }
+
     pub(crate) fn are_too_large(&self) -> bool {
         self.0.bytes > Self::MAX_BYTES
     }
@@ -177,6 +183,7 @@ impl Source {
 
     pub(crate) fn new(text: String, origin: Origin) -> Self {
         Self {
+            is_ascii: text.is_ascii(),
             text,
             origin,
             locale: None,
@@ -228,6 +235,10 @@ impl Source {
         self.written_on
     }
 
+    pub(super) fn is_ascii(&self) -> bool {
+        self.is_ascii
+    }
+
     /// Its figures, as `locale` reads them.
     pub(super) fn index(&self, locale: Option<Locale>) -> &Index {
         let mut slot = &self.indexes;
@@ -244,7 +255,7 @@ impl Source {
     }
 
     pub(super) fn folded(&self) -> &Folded {
-        self.folded.get_or_init(|| Folded::new(&self.text))
+        self.folded.get_or_init(|| Box::new(Folded::new(&self.text)))
     }
 }
 

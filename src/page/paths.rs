@@ -3,8 +3,7 @@
 //! A response spells a key once, however many values stand below it. Whatever hashes or prints each
 //! value's whole path does far more work than the response has bytes.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::rejection::{Pointer, Segment};
 use crate::text::chars::is_hazard;
@@ -21,9 +20,24 @@ pub(crate) fn room_for(response_bytes: usize) -> usize {
 /// Gives each path a number, and equal paths the same. The empty path is [`Self::ROOT`].
 #[derive(Default)]
 pub(crate) struct PathNumbers<'a> {
-    children: HashMap<(usize, Cow<'a, str>), usize>,
+    children: HashMap<(usize, Step<'a>), usize>,
     /// The latest path, with the number of each prefix. The next path mostly starts alike.
     latest: Vec<(&'a Segment, usize)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Step<'a> {
+    Index(usize),
+    Key(&'a str),
+}
+
+impl<'a> Step<'a> {
+    fn of(segment: &'a Segment) -> Self {
+        match segment {
+            Segment::Index(index) => Self::Index(*index),
+            Segment::Key { name, .. } => segment.index().map_or(Self::Key(name), Self::Index),
+        }
+    }
 }
 
 impl<'a> PathNumbers<'a> {
@@ -39,7 +53,7 @@ impl<'a> PathNumbers<'a> {
         let mut number = self.latest.last().map_or(Self::ROOT, |&(_, number)| number);
         for segment in path.iter().skip(shared) {
             let next = self.children.len() + 1;
-            number = *self.children.entry((number, segment.text())).or_insert(next);
+            number = *self.children.entry((number, Step::of(segment))).or_insert(next);
             self.latest.push((segment, number));
         }
         number
@@ -47,7 +61,7 @@ impl<'a> PathNumbers<'a> {
 
     /// The number of a path one step longer, if an inserted path starts with it.
     pub fn child(&self, parent: usize, segment: &Segment) -> Option<usize> {
-        self.children.get(&(parent, segment.text())).copied()
+        self.children.get(&(parent, Step::of(segment))).copied()
     }
 }
 

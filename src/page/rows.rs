@@ -69,12 +69,14 @@ pub(super) fn in_order<'a, C: Contract>(
     json: &'a Value,
     shown: &'a Value,
 ) -> (Rows<'a>, Vec<List>) {
+    let citations = checked.evidence().citations();
+    let holders: Vec<_> = citations.iter().map(Citation::holder).collect();
     let mut lister = Lister::default();
-    for citation in checked.evidence().citations() {
-        lister.holders.insert(lister.numbers.insert(&citation.holder), &citation.path);
+    for (citation, holder) in citations.iter().zip(&holders) {
+        lister.holders.insert(lister.numbers.insert(holder), &citation.path);
         let row = lister.cited_row(&citation.path);
         row.is_wrapped |=
-            citation.path.0.split_last().is_some_and(|(_, parent)| *parent == citation.holder.0);
+            citation.path.0.split_last().is_some_and(|(_, parent)| *parent == holder.0);
         row.citations.push(citation);
     }
     for place in checked.evidence().found() {
@@ -110,8 +112,8 @@ pub(super) fn in_order<'a, C: Contract>(
 }
 
 #[derive(Default)]
-struct Lister<'a> {
-    numbers: PathNumbers<'a>,
+struct Lister<'a, 'n> {
+    numbers: PathNumbers<'n>,
     /// The rows with a quote or a flag whose value has not been reached yet.
     cited: BTreeMap<usize, Row<'a>>,
     /// The objects that hold a `source_id` and a `quote`, each with the value that it cites.
@@ -124,7 +126,7 @@ struct Lister<'a> {
     repaired_rows: usize,
 }
 
-impl<'a> Lister<'a> {
+impl<'a: 'n, 'n> Lister<'a, 'n> {
     fn cited_row(&mut self, path: &'a Pointer) -> &mut Row<'a> {
         self.cited.entry(self.numbers.insert(path)).or_insert_with(|| Row::at(Cow::Borrowed(path)))
     }

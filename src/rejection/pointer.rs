@@ -50,9 +50,9 @@ pub(crate) enum Segment {
 }
 
 impl Segment {
+    #[inline]
     pub(crate) fn key(name: &str) -> Self {
-        let digest = (name.len() > KEY_CAP).then(|| Sha256::digest(name));
-        let fingerprint = digest.and_then(|all| all.first_chunk().copied()).unwrap_or_default();
+        let fingerprint = if name.len() > KEY_CAP { fingerprint(name) } else { [0; 6] };
         Self::Key { name: name.into(), declared: false, fingerprint }
     }
 
@@ -80,18 +80,21 @@ impl Pointer {
         if text.is_empty() {
             return Self::default();
         }
-        let segment = |part: &str| match part.bytes().any(|byte| byte == b'~') {
+        let text = text.strip_prefix('/').unwrap_or(text);
+        if !text.bytes().any(|byte| matches!(byte, b'/' | b'~')) {
+            return Self(vec![Segment::key(text)]);
+        }
+        let segment = |part: &str| match part.contains('~') {
             true => Segment::key(&part.replace("~1", "/").replace("~0", "~")),
             false => Segment::key(part),
         };
-        Self(text.strip_prefix('/').unwrap_or(text).split('/').map(segment).collect())
+        Self(text.split('/').map(segment).collect())
     }
 
     pub(crate) fn join(&self, segment: Segment) -> Self {
         Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
-    #[cfg(any(feature = "page", feature = "testing"))]
     pub(crate) fn parent(&self) -> Self {
         Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
     }
@@ -156,6 +159,11 @@ impl Pointer {
         }
         text
     }
+}
+
+#[cold]
+fn fingerprint(name: &str) -> [u8; 6] {
+    Sha256::digest(name).first_chunk().copied().unwrap_or_default()
 }
 
 fn escape(name: &str) -> Cow<'_, str> {

@@ -77,7 +77,7 @@ impl<C: Contract> Trial<'_, C> {
     }
 
     fn invented_quote(&self, citation: &Citation) -> Option<Miss> {
-        let path = citation.holder.join(Segment::key(QUOTE));
+        let path = citation.holder().join(Segment::key(QUOTE));
         let source = self.checked.request().sources().text(citation.source_id())?;
         let length = path.resolve(self.example)?.as_str()?.chars().count();
         let quote =
@@ -170,7 +170,7 @@ impl<C: Contract> Trial<'_, C> {
         };
         let is_stated = match is_cited {
             true => {
-                let quote = right.holder.join(Segment::key(QUOTE));
+                let quote = right.holder().join(Segment::key(QUOTE));
                 let mut words = quote
                     .resolve(self.example)
                     .and_then(Value::as_str)

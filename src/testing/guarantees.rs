@@ -76,7 +76,7 @@ pub(super) fn hold<C: Contract>(request: &Request<C>, input: &[u8]) -> Result<()
     for citation in checked.evidence().citations() {
         let source = request.sources().text(citation.source_id()).unwrap_or_default();
         let quote =
-            sent.pointer(&format!("{}/quote", citation.holder.capped())).and_then(Value::as_str);
+            sent.pointer(&format!("{}/quote", citation.holder().capped())).and_then(Value::as_str);
         let found =
             || citation.locations().iter().map(|location| source.get(location.bytes.clone()));
         let holds = found().all(|text| text.is_some())

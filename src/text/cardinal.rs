@@ -1,11 +1,13 @@
 //! A number in words: "two hundred and five", "achtundzwanzig", "quatre-vingt-dix-neuf".
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, Words};
+use super::cursor::{Cursor, PHRASE_MARKS};
 use super::decimal::Decimal;
 pub(super) use super::language::Form;
-use super::language::{Language, Role, Roles, Tag};
+use super::language::{Language, Role, Roles, Tag, Words};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
 
@@ -37,29 +39,47 @@ pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
 }
 
 fn remembered(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    let Words { value, form, language, is_lookalike, tokens } = start.number_words(|| {
+    if start.gap() == Gap::Inside {
+        return None;
+    }
+    let read = || {
         let Spoken { value, form, language, is_lookalike, end } = longest(start)?;
         Some(Words { value, form, language, is_lookalike, tokens: start.distance_to(end) })
-    })?;
+    };
+    let Words { value, form, language, is_lookalike, tokens } = match slot_if_alone(start) {
+        Some(slot) => {
+            let words = *slot.get_or_init(read);
+            debug_assert!(words == read(), "a word that stands alone reads the same everywhere");
+            words
+        }
+        None => start.number_words(read),
+    }?;
     let end = (0..tokens).fold(start.only_in(None), |at, _| at.next());
     Some(Spoken { value, form, language, is_lookalike, end })
 }
 
+/// Most number words stand alone, as "a" and "eine" do. What such a word is depends only on the
+/// source's language and on whether it is short, so it is worked out once.
+fn slot_if_alone(start: Cursor<'_>) -> Option<&'static OnceLock<Option<Words>>> {
+    start
+        .next()
+        .skip(PHRASE_MARKS)
+        .known_word()
+        .or(next_word(start.next()).known_word())
+        .is_none()
+        .then_some(())?;
+    let known = |own| LANGUAGES.iter().position(|language| language.tag == own);
+    let language = start.language().map_or(0, |own| known(own).map_or(1, |at| at + 2));
+    let slots = || (0..2 * (LANGUAGES.len() + 2)).map(|_| OnceLock::new()).collect();
+    start.known_word()?.alone.get_or_init(slots).get(2 * language + usize::from(is_short(start)))
+}
+
+fn is_short(word: Cursor) -> bool {
+    word.text().len() <= 3
+}
+
 fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    use Role::{Article, Cardinal, Halves, Ordinal, Scale, Single};
     let word = start.known_word()?;
-    if start.gap() == Gap::Inside {
-        return None;
-    }
-    // The commonest by far is an "a" that begins nothing.
-    let stands_alone = [Cardinal, Ordinal, Article, Scale].iter().any(|&role| word.may_be(role));
-    if !stands_alone
-        && next_word(start.next()).known_word().is_none()
-        && !start.is(Single)
-        && start.value(Halves).is_none_or(|(halves, _)| halves != 3)
-    {
-        return None;
-    }
     let tags: SmallVec<[_; 8]> = word
         .senses
         .iter()
@@ -75,9 +95,8 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
                 .iter()
                 .filter(|sense| sense.language == language.tag && FIRST_ROLES.has(sense.role));
             // A short foreign word, such as "elf" in English, is likely to mean something else.
-            let is_short = start.language().is_some()
-                && language.tag != Tag::ENGLISH
-                && start.text().len() <= 3;
+            let is_short =
+                start.language().is_some() && language.tag != Tag::ENGLISH && is_short(start);
             spoken.is_lookalike = !is_own
                 && start.distance_to(spoken.end) == 1
                 && (is_short || senses.all(|sense| sense.is_lookalike));

@@ -6,14 +6,16 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::chars::is_dash;
-use super::decimal::Decimal;
-use super::language::{Form, Role, Roles, Tag};
+use super::language::{Role, Roles, Tag, Words};
 use super::lexer::{Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
 
 /// The most tokens that a phrase has, with the marks that join its words.
 const LONGEST_PHRASE: usize = 7;
+
+/// What may join the words of a phrase, in place of a space.
+pub(super) const PHRASE_MARKS: &str = "-'’\"./";
 
 /// What is known about a source, apart from its text.
 #[derive(Clone, Copy)]
@@ -35,16 +37,6 @@ pub(super) struct Tokens<'a> {
 
 /// A place, and the number in words that begins there if any does.
 type Remembered = (usize, Option<Words>);
-
-/// A number in words, and how many tokens it takes.
-#[derive(Clone, Copy)]
-pub(super) struct Words {
-    pub value: Decimal,
-    pub form: Form,
-    pub language: Tag,
-    pub is_lookalike: bool,
-    pub tokens: usize,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -357,7 +349,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn phrase(self, sense: &Sense) -> Option<Self> {
         sense.rest.iter().try_fold(self.next(), |at, &id| {
-            let at = at.skip("-'’\"./");
+            let at = at.skip(PHRASE_MARKS);
             (at.known_word()?.id == id).then(|| at.next())
         })
     }

@@ -14,6 +14,8 @@
 
 use std::num::NonZeroU32;
 
+use super::decimal::Decimal;
+
 /// The language's part of a locale tag, as a number that is quick to compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tag(pub NonZeroU32);
@@ -259,4 +261,14 @@ pub(super) enum Form {
     Article,
     /// "a single".
     Single,
+}
+
+/// A number in words, and how many tokens it takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Words {
+    pub value: Decimal,
+    pub form: Form,
+    pub language: Tag,
+    pub is_lookalike: bool,
+    pub tokens: usize,
 }

@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::chars::{is_invisible, is_unspaced};
 use super::language::Role;
-use super::lexicon::{LEXICON, Lexicon, Word};
+use super::lexicon::{LEXICON, Lexicon, Short, Word};
 use super::{markup, signs};
 
 /// The zeros of ASCII, fullwidth, Arabic, Persian, Devanagari, Bengali and Thai digits.
@@ -73,9 +73,7 @@ pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
         rest = match first {
             b' ' => lexer.spaces(rest),
             b'0'..=b'9' => lexer.digits(rest),
-            b'a'..=b'z' | b'A'..=b'Z' => {
-                lexer.unknown_word(rest).unwrap_or_else(|| lexer.word(rest))
-            }
+            b'a'..=b'z' | b'A'..=b'Z' => lexer.plain_word(rest).unwrap_or_else(|| lexer.word(rest)),
             _ => lexer.other(rest),
         };
     }
@@ -109,12 +107,27 @@ impl<'t> Lexer<'t> {
         self.push(kind, rest, after)
     }
 
-    /// Most words are plain ASCII and in no data file, which their first letters and length show.
+    /// A short word that needs no normalising, and is neither a compound nor broken over two lines.
     #[inline]
-    fn unknown_word(&mut self, rest: &'t str) -> Option<&'t str> {
-        let (word, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
-        let is_ended = !matches!(after.as_bytes(), [b'-' | 0x80.., ..]);
-        (is_ended && !self.lexicon.may_know(word)).then(|| self.push(Kind::Word(None), rest, after))
+    fn plain_word(&mut self, rest: &'t str) -> Option<&'t str> {
+        let (bytes, mut length) = (rest.as_bytes(), 0);
+        loop {
+            while bytes.get(length).is_some_and(|byte| (byte | 0x20).is_ascii_lowercase()) {
+                length += 1;
+            }
+            match bytes.get(length..)? {
+                // The small letters from "ß" to "ÿ".
+                [0xC3, 0x9F..=0xB6 | 0xB8..=0xBF, ..] => length += 2,
+                [0x80..=0xFF, ..] | [b'-', 0..=b' ', ..] => return None,
+                _ => break,
+            }
+        }
+        let short = Short::of(rest.as_bytes(), length)?.to_ascii_lowercase();
+        let word = self.lexicon.get_short(short);
+        if word.is_none() && self.lexicon.may_split(short.start(), length) {
+            return None;
+        }
+        Some(self.push(Kind::Word(word), rest, rest.get(length..)?))
     }
 
     #[inline(never)]
@@ -273,48 +286,33 @@ fn any_digits(text: &str) -> (Kind, &str) {
 }
 
 /// The word that `text` begins with, in lower case, without ligatures or soft hyphens, and the rest.
-#[inline]
-fn letters<'t: 'w, 'w>(text: &'t str, buffer: &'w mut String) -> (&'w str, &'t str) {
-    let count = text.bytes().take_while(u8::is_ascii_alphabetic).count();
-    let (ascii, rest) = text.split_at(count);
-    let (run, after) = match rest.bytes().next() {
-        Some(0x80..) => text.split_at(count + further_letters(rest, count == 0)),
-        _ => (ascii, rest),
-    };
-    if run.len() == count && !run.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        return (run, after);
-    }
-    buffer.clear();
-    // Normalising changes no small letter of Latin-1, and takes long. It would make an "o" of "º".
-    if run.len() == count
-        || matches!(run, "º" | "ª")
-        || run.chars().all(|c| matches!(c, '\0'..='\x7F' | 'ß'..='ÿ'))
-    {
-        buffer.push_str(run);
-        buffer.make_ascii_lowercase();
-    } else {
-        buffer
-            .extend(run.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase));
-    }
-    (buffer, after)
-}
-
-/// How many bytes of `text` go on with a word, or are all of it.
-fn further_letters(text: &str, is_first: bool) -> usize {
+fn letters<'t, 'b>(text: &'t str, buffer: &'b mut String) -> (&'b str, &'t str) {
     let is_inside = |c: char| match c {
-        '\0'..='\x7F' => c.is_ascii_alphabetic(),
-        'À'..='ÿ' => c != '×' && c != '÷',
+        _ if c.is_ascii() => c.is_ascii_alphabetic(),
         _ => {
             c.is_alphabetic() && !is_unspaced(c) && !c.is_numeric()
                 || is_combining_mark(c)
                 || is_invisible(c)
         }
     };
-    if let Some(alone) = text.chars().next().filter(|&c| is_first && is_unspaced(c)) {
-        return alone.len_utf8();
+    let length = match text.chars().next().filter(|&c| is_unspaced(c)) {
+        Some(alone) => alone.len_utf8(),
+        None => text.find(|c| !is_inside(c)).unwrap_or(text.len()),
+    };
+    let (run, _) = text.split_at(length);
+    let run = run.strip_suffix('\u{ad}').unwrap_or(run);
+    buffer.clear();
+    if run.is_ascii() || matches!(run, "º" | "ª") {
+        buffer.push_str(run);
+        buffer.make_ascii_lowercase();
+    } else if run.chars().all(|c| matches!(c, '\0'..='\x7F' | 'À'..='ÿ')) {
+        // Normalising changes none of these letters, and takes long.
+        buffer.extend(run.chars().flat_map(char::to_lowercase));
+    } else {
+        buffer
+            .extend(run.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase));
     }
-    let (run, _) = text.split_at(text.find(|c| !is_inside(c)).unwrap_or(text.len()));
-    run.strip_suffix('\u{ad}').unwrap_or(run).len()
+    (buffer, text.split_at(run.len()).1)
 }
 
 /// The next line, if `text` begins with a hyphen that ends this one and letters follow.

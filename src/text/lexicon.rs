@@ -1,6 +1,6 @@
 //! Every known word of every language, in one table.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::cldr::SCALES;
 use super::currencies::currencies;
-use super::language::{Role, Roles, Tag};
+use super::language::{Role, Roles, Tag, Words};
 use super::languages::LANGUAGES;
 
 /// The roles of the parts of a word such as "zweihundertdreiseitig".
@@ -45,13 +45,16 @@ pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);
 
 #[derive(Default)]
 pub(super) struct Lexicon {
-    words: HashMap<String, Word>,
+    /// By id.
+    words: Vec<Word>,
+    /// The ids of the words that fit a [`Short`], which is quicker to hash and compare than a string.
+    short: HashMap<Short, usize>,
+    long: HashMap<String, usize>,
     /// The words that may be part of a compound, by their [`start`], from the longest.
-    parts: HashMap<[u8; 3], Vec<(String, Tag)>>,
-    /// A Bloom filter of the ASCII words and compounds: a bit for each length, by the first letters.
-    lengths: Vec<u16>,
+    parts: HashMap<u32, Vec<(String, Tag)>>,
 }
 
+#[derive(Default)]
 pub(super) struct Word {
     pub id: usize,
     /// The roles of its senses.
@@ -59,6 +62,8 @@ pub(super) struct Word {
     /// The same for the words and phrases that end with it.
     ending_roles: Roles,
     pub senses: Vec<Sense>,
+    /// The number that it is with no known word after it, for each language that a source may have.
+    pub alone: OnceLock<Box<[OnceLock<Option<Words>>]>>,
 }
 
 /// One meaning of a word, or of a phrase that begins with it.
@@ -96,26 +101,26 @@ impl Lexicon {
     /// `word` is in lower case.
     #[inline]
     pub fn get(&self, word: &str) -> Option<&Word> {
-        self.words.get(word)
+        match Short::of(word.as_bytes(), word.len()) {
+            Some(short) => self.get_short(short),
+            None => self.words.get(*self.long.get(word)?),
+        }
     }
 
-    /// False for most words of ASCII letters, in any case, that neither `get` nor `split` knows.
     #[inline]
-    pub fn may_know(&self, word: &str) -> bool {
-        let (row, bit) = hash(word.as_bytes());
-        self.lengths.get(row).is_some_and(|lengths| lengths & bit != 0)
+    pub fn get_short(&self, word: Short) -> Option<&Word> {
+        self.words.get(*self.short.get(&word)?)
+    }
+
+    /// Many words begin as the article "un" does, and no number, so it takes three bytes to tell.
+    #[inline]
+    pub fn may_split(&self, start: u32, length: usize) -> bool {
+        length >= SHORTEST_COMPOUND && self.parts.contains_key(&start)
     }
 
     /// The parts of a word that is made of one language's number words: acht, und, zwanzig.
-    #[inline]
     pub fn split(&self, word: &str) -> Option<Vec<&Word>> {
-        // Many words begin as the article "un" does, and no number.
-        let may_begin = word.len() >= SHORTEST_COMPOUND
-            && self.parts.contains_key(word.as_bytes().first_chunk::<3>()?);
-        if may_begin { self.compound(word) } else { None }
-    }
-
-    fn compound(&self, word: &str) -> Option<Vec<&Word>> {
+        self.may_split(start(word.as_bytes()), word.len()).then_some(())?;
         let mut languages = LANGUAGES.iter().filter(|language| language.compounds);
         languages.find_map(|language| {
             let (mut rest, mut parts) = (word, Vec::new());
@@ -183,14 +188,6 @@ impl Lexicon {
                 );
             }
         }
-        lexicon.lengths = vec![0; 1 << 15];
-        let words =
-            lexicon.words.keys().filter(|word| word.is_ascii()).map(|word| hash(word.as_bytes()));
-        let compounds =
-            lexicon.parts.keys().map(|start| (hash(start).0, u16::MAX << SHORTEST_COMPOUND));
-        for (row, bits) in words.chain(compounds) {
-            lexicon.lengths.get_mut(row).into_iter().for_each(|lengths| *lengths |= bits);
-        }
         lexicon
     }
 
@@ -217,7 +214,7 @@ impl Lexicon {
     fn add(&mut self, phrase: &str, mut sense: Sense) {
         let mut words = phrase.split('_');
         let first = words.next().unwrap_or(phrase);
-        sense.rest = words.map(|word| self.word(word).id).collect();
+        sense.rest = words.map(|word| self.id(word)).collect();
         if IN_COMPOUNDS.has(sense.role)
             && sense.rest.is_empty()
             && LANGUAGES.iter().any(|language| language.compounds && language.tag == sense.language)
@@ -228,36 +225,64 @@ impl Lexicon {
                 (first.into(), sense.language),
             );
         }
-        let role = Roles::of(&[sense.role]);
-        let last = self.word(phrase.rsplit('_').next().unwrap_or(phrase));
-        last.ending_roles = last.ending_roles.union(role);
-        let word = self.word(first);
-        word.roles = word.roles.union(role);
-        word.senses.push(sense);
+        let (role, first) = (Roles::of(&[sense.role]), self.id(first));
+        if let Some(last) = self.words.get_mut(sense.rest.last().copied().unwrap_or(first)) {
+            last.ending_roles = last.ending_roles.union(role);
+        }
+        if let Some(word) = self.words.get_mut(first) {
+            word.roles = word.roles.union(role);
+            word.senses.push(sense);
+        }
     }
 
-    fn word(&mut self, text: &str) -> &mut Word {
-        let id = self.words.len();
-        self.words.entry(text.into()).or_insert(Word {
-            id,
-            roles: Roles::default(),
-            ending_roles: Roles::default(),
-            senses: Vec::new(),
-        })
+    /// Adds the word if it is new.
+    fn id(&mut self, text: &str) -> usize {
+        let new = self.words.len();
+        let id = *match Short::of(text.as_bytes(), text.len()) {
+            Some(short) => self.short.entry(short).or_insert(new),
+            None => self.long.entry(text.into()).or_insert(new),
+        };
+        if id == new {
+            self.words.push(Word { id, ..Word::default() });
+        }
+        id
     }
 }
 
-/// A word's row and bit in the filter. Five bits of a letter are the same in either case.
-#[inline]
-fn hash(word: &[u8]) -> (usize, u16) {
-    let row = start(word).iter().fold(0, |row, &letter| row << 5 | usize::from(letter & 31));
-    (row, 1 << word.len().min(15))
+/// A word of up to 16 bytes, padded with zeros.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Short(u128);
+
+impl Short {
+    /// The first `length` bytes of `text`.
+    #[inline]
+    pub fn of(text: &[u8], length: usize) -> Option<Self> {
+        let bytes = text.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; 16];
+            padded.split_at_mut(text.len()).0.copy_from_slice(text);
+            padded
+        });
+        let mask = u128::MAX.checked_shr(8 * 16_u32.checked_sub(length.try_into().ok()?)?)?;
+        Some(Self(u128::from_le_bytes(bytes) & mask))
+    }
+
+    /// For a word whose only ASCII is letters. Their top bits are 01, and the next makes them small.
+    #[inline]
+    pub fn to_ascii_lowercase(self) -> Self {
+        const SECOND_BITS: u128 = u128::MAX / 0xFF * 0x40;
+        Self(self.0 | (self.0 & !(self.0 >> 1) & SECOND_BITS) >> 1)
+    }
+
+    #[inline]
+    pub fn start(self) -> u32 {
+        self.0 as u32 & 0xFF_FFFF
+    }
 }
 
-/// The first three bytes, with zeros for any that are missing.
+/// The first three bytes as a number, with zeros for any that are missing.
 #[inline]
-fn start(word: &[u8]) -> [u8; 3] {
-    std::array::from_fn(|at| word.get(at).copied().unwrap_or(0))
+fn start(word: &[u8]) -> u32 {
+    word.iter().take(3).rfold(0, |start, &byte| start << 8 | u32::from(byte))
 }
 
 /// Each spelling in the data files, with its sense.

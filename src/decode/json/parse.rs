@@ -32,7 +32,7 @@ fn parse_with<'a>(
     values: Option<&mut Vec<&'a str>>,
 ) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
-    let text = str::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
+    let text = simdutf8::basic::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
     // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
     // short text gets 1 KiB, which allocators hand out fastest.
     let nodes = Vec::with_capacity(if text.len() < 768 { 64 } else { text.len() / 8 + 8 });

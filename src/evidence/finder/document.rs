@@ -1,6 +1,6 @@
 //! A source as lines, cells and figures.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use crate::evidence::{Figure, Locale, Source};
@@ -21,6 +21,8 @@ pub(in crate::evidence) struct Document<'a> {
     number: usize,
     index: &'a Index,
     line_starts: OnceCell<Vec<usize>>,
+    /// The line that was last asked for. The next offset is mostly in it too.
+    latest_line: Cell<usize>,
 }
 
 impl Place {
@@ -36,7 +38,15 @@ impl Place {
 impl<'a> Document<'a> {
     pub fn new(number: usize, id: &'a str, source: &'a Source, locale: Option<Locale>) -> Self {
         let index = source.index(source.locale.or(locale));
-        Self { id, source, text: &source.text, number, index, line_starts: OnceCell::new() }
+        Self {
+            id,
+            source,
+            text: &source.text,
+            number,
+            index,
+            line_starts: OnceCell::new(),
+            latest_line: Cell::new(0),
+        }
     }
 
     pub fn place(&self, bytes: Range<usize>) -> Place {
@@ -54,7 +64,13 @@ impl<'a> Document<'a> {
 
     /// The number, from 0, of the line that holds an offset.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset).saturating_sub(1)
+        let starts = self.line_starts();
+        if !matches!(starts.get(self.latest_line.get()..), Some(&[start, next, ..]) if (start..next).contains(&offset))
+        {
+            self.latest_line
+                .set(starts.partition_point(|&start| start <= offset).saturating_sub(1));
+        }
+        self.latest_line.get()
     }
 
     /// A line's bytes, without its line break.
@@ -163,8 +179,12 @@ fn runs_on(upper: &str, lower: &str) -> bool {
 
 /// Whether a text has a long word, or one like "Tea" that is no code.
 pub(super) fn has_name(text: &str) -> bool {
-    has_long_word(text)
-        || words(text).any(|word| word.chars().nth(2).is_some_and(char::is_lowercase))
+    let has_letter = text.bytes().any(|byte| byte >= b'A');
+    has_letter
+        && words(text).any(|word| {
+            let mut rest = word.chars().skip(2);
+            rest.next().is_some_and(|third| third.is_lowercase() || rest.next().is_some())
+        })
 }
 
 /// Whether a text ends with a word like "Sent" or "Customer:", which labels what follows.

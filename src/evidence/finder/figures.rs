@@ -1,5 +1,11 @@
 //! Looks a number, date, time or currency up among all that the sources state.
 
+use std::cell::OnceCell;
+use std::iter::successors;
+use std::num::NonZeroUsize;
+
+use foldhash::{HashMap, HashMapExt};
+
 use super::document::{Document, Place};
 use super::outcome::{LISTED, Objection, Outcome};
 use crate::evidence::sought::Sought;
@@ -9,11 +15,13 @@ use crate::text::{Doubt, Value};
 /// Dates without a full reading that one search looks through, for its message.
 const MOST_PARTIAL: usize = 64;
 
-/// Figures of one kind, sorted by value and then by place. A figure is in it once for each reading.
+/// Figures of one kind, in the order of their places. A figure is in it once for each reading.
 pub(super) struct Table<'a, T = ()> {
     entries: Vec<Entry<'a, T>>,
-    /// The entries' keys alone, which a search passes through faster.
-    keys: Vec<f64>,
+    /// For the bits of each key, the first entry that has it.
+    firsts: HashMap<u64, usize>,
+    /// The entries by key and then by place. Only a value that is not found needs them so.
+    sorted: OnceCell<Vec<(f64, usize)>>,
     /// "15 January" without a year.
     partial: Vec<Entry<'a, T>>,
 }
@@ -22,6 +30,8 @@ pub(super) struct Table<'a, T = ()> {
 pub(super) struct Entry<'a, T> {
     /// Near enough to sort by. Equal keys are compared exactly.
     key: f64,
+    /// The next entry with this key.
+    next: Option<NonZeroUsize>,
     pub place: Place,
     pub figure: &'a Figure,
     pub data: T,
@@ -32,7 +42,7 @@ impl<'a, T: Clone> Table<'a, T> {
     pub fn new(kind: Sought, figures: impl Iterator<Item = (Place, &'a Figure, T)>) -> Self {
         let (mut entries, mut partial) = (Vec::new(), Vec::new());
         for (place, figure, data) in figures {
-            let entry = |key| Entry { key, place, figure, data: data.clone() };
+            let entry = |key| Entry { key, next: None, place, figure, data: data.clone() };
             let count = entries.len();
             match (kind, &figure.value) {
                 (Sought::Currency(_), _) => entries.extend(
@@ -50,31 +60,34 @@ impl<'a, T: Clone> Table<'a, T> {
                 partial.push(entry(0.0));
             }
         }
-        entries.sort_unstable_by(|a, b| a.key.total_cmp(&b.key).then(a.place.cmp(&b.place)));
-        Self { keys: entries.iter().map(|entry| entry.key).collect(), entries, partial }
+        let mut firsts = HashMap::with_capacity(entries.len());
+        for (at, entry) in entries.iter_mut().enumerate().rev() {
+            entry.next = firsts.insert(entry.key.to_bits(), at).and_then(NonZeroUsize::new);
+        }
+        Self { entries, firsts, sorted: OnceCell::new(), partial }
     }
 
     /// The figures that may be this value.
     pub fn matches(&self, sought: Sought) -> impl Iterator<Item = &Entry<'a, T>> {
-        let (_, rest) = self.split(sought);
-        let key = key(sought);
-        let equal = rest.iter().take_while(move |entry| entry.key == key);
+        let first = self.firsts.get(&key(sought).to_bits()).and_then(|&at| self.entries.get(at));
+        let equal = successors(first, |entry| self.entries.get(entry.next?.get()));
         equal.chain(&self.partial).filter(move |entry| sought.may_be(entry.figure))
     }
 
     /// The figures on either side of this value, from the nearest.
     fn nearest(&self, sought: Sought) -> Vec<&Entry<'a, T>> {
-        let (below, above) = self.split(sought);
-        let mut near: Vec<_> =
-            below.iter().rev().take(4 * LISTED).chain(above.iter().take(4 * LISTED)).collect();
-        near.retain(|entry| !matches!(entry.figure.doubt, Some(Doubt::Lookalike | Doubt::Inexact)));
-        near.sort_by(|a, b| (a.key - key(sought)).abs().total_cmp(&(b.key - key(sought)).abs()));
-        near
-    }
-
-    fn split(&self, sought: Sought) -> (&[Entry<'a, T>], &[Entry<'a, T>]) {
+        let sorted = self.sorted.get_or_init(|| {
+            let mut keys: Vec<_> = self.entries.iter().map(|entry| entry.key).zip(0..).collect();
+            keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+            keys
+        });
         let key = key(sought);
-        self.entries.split_at(self.keys.partition_point(|&other| other < key))
+        let (below, above) = sorted.split_at(sorted.partition_point(|&(other, _)| other < key));
+        let near = below.iter().rev().take(4 * LISTED).chain(above.iter().take(4 * LISTED));
+        let mut near: Vec<_> = near.filter_map(|&(_, at)| self.entries.get(at)).collect();
+        near.retain(|entry| !matches!(entry.figure.doubt, Some(Doubt::Lookalike | Doubt::Inexact)));
+        near.sort_by(|a, b| (a.key - key).abs().total_cmp(&(b.key - key).abs()));
+        near
     }
 }
 

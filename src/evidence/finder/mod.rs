@@ -20,15 +20,14 @@ mod slots;
 mod texts;
 mod wrapping;
 
-use std::rc::Rc;
-
 use foldhash::{HashMap, HashMapExt};
 
 use self::bond::Kind;
 pub(super) use self::document::{Document, Place};
 use self::figures::Table;
 use self::labels::{LabelledFigures, LabelledTexts};
-pub(super) use self::outcome::{Objection, Outcome};
+use self::outcome::Own;
+pub(super) use self::outcome::{Objection, Outcome, Outcomes, Verdict};
 use self::rows::Member;
 use super::occurrences::Spacing;
 use super::query::{LabelWords, Query, Target};
@@ -70,25 +69,21 @@ impl<'a> Finder<'a> {
     }
 
     /// An outcome for each value. One in a row has at most one place.
-    pub fn find(&mut self, wanted: &[Wanted]) -> Vec<Rc<Outcome>> {
+    pub fn find(&mut self, wanted: &[Wanted]) -> Outcomes {
         let mut numbers = HashMap::with_capacity(wanted.len());
         let mut distinct = Vec::with_capacity(wanted.len());
-        let numbered: Vec<usize> = (wanted.iter().map(|&(query, row)| {
+        let own = (wanted.iter().map(|&(query, row)| {
             let key = (query, query.label.is_some() && row.is_some());
-            *numbers.entry(key).or_insert_with(|| {
+            Own::Shared(*numbers.entry(key).or_insert_with(|| {
                 distinct.push(key);
                 distinct.len() - 1
-            })
+            }))
         }))
         .collect();
         let texts = self.texts(&distinct);
-        let outcomes: Vec<_> = distinct
-            .iter()
-            .zip(texts)
-            .map(|(&(query, is_in_row), text)| Rc::new(self.judge(query, is_in_row, text)))
-            .collect();
-        let mut outcomes: Vec<_> =
-            numbered.into_iter().filter_map(|number| outcomes.get(number).cloned()).collect();
+        let judged = distinct.iter().zip(texts);
+        let shared = judged.map(|(&(query, is_in_row), text)| self.judge(query, is_in_row, text));
+        let mut outcomes = Outcomes { shared: shared.collect(), own };
         self.narrow_to_rows(wanted, &mut outcomes);
         self.narrow_nulls(wanted, &mut outcomes);
         outcomes
@@ -168,20 +163,21 @@ impl<'a> Finder<'a> {
     }
 
     /// A null in a row omits only what stands under its label in the lines of that row.
-    fn narrow_nulls(&self, wanted: &[Wanted], outcomes: &mut [Rc<Outcome>]) {
+    fn narrow_nulls(&self, wanted: &[Wanted], outcomes: &mut Outcomes) {
         if !wanted.iter().any(|(query, row)| query.is_null && row.is_some()) {
             return;
         }
         let mut extents = HashMap::<usize, Place>::default();
-        for (&(query, row), outcome) in wanted.iter().zip(&*outcomes) {
+        for (&(query, row), outcome) in wanted.iter().zip(outcomes.iter()) {
             if let (Some(row), Some(&place), false) = (row, outcome.places.first(), query.is_null) {
                 let extent = extents.entry(row).or_insert(place);
                 (extent.start, extent.end) =
                     (extent.start.min(place.start), extent.end.max(place.end));
             }
         }
-        for (&(query, row), outcome) in wanted.iter().zip(outcomes) {
+        for (&(query, row), slot) in wanted.iter().zip(&mut outcomes.own) {
             let Some(row) = row.filter(|_| query.is_null) else { continue };
+            let outcome = slot.verdict(&outcomes.shared);
             let own = extents.get(&row).and_then(|extent| {
                 let document = self.documents.get(extent.document)?;
                 let lines = document.place(document.around(extent.bytes(), shapes::REACH));
@@ -192,54 +188,35 @@ impl<'a> Finder<'a> {
                 let message = |list, _| format!("its row states {list}");
                 Some(Objection::naming(FlagCode::Omitted, stated.into_iter(), message))
             });
-            let objection = own.unwrap_or_else(|| outcome.objection.clone());
-            *outcome = Rc::new(Outcome { objection, ..Outcome::default() });
+            let objection = own.unwrap_or_else(|| outcome.objection.cloned());
+            *slot = Own::InRow(None, objection.map(Box::new));
         }
     }
 
-    fn narrow_to_rows(&self, wanted: &[Wanted], outcomes: &mut [Rc<Outcome>]) {
-        let mut in_rows: Vec<_> = wanted
-            .iter()
-            .enumerate()
-            .filter_map(|(at, &(query, row))| Some((row.filter(|_| !query.is_null)?, at, query)))
-            .collect();
-        in_rows.sort_by_key(|&(row, at, _)| (row, at));
-        let mut groups: Vec<_> = in_rows.chunk_by(|a, b| a.0 == b.0).collect();
-        groups.sort_by_key(|group| group.first().map(|&(_, at, _)| at));
-        let mut rows: Vec<Vec<_>> = (groups.iter().map(|group| {
-            let members = group.iter().filter_map(|&(_, at, query)| {
-                Some(Member {
-                    target: &query.target,
-                    outcome: outcomes.get(at)?,
-                    place: None,
-                    objection: None,
-                })
-            });
-            members.collect()
-        }))
-        .collect();
+    fn narrow_to_rows(&self, wanted: &[Wanted], Outcomes { shared, own }: &mut Outcomes) {
+        let values = wanted.iter().zip(&*own).enumerate();
+        let members = values.filter_map(|(value, (&(query, row), own))| {
+            let (Some(row), Own::Shared(number), false) = (row, own, query.is_null) else {
+                return None;
+            };
+            let (target, outcome) = (&query.target, shared.get(*number)?);
+            Some(Member { row, value, target, outcome, place: None, objection: None })
+        });
+        let mut members: Vec<_> = members.collect();
+        members.sort_by_key(|member| member.row);
+        let mut rows: Vec<_> = members.chunk_by_mut(|a, b| a.row == b.row).collect();
+        rows.sort_by_key(|row| row.first().map(|member| member.value));
         rows::assign(&self.documents, &mut rows);
-        let narrow = |member: Member| {
+        for Member { value, outcome, place, objection, .. } in members {
             // A value that stands nowhere keeps its own message, unless its row says more.
-            let own = member
-                .outcome
-                .objection
-                .clone()
-                .filter(|_| member.place.is_none() || !member.outcome.may_wrap);
-            let is_vague =
-                |objection: &Objection| objection.code == FlagCode::NotStated && own.is_some();
-            let objection =
-                member.objection.filter(|objection| !is_vague(objection)).or_else(|| own.clone());
-            let objection = objection.or_else(|| member.place.is_none().then(Objection::too_much));
-            Rc::new(Outcome {
-                places: member.place.into_iter().collect(),
-                objection,
-                may_wrap: false,
-            })
-        };
-        let narrowed: Vec<_> = rows.into_iter().flatten().map(narrow).collect();
-        for (&(_, at, _), outcome) in groups.into_iter().flatten().zip(narrowed) {
-            outcomes.get_mut(at).into_iter().for_each(|slot| *slot = outcome.clone());
+            let alone = outcome.objection.as_ref().filter(|_| place.is_none() || !outcome.may_wrap);
+            let objection = objection
+                .filter(|objection| objection.code != FlagCode::NotStated || alone.is_none())
+                .or_else(|| alone.cloned().map(Box::new))
+                .or_else(|| place.is_none().then(|| Box::new(Objection::too_much())));
+            if let Some(slot) = own.get_mut(value) {
+                *slot = Own::InRow(place, objection);
+            }
         }
     }
 }
@@ -247,7 +224,7 @@ impl<'a> Finder<'a> {
 /// What a labelled value's outcome means for its quotes, which stand at `quoted`.
 pub(super) fn objection_to_quotes(
     query: &Query,
-    outcome: &Outcome,
+    outcome: Verdict,
     quoted: &[Place],
 ) -> Option<Objection> {
     let is_quoted = |quote: &Place| {
@@ -257,7 +234,7 @@ pub(super) fn objection_to_quotes(
         outcome.places.get(next).is_some_and(|place| place.overlaps(*quote))
     };
     if query.is_null || outcome.places.is_empty() || quoted.iter().any(is_quoted) {
-        return outcome.objection.clone();
+        return outcome.objection.cloned();
     }
     let word = query.label.and_then(|label| label.words.first()).copied().unwrap_or_default();
     Some(Objection::new(
@@ -272,7 +249,8 @@ pub(super) fn mentions(query: &Query, passage: &Passage) -> Vec<Mention> {
     let quote = Place { document: 0, start: passage.quote.start, end: passage.quote.end };
     let objection = finder
         .find(&[(query, None)])
-        .first()
+        .iter()
+        .next()
         .and_then(|outcome| objection_to_quotes(query, outcome, &[quote]));
     vec![objection.map_or(Mention::Same, |objection| Mention::Unclear(objection.message))]
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::document::Place;
 use crate::evidence::FlagCode;
+use crate::invariant::assured;
 use crate::printable::printable;
 use crate::schema::Outline;
 
@@ -18,6 +19,49 @@ pub(in crate::evidence) struct Outcome {
     pub objection: Option<Objection>,
     /// It is a text that stands nowhere in one piece. In a row, it may still run down a column.
     pub may_wrap: bool,
+}
+
+/// What a search says of each of the values.
+pub(in crate::evidence) struct Outcomes {
+    /// One for each different value.
+    pub(super) shared: Vec<Outcome>,
+    pub(super) own: Vec<Own>,
+}
+
+pub(super) enum Own {
+    /// The number of its outcome.
+    Shared(usize),
+    InRow(Option<Place>, Option<Box<Objection>>),
+}
+
+/// Where one value stands, and why it is to be flagged.
+#[derive(Clone, Copy, Default)]
+pub(in crate::evidence) struct Verdict<'a> {
+    pub places: &'a [Place],
+    pub objection: Option<&'a Objection>,
+}
+
+impl Outcomes {
+    pub fn iter(&self) -> impl Iterator<Item = Verdict<'_>> {
+        self.own.iter().map(|own| own.verdict(&self.shared))
+    }
+}
+
+impl Own {
+    pub fn verdict<'a>(&'a self, shared: &'a [Outcome]) -> Verdict<'a> {
+        match self {
+            Self::InRow(place, objection) => {
+                Verdict { places: place.as_slice(), objection: objection.as_deref() }
+            }
+            Self::Shared(number) => {
+                let verdict = |it: &'a Outcome| Verdict {
+                    places: &it.places,
+                    objection: it.objection.as_ref(),
+                };
+                assured(shared.get(*number).map(verdict), "each value has an outcome")
+            }
+        }
+    }
 }
 
 /// Why a value is to be flagged.

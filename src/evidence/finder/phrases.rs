@@ -9,6 +9,9 @@ const WIDEST_SPACE: usize = 3;
 
 /// Each place where one of the phrases stands as whole words, in any case. The longest wins.
 pub(super) fn find(text: &str, phrases: &[&str]) -> Vec<Range<usize>> {
+    if phrases.is_empty() {
+        return Vec::new();
+    }
     let phrases: Vec<_> = phrases.iter().map(|phrase| phrase.trim().to_lowercase()).collect();
     let firsts: Vec<_> = phrases.iter().filter_map(|phrase| phrase.chars().next()).collect();
     let (mut found, mut previous) = (Vec::<Range<usize>>::new(), None);

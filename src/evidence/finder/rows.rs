@@ -22,12 +22,15 @@ const LEAST_TRIES: usize = 1 << 14;
 
 /// One value of a row.
 pub(super) struct Member<'q> {
+    pub row: usize,
+    /// Its number among all values.
+    pub value: usize,
     pub target: &'q Target,
     /// Everywhere that it stands.
     pub outcome: &'q Outcome,
     /// Where it stands in its row.
     pub place: Option<Place>,
-    pub objection: Option<Objection>,
+    pub objection: Option<Box<Objection>>,
 }
 
 struct Assignment<'d, 'a> {
@@ -35,6 +38,8 @@ struct Assignment<'d, 'a> {
     layouts: Vec<Layout<'d, 'a>>,
     /// The extent of each row that has its place, by where it starts.
     taken: BTreeMap<(usize, usize), usize>,
+    /// The end of the last of them. Rows mostly come in order, so most places lie beyond it.
+    farthest: (usize, usize),
     tries: usize,
 }
 
@@ -42,10 +47,11 @@ struct Assignment<'d, 'a> {
 type Fit = SmallVec<[Option<Place>; 6]>;
 
 /// Fills in each member's place, or its objection.
-pub(super) fn assign(documents: &[Document], rows: &mut [Vec<Member>]) {
+pub(super) fn assign(documents: &[Document], rows: &mut [&mut [Member]]) {
     let tries = LEAST_TRIES + SHARED_TRIES * rows.len();
     let layouts = documents.iter().map(Layout::new).collect();
-    let mut assignment = Assignment { documents, layouts, taken: BTreeMap::new(), tries };
+    let mut assignment =
+        Assignment { documents, layouts, taken: BTreeMap::new(), farthest: (0, 0), tries };
     for stage in [Stage::Line, Stage::Wrapped, Stage::Explain] {
         let mut after = Place { document: 0, start: 0, end: 0 };
         for row in rows.iter_mut() {
@@ -132,12 +138,12 @@ impl Assignment<'_, '_> {
             !fit.contains(&None)
                 && layout.is_one_row(&Candidate { texts: places(false), figures: places(true) })
         };
-        let line = document.around(at.bytes(), REACH);
         let clause = shapes::clause_of(document, at.bytes());
         let mut own = fit(document, row, anchor, &clause, &is_open);
         if is_whole(&own) {
             return Some(own);
         }
+        let line = document.around(at.bytes(), REACH);
         let in_line = Some(fit(document, row, anchor, &line, &is_open)).filter(is_whole);
         let wrapped = || {
             // More lines around a span that held every value give the same nearest places.
@@ -169,6 +175,9 @@ impl Assignment<'_, '_> {
     }
 
     fn is_free(&self, place: Place) -> bool {
+        if self.farthest <= (place.document, place.start) {
+            return true;
+        }
         let last = self.taken.range(..(place.document, place.end)).next_back();
         last.is_none_or(|(&(document, _), &end)| document != place.document || end <= place.start)
     }
@@ -182,6 +191,7 @@ impl Assignment<'_, '_> {
         let is_free = self.is_free(Place { end, ..first });
         if is_free {
             self.taken.insert((first.document, first.start), end);
+            self.farthest = self.farthest.max((first.document, end));
         }
         is_free
     }
@@ -196,7 +206,7 @@ impl Assignment<'_, '_> {
             member.place = place;
             if std::mem::take(&mut is_repeat) {
                 let message = format!("line {number} already holds another row of the proposal");
-                member.objection = Some(Objection::new(FlagCode::Repeated, message));
+                member.objection = Some(Box::new(Objection::new(FlagCode::Repeated, message)));
             } else if place.is_none() {
                 let others = member.target.sought().into_iter().flat_map(|sought| {
                     let figures = document
@@ -232,7 +242,7 @@ impl Assignment<'_, '_> {
                         format!("its row, in line {number}, does not state it"),
                     )
                 };
-                member.objection = unclear.or_else(differs).or_else(|| Some(lacks()));
+                member.objection = Some(Box::new(unclear.or_else(differs).unwrap_or_else(lacks)));
             }
         }
     }

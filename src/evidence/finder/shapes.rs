@@ -45,9 +45,9 @@ pub(super) fn amounts<'a>(
 ) -> impl Iterator<Item = Range<usize>> {
     let figures = document.figures(bytes).filter(move |figure| match &figure.value {
         Value::Number(number) if number.unit != Unit::Percent && !number.is_in_words => {
-            let rest = document.get(figure.span.end..document.text.len());
-            let next = rest.chars().take(REACH).find(|c| !matches!(c, ' ' | '|' | '\t'));
-            number.is_amount() || matches!(next, None | Some('\r' | '\n'))
+            let rest = document.text.as_bytes().get(figure.span.end..).unwrap_or_default();
+            let next = || rest.iter().take(REACH).find(|byte| !matches!(byte, b' ' | b'|' | b'\t'));
+            number.is_amount() || matches!(next(), None | Some(b'\r' | b'\n'))
         }
         _ => false,
     });
@@ -120,7 +120,7 @@ impl<'d, 'a> Layout<'d, 'a> {
         let lines = (document.line_of(around.start)..=document.line_of(extent.end))
             .filter_map(|number| document.line(number))
             .map(|line| line.start.max(around.start)..line.end.min(around.end));
-        let parts: Vec<_> = lines
+        let parts: SmallVec<[_; 2]> = lines
             .flat_map(|line| clauses(document, line))
             .filter(|part| part.start < extent.end && extent.start < part.end)
             .collect();

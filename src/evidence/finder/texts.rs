@@ -32,7 +32,8 @@ pub(super) fn find(
         let own = bytes.start - start..bytes.end - start;
         (own.end <= document.text.len()).then(|| document.place(own))
     };
-    let outcomes = occurrences(&all, texts, spacing, fold).into_iter().map(|matches| Outcome {
+    let found = occurrences(&all, texts, spacing, fold);
+    let outcomes = found.iter().map(|matches| Outcome {
         places: matches.ranges.iter().filter_map(place).collect(),
         objection: matches.is_partial.then(Objection::too_much),
         may_wrap: false,

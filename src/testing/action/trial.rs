@@ -187,9 +187,9 @@ fn evidenced<A: Action>(checked: &Checked<A>) -> Vec<Pointer> {
     let mut all: Vec<_> = evidence.found().iter().map(|found| found.path().clone()).collect();
     for cited in evidence.citations() {
         all.extend(cited.is_compared().then(|| cited.path().clone()));
-        match cited.path().starts_with(&cited.holder) {
-            true => all.extend(citation::KEYS.map(|key| cited.holder.join(Segment::key(key)))),
-            false => all.push(cited.holder.clone()),
+        match cited.path().starts_with(&cited.holder()) {
+            true => all.extend(citation::KEYS.map(|key| cited.holder().join(Segment::key(key)))),
+            false => all.push(cited.holder()),
         }
     }
     all
