@@ -293,3 +293,16 @@ fn a_validator_that_refuses_nearly_everything_is_named_and_takes_a_hint() {
     let text = json!(run(values::<Order>().with_hint("/lines/*/sku", "SKU-[0-9]"))).to_string();
     assert!(text.contains(r#""sku":"SKU-7""#) && text.contains(r#""sku":null"#));
 }
+
+#[test]
+fn hinted_values_shrink() {
+    types! { struct Line { count: u32, sku: String } }
+    let lines =
+        values::<Line>().with_hint("/count", 100..9_000).with_hint("/sku", "SKU-[0-9]{2,6}");
+    let outcome = TestRunner::new(seeded(256)).run(&lines, |line| {
+        proptest::prop_assert!(line.count < 417);
+        Ok(())
+    });
+    let Err(TestError::Fail(_, smallest)) = outcome else { panic!("{outcome:?}") };
+    assert_eq!(json!(smallest), json!({"count": 417, "sku": "SKU-00"}));
+}

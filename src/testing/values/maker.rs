@@ -1,11 +1,11 @@
 //! Makes a value that follows the schema. The type may still refuse it, for a rule that only it knows.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::dice::Dice;
+use super::hint::Hint;
 use super::node::{Choice, Content, HIGH, LOW, Node};
 use super::plan::{Plan, ends};
 use super::{number, pattern, text};
@@ -19,9 +19,6 @@ const MOST_VALUES: usize = 30_000;
 /// The longest text and list that are made. Longer ones would hardly fit in the default 1 MiB.
 const MOST_CHARACTERS: usize = 1_000_000;
 const MOST_ITEMS: usize = 100_000;
-
-/// Gives a valid value for a seed.
-pub(super) type Hint = Arc<dyn Fn(u64) -> Option<Value>>;
 
 pub(super) struct Maker<'a> {
     pub plan: &'a Plan,
@@ -117,8 +114,8 @@ impl<'a> Maker<'a> {
         choice.end = choice.end.or_else(|| self.end(choice, shape, room));
         let hint = self.hints.and_then(|hints| hints.get(&choice.declared));
         let hint = hint.filter(|_| !matches!(shape, Shape::Null));
-        if let Some(value) = hint.and_then(|hint| hint(self.dice.up_to(u64::MAX))) {
-            return Node { choice, key: String::new(), content: Content::Given(value) };
+        if let Some(hinted) = hint.and_then(|hint| hint.draw(self.dice.up_to(u64::MAX))) {
+            return Node { choice, key: String::new(), content: Content::Hinted(hinted.into()) };
         }
         self.around.push(choice.branch);
         let content = match shape {

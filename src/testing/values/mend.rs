@@ -116,8 +116,9 @@ impl Mender<'_, '_> {
         let end = old.choice.end.filter(|_| count <= if has_length { 15 } else { 4 });
         let choice = Choice { end, ..old.choice };
         // What an example shows is at hand from the start, and so is not waited for as long.
-        let is_given =
-            |kept: &[Node]| kept.iter().any(|one| matches!(one.content, Content::Given(_)));
+        let is_given = |kept: &[Node]| {
+            kept.iter().any(|one| matches!(one.content, Content::Given(_) | Content::Hinted(_)))
+        };
         let kept = self.accepted.values.get(&choice.branch);
         let kept = kept.filter(|kept| count % 4 == 2 && (count > PATIENCE || is_given(kept)));
         let is_plain_text = matches!(old.content, Content::Made(_))

@@ -4,6 +4,7 @@
 //! what chance has missed, and `shrink` makes a failing value small.
 
 mod dice;
+mod hint;
 mod maker;
 mod mend;
 mod node;

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::hint::Hinted;
 use crate::rejection::Segment;
 use crate::schema::ShapeId;
 
@@ -30,8 +31,9 @@ pub(super) struct Node {
 #[derive(Clone)]
 pub(super) enum Content {
     Made(Value),
-    /// From a hint, and so left whole.
+    /// From an example or a source, and so left whole.
     Given(Value),
+    Hinted(Box<Hinted>),
     Items(Vec<Node>),
     Members(Vec<Node>),
 }
@@ -40,6 +42,7 @@ impl Node {
     pub fn to_json(&self) -> Value {
         match &self.content {
             Content::Made(value) | Content::Given(value) => value.clone(),
+            Content::Hinted(hinted) => hinted.value.clone(),
             Content::Items(items) => items.iter().map(Self::to_json).collect(),
             Content::Members(all) => all.iter().map(|one| (&*one.key, one.to_json())).collect(),
         }

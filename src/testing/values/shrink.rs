@@ -118,6 +118,9 @@ fn simpler(plan: &Plan, node: &Node) -> Vec<Node> {
     let shape = plan.outline.shape(branch);
     match &node.content {
         Content::Given(_) => {}
+        Content::Hinted(hinted) => {
+            all.extend(hinted.simpler().into_iter().map(|one| with(Content::Hinted(one.into()))));
+        }
         Content::Items(items) => all.extend(shorter(items).map(Content::Items).map(with)),
         Content::Members(members) => {
             let is_required = |one: &&Node| shape.member(&one.key).is_some_and(|m| m.required);

@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use proptest::prelude::any;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use proptest::test_runner::TestRunner;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::dice::Dice;
-use super::maker::{Hint, Maker};
+use super::hint::Hint;
+use super::maker::Maker;
 use super::mend::{Accepted, Mender, Refusal};
 use super::node::Node;
 use super::plan::Plan;
@@ -74,17 +75,13 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + 'static> Values<T> {
     /// or entry of a map, as in `/lines/*/sku`. An `Option` there is still null at times.
     ///
     /// The hint holds wherever the type uses that member, so also deeper in a recursive type.
-    /// Its values do not shrink.
+    /// Its values shrink as the strategy's do.
     pub fn with_hint(
         mut self,
         path: &str,
         hint: impl Strategy<Value: Serialize> + 'static,
     ) -> Self {
-        let hint: Hint = Arc::new(move |seed: u64| {
-            let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
-            let tree = hint.new_tree(&mut TestRunner::new_with_rng(Config::default(), rng)).ok()?;
-            serde_json::to_value(tree.current()).ok()
-        });
+        let hint = Hint::new(hint);
         let places = self.plan.places_at(&Pointer::parse(path));
         if places.is_empty() {
             self.stray_hint = Some(path.into());
