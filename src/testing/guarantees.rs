@@ -43,14 +43,22 @@ pub fn fuzz<C: Contract>(request: &Request<C>, data: &[u8]) {
 }
 
 pub(super) fn hold<C: Contract>(request: &Request<C>, input: &[u8]) -> Result<(), Failure> {
-    let outcome = request.check(input);
+    hold_for(request, input, &request.check(input))
+}
+
+/// The same for an input that has been checked already.
+pub(super) fn hold_for<C: Contract>(
+    request: &Request<C>,
+    input: &[u8],
+    outcome: &Result<Checked<C>, Rejection>,
+) -> Result<(), Failure> {
     let require = |holds: bool, guarantee: &str, actual: &dyn Fn() -> String| match holds {
         true => Ok(()),
         false => Err(Failure::new("a guarantee of the library", input, guarantee, actual())),
     };
-    let log = log(&outcome);
+    let log = log(outcome);
     require(!log.contains(MARKER), "logs hold no content", &|| log.clone())?;
-    let checked = match &outcome {
+    let checked = match outcome {
         Ok(checked) => checked,
         Err(rejection) => {
             return require(!rejection.findings().is_empty(), "a rejection has a finding", &|| {

@@ -15,7 +15,7 @@ use super::evidence::Trial;
 use super::failure::{Failure, describe};
 use super::guarantees::{self, MARKER};
 use super::misses::{self, Due, Miss};
-use super::slots::{Slot, slots, with};
+use super::slots::{Slot, TRIES_PER_DECLARATION, abridged, slots, with};
 use super::summary::{Gaps, Summary};
 use super::unwind::attempt;
 use super::values::{Values, values};
@@ -24,10 +24,11 @@ use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Segment, Stage};
 use crate::schema::Outline;
 
-/// How many values of one declaration are tried. The hundredth line of an invoice is like the first.
-const TRIES_PER_DECLARATION: usize = 3;
 /// How many made-up responses the type may refuse before no more are made.
 const MOST_REFUSALS: usize = 16;
+
+/// Bytes that are checked to make one failure smaller. Without an end, a long example takes hours.
+const MOST_SHRINKING: usize = 4 << 20;
 
 /// The tests that one valid example gives.
 ///
@@ -94,7 +95,7 @@ impl<'a, C: Contract> Kit<'a, C> {
         let Ok(checked) = &outcome else {
             return Err(Failure::new("the example", self.example, "passed", describe(&outcome)));
         };
-        guarantees::hold(self.request, self.example)?;
+        guarantees::hold_for(self.request, self.example, &outcome)?;
         let config = Config {
             cases: self.cases,
             rng_seed: RngSeed::Fixed(self.seed),
@@ -110,12 +111,16 @@ impl<'a, C: Contract> Kit<'a, C> {
 
         let mut summary = Summary { random_cases: self.cases, ..Summary::default() };
         let (mut gaps, slots) = (Gaps::default(), slots(&example, &Outline::of::<C>()));
-        misses::of_text(&example).try_for_each(|miss| self.judge(miss, &mut summary))?;
+        // Each try reads a whole document, so a long one is cut where nothing depends on its length.
+        let short = Some(abridged(&example, &slots, &Outline::of::<C>())).filter(Self::decodes);
+        let short = short.as_ref().unwrap_or(&example);
+        misses::of_text(short).try_for_each(|miss| self.judge(miss, &mut summary))?;
         Trial { checked, example: &example, slots: &slots, values: &values, seed: self.seed }
             .run(&mut gaps, |miss| self.judge(miss, &mut summary))?;
-        self.structures(&example, &values, &mut gaps, &mut summary)?;
+        self.structures(short, &values, &mut gaps, &mut summary)?;
         summary.valid_cases = self.valid(&values, &mut gaps)?;
-        self.random(&example, &slots, &mut runner)?;
+        let passes = self.request.check(short).is_ok();
+        self.random(if passes { short } else { &example }, &mut runner)?;
         Ok(Summary { untried: gaps.finish(), ..summary })
     }
 
@@ -135,6 +140,7 @@ impl<'a, C: Contract> Kit<'a, C> {
             variants.learn(&slots);
             for mut slot in outside_untagged_lists(slots, &outline, gaps) {
                 slot.is_required &= !(slot.has_default && C::LENIENCY.allows_omitted());
+                documents.extend(variants.at(&document, &slot, gaps));
                 let tried: &mut usize = tries
                     .entry((
                         slot.declared,
@@ -156,7 +162,6 @@ impl<'a, C: Contract> Kit<'a, C> {
                 {
                     self.judge(miss.clone(), summary)?;
                 }
-                documents.extend(variants.at(&document, &slot, gaps));
             }
         }
         Ok(())
@@ -209,9 +214,10 @@ impl<'a, C: Contract> Kit<'a, C> {
             Due::FlaggedOrBlocked => summary.wrong_values += 1,
             _ => summary.near_misses += 1,
         }
-        let outcome = self.request.check(&miss.text());
-        if is_due(&miss, &outcome) {
-            return guarantees::hold(self.request, miss.text().as_bytes());
+        let text = miss.text();
+        let outcome = self.request.check(&text);
+        if is_due(&miss, &text, &outcome) {
+            return guarantees::hold_for(self.request, text.as_bytes(), &outcome);
         }
         self.shrink(&mut miss, outcome.as_ref().err().map(Rejection::stage));
         let expected = match miss.due {
@@ -239,8 +245,8 @@ impl<'a, C: Contract> Kit<'a, C> {
 
     /// Takes out, nulls or shortens whatever the failure does not depend on.
     fn shrink(&self, miss: &mut Miss, stage: Option<Stage>) {
-        let mut paths = vec![crate::Pointer::default()];
-        while let Some(path) = paths.pop() {
+        let (mut paths, mut checked) = (vec![crate::Pointer::default()], 0);
+        while let Some(path) = paths.pop().filter(|_| checked < MOST_SHRINKING) {
             let Some(value) = miss.document.pointer(&path.capped()).cloned() else { continue };
             let shifts_path = matches!(path.0.last(), Some(Segment::Index(_)))
                 && miss.path.starts_with(&path.parent());
@@ -256,19 +262,34 @@ impl<'a, C: Contract> Kit<'a, C> {
                     .0
                     .get(path.0.len().wrapping_sub(1))
                     .and_then(|at| at.text().parse().ok());
-            let mut candidates =
-                simpler.filter(|value| value.is_some() || !shifts_path || is_later).map(|value| {
-                    let mut smaller = miss.clone();
-                    smaller.document = with(&miss.document, &path, value);
-                    smaller
-                });
+            // A list first loses all that follows the item at fault.
+            let needed =
+                miss.path.0.strip_prefix(&path.0[..]).and_then(|rest| rest.first()?.index());
+            let head = value.as_array().zip(needed).and_then(|(items, at)| {
+                items
+                    .get(..=at)
+                    .filter(|head| head.len() < items.len())
+                    .map(|head| Some(head.into()))
+            });
+            let is_cut = head.is_some();
+            let simpler = simpler.filter(|value| value.is_some() || !shifts_path || is_later);
+            let mut candidates = simpler.chain(head).map(|value| {
+                let mut smaller = miss.clone();
+                smaller.document = with(&miss.document, &path, value);
+                smaller
+            });
             let still_fails = |smaller: &Miss| {
-                let outcome = self.request.check(&smaller.text());
-                !is_due(smaller, &outcome)
+                let text = smaller.text();
+                let outcome = self.request.check(&text);
+                checked += text.len();
+                !is_due(smaller, &text, &outcome)
                     && outcome.err().map(|rejection| rejection.stage()) == stage
             };
             match (candidates.find(still_fails), value) {
-                (Some(smaller), _) => *miss = smaller,
+                (Some(smaller), _) => {
+                    *miss = smaller;
+                    paths.extend(is_cut.then_some(path));
+                }
                 (None, Value::Object(members)) => {
                     paths.extend(members.keys().map(|name| path.join(Segment::key(name))))
                 }
@@ -280,12 +301,8 @@ impl<'a, C: Contract> Kit<'a, C> {
         }
     }
 
-    fn random(
-        &self,
-        example: &Value,
-        slots: &[Slot],
-        runner: &mut TestRunner,
-    ) -> Result<(), Failure> {
+    fn random(&self, example: &Value, runner: &mut TestRunner) -> Result<(), Failure> {
+        let slots = &slots(example, &Outline::of::<C>());
         let planted = [
             json!(MARKER),
             json!({MARKER: MARKER}),
@@ -323,14 +340,14 @@ impl<'a, C: Contract> Kit<'a, C> {
     }
 }
 
-fn is_due<C: Contract>(miss: &Miss, outcome: &Result<Checked<C>, Rejection>) -> bool {
+fn is_due<C: Contract>(miss: &Miss, text: &str, outcome: &Result<Checked<C>, Rejection>) -> bool {
     match (miss.due, outcome) {
         (Due::FlaggedOrBlocked, Ok(checked)) => {
             checked.flags().iter().any(|flag| *flag.path() == miss.path)
         }
         (Due::FlaggedOrBlocked, Err(_)) => true,
         (_, Ok(_)) => false,
-        (_, Err(rejection)) if miss.text().len() > C::LIMITS.max_bytes() => {
+        (_, Err(rejection)) if text.len() > C::LIMITS.max_bytes() => {
             rejection.stage() == Stage::Input
         }
         (Due::At(stage), Err(rejection)) => {

@@ -1,5 +1,8 @@
 //! Each value of a valid document, with what the type declares for its place.
 
+use std::collections::{HashMap, HashSet};
+use std::mem::discriminant;
+
 use serde_json::Value;
 
 use crate::decode::{Item, Limits, parse, places};
@@ -12,6 +15,8 @@ pub(super) struct Slot {
     /// None if this is an omittable member that is left out, or the first item of an empty list.
     pub value: Option<Value>,
     pub declared: ShapeId,
+    /// The declarations around it, outermost first. They are the same for all items of a list.
+    pub around: Vec<ShapeId>,
     /// For an object, the variant that it is.
     pub variant: Option<ShapeId>,
     /// It is a member that may be left out, or an entry of a map.
@@ -21,6 +26,9 @@ pub(super) struct Slot {
     /// A leniency would let it be left out all the same.
     pub has_default: bool,
 }
+
+/// How many values of one declaration are tried. The hundredth line of an invoice is like the first.
+pub(super) const TRIES_PER_DECLARATION: usize = 3;
 
 /// The slots of a document. What is inside an untagged variant has none: a near miss of one variant
 /// may well be another.
@@ -39,6 +47,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
         path: Pointer::default(),
         value: None,
         declared: Outline::ROOT,
+        around: Vec::new(),
         variant: None,
         is_optional: false,
         is_required: false,
@@ -52,6 +61,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
             path: slot.path.join(segment),
             value: None,
             declared,
+            around: [&slot.around[..], &[slot.declared]].concat(),
             variant: None,
             is_optional: required == Some(false),
             is_required: required == Some(true),
@@ -88,6 +98,35 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
         all.push(slot);
     }
     all
+}
+
+/// The document without the items of lists that show nothing that enough others do not show.
+pub(super) fn abridged(document: &Value, slots: &[Slot], outline: &Outline) -> Value {
+    let (mut counts, mut kept) = (HashMap::<_, usize>::new(), HashSet::new());
+    for slot in slots {
+        let kind =
+            (&slot.around, slot.declared, slot.variant, slot.value.as_ref().map(discriminant));
+        let count = counts.entry(kind).or_default();
+        *count += 1;
+        if *count <= TRIES_PER_DECLARATION {
+            let mut path = slot.path.clone();
+            while kept.insert(path.clone()) {
+                path = path.parent();
+            }
+        }
+    }
+    let mut shorter = document.clone();
+    // Inner lists go first, while the paths to them still hold.
+    for Slot { path, declared, .. } in slots.iter().rev().filter(|slot| kept.contains(&slot.path)) {
+        let Some(Value::Array(items)) = path.resolve_mut(&mut shorter) else { continue };
+        let is_needed = |at| {
+            outline.shapes(*declared).any(|s| matches!(*s, Shape::Array { min, .. } if at < min))
+        };
+        let mut is_kept =
+            (0..).map(|at| is_needed(at) || kept.contains(&path.join(Segment::Index(at))));
+        items.retain(|_| is_kept.next() == Some(true));
+    }
+    shorter
 }
 
 /// The document with a value put at a path, or with what is there taken out.

@@ -8,19 +8,28 @@ use super::slots::{Slot, with};
 use super::summary::Gaps;
 use super::values::Values;
 use crate::contract::Contract;
+use crate::decode::{self, Accepted};
+use crate::evidence::{Claims, Count, Flag, References, Sources, collect, examine};
+use crate::rejection::Pointer;
 use crate::schema::citation::is_citation;
 use crate::schema::{Outline, Shape, ShapeId};
+
+/// How many documents are made for a branch that another place has shown already.
+const MOST_REPEATS: usize = 64;
 
 pub(super) struct Variants<'a, C> {
     values: &'a Values<C>,
     seed: u64,
     /// Each place with each branch of it that some document shows.
     shown: HashSet<(ShapeId, ShapeId)>,
+    /// The same with the declarations around it, for a type that is used in several places.
+    shown_in: HashSet<(Vec<ShapeId>, ShapeId, ShapeId)>,
+    repeats: usize,
 }
 
 impl<'a, C: Contract> Variants<'a, C> {
     pub fn new(values: &'a Values<C>, seed: u64) -> Self {
-        Self { values, seed, shown: HashSet::new() }
+        Self { values, seed, shown: HashSet::new(), shown_in: HashSet::new(), repeats: 0 }
     }
 
     /// Notes what a valid document shows.
@@ -29,6 +38,7 @@ impl<'a, C: Contract> Variants<'a, C> {
         for slot in slots {
             if let Some((value, branch)) = slot.value.as_ref().zip(branch_of(slot, &outline)) {
                 self.shown.insert((slot.declared, branch));
+                self.shown_in.insert((slot.around.clone(), slot.declared, branch));
                 self.values.learn(slot.declared, branch, value);
             }
         }
@@ -47,13 +57,15 @@ impl<'a, C: Contract> Variants<'a, C> {
         }
         for &branch in outline.branches(slot.declared) {
             let shape = outline.shape(branch);
-            if matches!(shape, Shape::Null | Shape::Any)
-                || !self.shown.insert((slot.declared, branch))
-            {
+            if matches!(shape, Shape::Null | Shape::Any) || !self.is_new(slot, branch) {
                 continue;
             }
             match self.values.variant(document, &slot.path, (slot.declared, branch), self.seed) {
-                Ok(value) => all.push(with(document, &slot.path, Some(value))),
+                Ok(value) => {
+                    let other = with(document, &slot.path, Some(value));
+                    note_found::<C>(&other, slot, gaps);
+                    all.push(other);
+                }
                 Err(refusal) => gaps.note(&format!("{path}{}", refusal.path), NEEDS_HINT),
             }
             if is_citation(|name| shape.member(name).is_some()) {
@@ -61,6 +73,39 @@ impl<'a, C: Contract> Variants<'a, C> {
             }
         }
         all
+    }
+
+    /// Whether no document has shown this branch here. From now on, one has.
+    fn is_new(&mut self, slot: &Slot, branch: ShapeId) -> bool {
+        let is_new_here = self.shown_in.insert((slot.around.clone(), slot.declared, branch));
+        if self.shown.insert((slot.declared, branch)) {
+            return true;
+        }
+        let is_recursive = slot.around.contains(&slot.declared);
+        let is_repeat = is_new_here && !is_recursive && self.repeats < MOST_REPEATS;
+        self.repeats += usize::from(is_repeat);
+        is_repeat
+    }
+}
+
+/// Lists the found values that a made-up branch brings. Their schema is that of a plain value, so
+/// only decoding shows them.
+fn note_found<C: Contract>(document: &Value, slot: &Slot, gaps: &mut Gaps) {
+    let (json, before) = (document.to_string(), Count::now());
+    let Ok(Accepted { value, tree }) = decode::read::<C>(json.as_bytes(), &C::LIMITS) else {
+        return;
+    };
+    // With no source, each value that is not null is flagged at its path.
+    let claims = Claims::new(References::default(), &mut [], collect(&value, &tree, before));
+    let Ok(evidence) = examine(claims, &Sources::new(), false, C::LOCALE) else { return };
+    // The example's own variant of an untagged enum is made up too, since it cannot be told apart.
+    let own = slot.value.as_ref().filter(|_| branch_of(slot, &Outline::of::<C>()).is_none());
+    for path in evidence.flags().iter().map(Flag::path) {
+        let Some(inner) = path.0.strip_prefix(&slot.path.0[..]) else { continue };
+        let is_shown = own.and_then(|own| Pointer(inner.into()).resolve(own));
+        if is_shown.is_none_or(Value::is_null) {
+            gaps.note(&path.exact(), "wrong values, since the example has no found value here");
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The kit tries wrong values for every compared type, and lists what it cannot try.
 
+use std::cell::Cell;
+
 use anteroom::evidence::{Findable, Label, Labelled, Mention, Passage, Query, Stated};
 use anteroom::testing::{Failure, Kit, Summary};
 use anteroom::types::{Currency, Date, Identifier, Int, Money, Time, Verbatim};
@@ -130,6 +132,55 @@ fn what_cannot_be_tried_is_listed() {
 }
 
 #[test]
+fn a_found_value_that_the_example_leaves_null_or_lacks_is_listed() {
+    struct Tax;
+    impl Label for Tax {
+        const WORDS: &[&str] = &["tax"];
+    }
+    types! {
+        struct Place { zip: Option<Found<u32>> }
+        #[serde(tag = "t")]
+        enum Pay { Cash, Card { last: Found<u16> } }
+        #[serde(untagged)]
+        enum Size { Exact { grams: Found<u32> }, Named { name: Found<String> } }
+        struct Bill {
+            outer: Option<Found<u32>>,
+            inner: Found<Option<u32>>,
+            tax: Option<Labelled<f64, Tax>>,
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            omitted: Option<Found<Date>>,
+            plain: Option<u32>,
+            lines: Vec<Row<Place>>,
+            from: Place,
+            to: Option<Place>,
+            stops: Vec<Place>,
+            pay: Pay,
+            size: Size,
+        }
+    }
+    contract!(Bill);
+    let example = json!({
+        "outer": null, "inner": null, "tax": null, "plain": null, "lines": [], "from": {"zip": 10115},
+        "to": null, "stops": [{"zip": null}, {"zip": 10115}], "pay": {"t": "Cash"}, "size": {"grams": 10115},
+    });
+    let summary = kit::<Bill>("from 10115", example).unwrap();
+    let found = summary.untried.iter().filter(|gap| gap.reason.contains("no found value"));
+    let mut paths: Vec<_> = found.map(|gap| &*gap.path).collect();
+    paths.sort_unstable();
+    let due = [
+        "/inner",
+        "/lines/0/zip",
+        "/omitted",
+        "/outer",
+        "/pay/last",
+        "/size/name",
+        "/tax",
+        "/to/zip",
+    ];
+    assert_eq!(paths, due, "{summary}");
+}
+
+#[test]
 fn a_variant_behind_a_validator_is_tried_with_a_hint_or_the_examples_value() {
     types! {
         #[serde(try_from = "String")]
@@ -184,4 +235,31 @@ fn memory_grows_in_step_with_the_example() {
     };
     let (small, large) = (peak(25), peak(100));
     assert!(large < 5 * small && large < 2 << 20, "{small}, {large}");
+}
+
+#[test]
+fn a_long_example_is_checked_whole_only_for_its_values() {
+    thread_local!(static LONG: Cell<usize> = const { Cell::new(0) });
+    types! {
+        struct Item { count: Cited<u32>, #[schemars(with = "Option<Int<1, 5>>")] rare: Option<u8> }
+        struct Sound { all: Vec<Cited<u32>> }
+        struct Unsound { all: Vec<Item> }
+    }
+    contract!(
+        Sound,
+        fn rules(&self, (): &(), _: &mut Findings) {
+            LONG.set(LONG.get() + usize::from(self.all.len() > 50));
+        }
+    );
+    contract!(Unsound);
+    let source: String = (100..160).map(|n| format!("is {n} units\n")).collect();
+    let all: Vec<_> = (100..160).map(|n| cited(n, &format!("is {n} units"))).collect();
+    kit::<Sound>(&source, json!({"all": all})).unwrap();
+    assert!(LONG.get() < 120, "{}", LONG.get());
+
+    // What only a late item shows is tried all the same.
+    let item = |(at, count)| json!({"count": count, "rare": (at == 55).then_some(3)});
+    let all: Vec<_> = all.iter().enumerate().map(item).collect();
+    let failure = kit::<Unsound>(&source, json!({"all": all})).unwrap_err();
+    assert!(failure.test.contains("/rare; the schema promises"), "{failure}");
 }
