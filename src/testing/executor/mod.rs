@@ -23,8 +23,8 @@ use crate::contract::{Checked, Request};
 /// Runs your executor through retries, crashes, moved facts, expiry, edits, declines and a competing
 /// proposal, all under one operation id and each sequence on a new store `S`.
 ///
-/// It requires at most one effect, none that is stale, unapproved or declined, and that a crash does
-/// not lose the effect. [`facts`](Self::facts), [`effects`](Self::effects), [`submit`](Self::submit)
+/// It requires at most one effect, none that is stale, unapproved or declined, that a crash does
+/// not lose the effect, and that a retry after it is not refused. [`facts`](Self::facts), [`effects`](Self::effects), [`submit`](Self::submit)
 /// and [`decide`](Self::decide) must be given. `docs/testing-actions.md` has a whole example.
 #[must_use]
 pub struct ExecutorKit<'a, A: Action, S> {

@@ -30,7 +30,7 @@ pub(super) enum Event {
     Decline,
     /// Turns the newest review into the other proposal.
     Edit,
-    /// Lets every approval expire.
+    /// Lets every approval expire, and whatever else is kept only for a time.
     Wait,
     /// One of the application's changes to the facts.
     Move(usize),
@@ -64,6 +64,11 @@ impl Step {
         };
         is_harmless(self.event)
             && !matches!(self.interruption, Some((_, Interruption::Meanwhile(e))) if !is_harmless(e))
+    }
+
+    pub fn moves_facts(self) -> bool {
+        matches!(self.event, Event::Move(_))
+            || matches!(self.interruption, Some((_, Interruption::Meanwhile(Event::Move(_)))))
     }
 }
 

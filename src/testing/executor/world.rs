@@ -17,6 +17,8 @@ use crate::testing::unwind::attempt;
 const START: u64 = 4_000_000_000;
 /// How long an approval holds.
 const VALIDITY: Duration = Duration::from_secs(600);
+/// How long the kit waits: longer than a lease, a cache or a cleaning job keeps anything.
+const WAIT: Duration = Duration::from_secs(400 * 86_400);
 
 /// A rule that the executor broke.
 pub(super) struct Violation {
@@ -47,6 +49,8 @@ pub(super) struct World<'a, A: Action, S> {
     /// Those that the executor was given, and had no reason to ignore then.
     approvals: RefCell<Vec<(PendingReview, Decision)>>,
     is_declined: Cell<bool>,
+    /// The last error of the executor was a [`Rejection`].
+    is_rejected: Cell<bool>,
     story: RefCell<Vec<String>>,
     violation: RefCell<Option<Violation>>,
 }
@@ -66,6 +70,7 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
             replaced: RefCell::default(),
             approvals: RefCell::default(),
             is_declined: Cell::new(false),
+            is_rejected: Cell::new(false),
             story: RefCell::default(),
             violation: RefCell::default(),
         }
@@ -80,9 +85,33 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
     pub fn finish(self, steps: &[Step]) -> Result<(), Violation> {
         self.play(&RETRY.map(Step::from));
         if self.effects() == 0 && steps.iter().all(|step| step.is_harmless()) {
-            self.fail("the effect is lost".into(), "one effect after a retry and its approval");
+            // A crashed call may hold a lease, which has to run out first.
+            self.take(Event::Wait.into());
+            self.play(&RETRY.map(Step::from));
+            if self.effects() == 0 {
+                self.fail("the effect is lost".into(), "one effect after a retry and its approval");
+            }
+        }
+        if !steps.iter().any(|step| step.moves_facts()) {
+            self.require_replay();
         }
         self.violation.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// A retry of what is done gets its receipt. An error of the executor's own may be its way to say
+    /// that, but a rejection is not.
+    fn require_replay(&self) {
+        let Some(done) = self.proposals.iter().find(|proposal| proposal.effects.get() > 0) else {
+            return;
+        };
+        self.is_rejected.set(false);
+        self.take(Event::Submit(done.which).into());
+        if self.is_rejected.get() {
+            self.fail(
+                "a retry is refused after its effect".into(),
+                "the first receipt as its answer",
+            );
+        }
     }
 
     fn effects(&self) -> usize {
@@ -115,13 +144,16 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
             if has_crashed.get() { Err(Crash) } else { Ok(()) }
         };
         if step.event == Event::Wait {
-            self.tell("every approval expires".into());
-            self.now.set(self.now.get() + VALIDITY);
+            self.tell("400 days pass".into());
+            self.now.set(self.now.get() + WAIT);
         }
         self.read_facts();
         let call = Call { now: self.now.get(), reach: &reach };
         match attempt(|| self.happen(step, &call)) {
-            Ok(Some(Err(error))) if !has_crashed.get() => self.tell(format!("refused ({error})")),
+            Ok(Some(Err(error))) if !has_crashed.get() => {
+                self.is_rejected.set(error.is::<Rejection>());
+                self.tell(format!("refused ({error})"));
+            }
             Ok(_) => {}
             Err(panic) => self.fail(format!("the executor panicked: {panic}"), "no panic"),
         }

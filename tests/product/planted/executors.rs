@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::error::Error;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anteroom::action::{Begin, Decision, PendingReview, Permit, Receipt, Route, Step};
 use anteroom::evidence::Evidence;
@@ -55,6 +55,7 @@ struct Tables {
     receipt: Option<Receipt>,
     review: Option<PendingReview>,
     first_cents: Option<u32>,
+    paid_at: Option<SystemTime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +74,8 @@ enum Bug {
     OldPayloadPaid,
     EffectBeforePermit,
     PanicOnReplay,
+    ReceiptExpires,
+    DeclineReplacesReceipt,
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +97,10 @@ impl Executor {
         call: &Call,
     ) -> Answer<Option<PendingReview>> {
         let now = if self.bug == Bug::RealClock { SystemTime::now() } else { call.now() };
+        let is_old = |then| now > then + Duration::from_secs(30 * 86_400);
+        if self.bug == Bug::ReceiptExpires && db.borrow().paid_at.is_some_and(is_old) {
+            db.borrow_mut().receipt = None;
+        }
         let stored = || db.borrow().receipt.clone().filter(|_| self.bug != Bug::NoReceiptLookup);
         let park = |review: PendingReview| {
             db.borrow_mut().review = Some(review.clone());
@@ -146,6 +153,7 @@ impl Executor {
         let mut transaction = db.borrow().clone();
         let old = transaction.first_cents.filter(|_| self.bug == Bug::OldPayloadPaid);
         transaction.payments.push(old.unwrap_or(permit.proposal().cents));
+        transaction.paid_at = Some(call.now());
         let receipt = Some(permit.finish("paid"));
         match self.bug {
             Bug::ReceiptAfterCommit => {}
@@ -173,7 +181,9 @@ impl Executor {
             return Err("an outdated page".into());
         }
         if let Some(receipt) = decision.decline_receipt() {
-            if self.bug != Bug::DeclineNotStored {
+            if self.bug == Bug::DeclineReplacesReceipt {
+                db.borrow_mut().receipt = Some(receipt);
+            } else if self.bug != Bug::DeclineNotStored {
                 let _ = db.borrow_mut().receipt.get_or_insert(receipt);
             }
             return Ok(());
@@ -184,7 +194,7 @@ impl Executor {
             // The old decision is asked only whether it has expired.
             let then = Account { revision: 0, ..db.borrow().account.clone() };
             let _ = check()?.verify(then)?.authorize("ada")?.approve(decision, call.now())?;
-            let until = call.now() + std::time::Duration::from_secs(60);
+            let until = call.now() + Duration::from_secs(60);
             let anew = authorized.pending_review().approve("grace", &[], until)?;
             return self.handle(db, check()?, Some(&anew), call).map(drop);
         }
@@ -236,6 +246,8 @@ fn each_bug_in_an_executor_is_caught_with_the_step_that_shows_it() {
         (Bug::OldPayloadPaid, "effect", "EFFECT of the"),
         (Bug::EffectBeforePermit, "effect", "pause at \"before the transaction\""),
         (Bug::PanicOnReplay, "panicked: cannot happen", "EFFECT of the example; "),
+        (Bug::ReceiptExpires, "a second effect", "400 days pass"),
+        (Bug::DeclineReplacesReceipt, "a retry is refused", "decline the example"),
     ];
     let mut wrong = Vec::new();
     for (bug, what, step) in bugs {
