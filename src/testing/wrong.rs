@@ -6,6 +6,8 @@ use crate::schema::{Outline, Shape};
 use crate::text::iso::date_parts;
 use crate::types::{Currency, Date, Time};
 
+pub(super) const COMMON_CURRENCIES: [&str; 4] = ["EUR", "USD", "GBP", "CAD"];
+
 /// The slips of a careless reader: one off, a digit more or less, another day, hour or currency.
 /// The type may refuse some of them.
 pub(super) fn slips(value: &Value) -> Vec<Value> {
@@ -47,7 +49,7 @@ fn of_text(text: &str) -> Vec<String> {
         return near.map(|(h, m)| format!("{:02}:{:02}{seconds}", h % 24, m % 60)).into();
     }
     if Currency::new(text).is_ok() {
-        return ["EUR", "USD", "GBP", "CAD"].map(String::from).into();
+        return COMMON_CURRENCIES.map(String::from).into();
     }
     // A decimal, an identifier or a name: its first or last digit or letter is off by one.
     let chars: Vec<char> = text.chars().collect();

@@ -129,7 +129,7 @@ fn may_fit(shape: &Shape, value: &Value) -> bool {
     }
 }
 
-fn is_amid_a_list(document: &Value, path: &Pointer) -> bool {
+pub(super) fn is_amid_a_list(document: &Value, path: &Pointer) -> bool {
     let mut list = Pointer::default();
     path.0.iter().any(|segment| {
         let length = list.resolve(document).and_then(Value::as_array).map_or(0, Vec::len);

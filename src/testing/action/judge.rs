@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::changes::{Change, Changes, apply};
-use super::difference::differences;
+use super::difference::{Difference, differences};
 use super::leeway::{Comparison, Leeway};
-use super::paths::{covers, list, scalars};
-use super::trial::{Bug, Case, Outcome, Passed};
+use super::paths::{covers, list, nodes, scalars};
+use super::trial::{Bug, Case, Outcome, Passed, Stop};
 use crate::action::{Action, Caller};
 use crate::rejection::Pointer;
 use crate::schema::Outline;
@@ -15,7 +15,7 @@ use crate::testing::failure::{Failure, describe};
 pub(super) enum Verdict {
     Invalid,
     /// It was refused or flagged, or sent to a review that the other was spared.
-    Stopped,
+    Stopped(Stop),
     Allowed(Passed),
     Unguarded(Vec<Pointer>),
 }
@@ -56,8 +56,44 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
             let test = format!("`authorize` lets in the denied {:?}", principal.caller_id());
             return Err(fail(&test, "stage authorization", "passed".into()));
         }
-        let example = case.request.check(json).map(|checked| checked.to_json()).unwrap_or_default();
+        let example = case
+            .through_the_chain(json)
+            .map_err(|rejection| fail("the example", "passed", describe::<A>(&Err(rejection))))?;
         Ok(Self { case, changes, example, passed })
+    }
+
+    /// The document with these changes, and with each derived value that they leave alone made anew.
+    pub fn changed(&self, document: &Value, changes: &[Change]) -> Value {
+        let mut changed = apply(document, changes);
+        for (pattern, leeway) in self.changes.declared {
+            if let Leeway::Derived(derive) = leeway
+                && !changes.iter().any(|change| covers(pattern, &change.path))
+                && let Some(derived) = derive(&changed)
+            {
+                let mut places = nodes(&derived, &Pointer::default());
+                places.retain(|(path, _)| path.0.len() == pattern.0.len() && covers(pattern, path));
+                let change =
+                    |(path, value): (_, &Value)| Change { path, value: Some(value.clone()) };
+                changed = apply(&changed, &places.into_iter().map(change).collect::<Vec<_>>());
+            }
+        }
+        changed
+    }
+
+    /// Puts back each of the example's values that the failure does not depend on.
+    pub fn shrink(&self, document: &Value, mut failure: Failure) -> Failure {
+        let mut smallest = document.clone();
+        let all = differences(Outline::borrowed::<A>(), &self.example, document);
+        // A variant goes back only as a whole, with what holds its members.
+        let places = all.into_iter().flat_map(|Difference { path, .. }| [path.parent(), path]);
+        for path in places {
+            let value = path.resolve(&self.example).cloned();
+            let smaller = apply(&smallest, &[Change { path, value }]);
+            if let Err(still) = self.verdict(&self.passed, &smaller) {
+                (smallest, failure) = (smaller, still);
+            }
+        }
+        failure
     }
 
     /// Judges `document` as a change of `old`, a proposal that is allowed.
@@ -71,7 +107,10 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
         };
         let new = match self.case.try_out(json.as_bytes(), &self.example).map_err(fail)? {
             Outcome::Invalid(_) => return Ok(Verdict::Invalid),
-            Outcome::Refused(_) => return Ok(Verdict::Stopped),
+            Outcome::Refused(rejection) => {
+                let codes = rejection.findings().iter().map(|finding| finding.code());
+                return Ok(Verdict::Stopped(Stop::Refused(codes.collect())));
+            }
             Outcome::Passed(new) => new,
         };
         let differences = differences(outline, &old.json, &new.json);
@@ -79,14 +118,14 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
         let comparison =
             Comparison { outline, declared, known, old, new: &new, differences: &differences };
         if comparison.is_flagged() {
-            return Ok(Verdict::Stopped);
+            return Ok(Verdict::Stopped(Stop::Flagged));
         }
         // A change that hands the case to someone else, such as to their own account, is theirs to make.
         if new.is_authorized() || comparison.is_all_free() {
             self.require_denied(&new).map_err(fail)?;
         }
-        if !new.is_authorized() || (new.needs_review && !old.needs_review) {
-            return Ok(Verdict::Stopped);
+        if let Some(stop) = new.stop_beside(old) {
+            return Ok(Verdict::Stopped(stop));
         }
         let unguarded = comparison.unguarded();
         Ok(if unguarded.is_empty() { Verdict::Allowed(new) } else { Verdict::Unguarded(unguarded) })
@@ -132,7 +171,7 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
             for (path, _) in numbers.iter().filter(|(path, _)| covers(pattern, path)) {
                 for end in [*range.start(), *range.end()] {
                     let change = Change { path: path.clone(), value: Some(end.into()) };
-                    let document = apply(&self.example, &[change]);
+                    let document = self.changed(&self.example, &[change]);
                     self.verdict(&self.passed, &document)?;
                     let json = document.to_string();
                     let actual = match self.case.try_out(json.as_bytes(), &self.example) {
@@ -149,11 +188,15 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
     }
 }
 
+/// A value for a message.
+pub(super) fn shown(value: &Value) -> String {
+    crate::printable::printable(&value.to_string(), 200).to_string()
+}
+
 /// The failure for all `paths`, with a document in which the first of them changed.
 pub(super) fn unguarded(paths: &[Pointer], document: &Value) -> Failure {
     let first = paths.first().cloned().unwrap_or_default();
-    let value = first.resolve(document).map_or("no value".into(), Value::to_string);
-    let value = crate::printable::printable(&value, 200);
+    let value = first.resolve(document).map_or("no value".into(), shown);
     Failure::new(
         format!("an unguarded value at {}", list(paths)),
         document.to_string().as_bytes(),

@@ -15,7 +15,21 @@ pub(super) struct Known {
     /// What stands outside every list.
     singles: Vec<Value>,
     /// The items of a list, one member of its items, or the keys of a map.
-    groups: Vec<Vec<Value>>,
+    groups: Vec<Vec<Listed>>,
+}
+
+struct Listed {
+    value: Value,
+    /// The booleans of its record, such as whether a member is active.
+    states: Vec<bool>,
+}
+
+fn states(record: Option<&Value>) -> Vec<bool> {
+    match record {
+        Some(Value::Object(members)) => members.values().filter_map(Value::as_bool).collect(),
+        Some(Value::Array(items)) => items.iter().filter_map(Value::as_bool).collect(),
+        other => other.and_then(Value::as_bool).into_iter().collect(),
+    }
 }
 
 impl Known {
@@ -26,12 +40,16 @@ impl Known {
             match value {
                 Value::String(_) | Value::Number(_) if !is_listed => singles.push(value.clone()),
                 Value::String(_) | Value::Number(_) => {
-                    groups.entry(pattern_of(&path)).or_default().push(value.clone());
+                    let (value, states) = (value.clone(), states(path.parent().resolve(&facts)));
+                    groups.entry(pattern_of(&path)).or_default().push(Listed { value, states });
                 }
                 Value::Object(members) if !is_listed => {
-                    let numbers =
-                        members.keys().filter_map(|key| key.parse().ok().map(Value::Number));
-                    let keys = members.keys().map(|key| key.as_str().into());
+                    let listed = |value, record| Listed { value, states: states(Some(record)) };
+                    let keys =
+                        members.iter().map(|(key, record)| listed(key.as_str().into(), record));
+                    let numbers = members.iter().filter_map(|(key, record)| {
+                        Some(listed(Value::Number(key.parse().ok()?), record))
+                    });
                     groups.insert(path, keys.chain(numbers).collect());
                 }
                 _ => {}
@@ -41,7 +59,7 @@ impl Known {
     }
 
     fn all(&self) -> impl Iterator<Item = &Value> {
-        self.singles.iter().chain(self.groups.iter().flatten())
+        self.singles.iter().chain(self.groups.iter().flatten().map(|listed| &listed.value))
     }
 
     pub fn some(&self) -> impl Iterator<Item = Value> {
@@ -55,8 +73,21 @@ impl Known {
     /// What the facts list beside a value, as one card of a customer beside another. It is nothing if
     /// they also name the value alone, as the card that paid.
     pub fn alternatives<'k>(&'k self, value: &'k Value) -> impl Iterator<Item = &'k Value> {
+        self.beside(value).map(|(_, other)| &other.value)
+    }
+
+    /// Whether `new` is such an alternative, in the same state: an inactive member is none for an active one.
+    pub fn offers(&self, new: &Value, old: &Value) -> bool {
+        self.beside(old).any(|(own, other)| other.value == *new && other.states == own.states)
+    }
+
+    fn beside<'k>(&'k self, value: &'k Value) -> impl Iterator<Item = (&'k Listed, &'k Listed)> {
         let is_named = self.singles.contains(value);
-        self.groups.iter().filter(move |group| !is_named && group.contains(value)).flatten()
+        let pairs = move |group: &'k Vec<Listed>| {
+            let own = group.iter().find(|listed| !is_named && listed.value == *value)?;
+            Some(group.iter().map(move |other| (own, other)))
+        };
+        self.groups.iter().filter_map(pairs).flatten()
     }
 
     /// Whether the facts have a list of these items in this order.

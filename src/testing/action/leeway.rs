@@ -17,7 +17,13 @@ pub(super) enum Leeway<'a> {
     Within(RangeInclusive<i64>),
     MayBe(Box<dyn Fn(&Value) -> bool + 'a>),
     AnyOrder,
+    /// Its check may differ with the value at this other path.
+    DependsOn(Pointer),
+    Derived(Derive<'a>),
 }
+
+/// Gives a proposal with its derived values made anew, if they can be.
+type Derive<'a> = Box<dyn Fn(&Value) -> Option<Value> + 'a>;
 
 /// One proposal that passed beside another.
 pub(super) struct Comparison<'c> {
@@ -67,7 +73,9 @@ impl Comparison<'_> {
                 let place = Pointer(path.0.iter().take(pattern.0.len()).cloned().collect());
                 allows(place.resolve(&proposal.json).unwrap_or(&Value::Null))
             }
-            Leeway::AnyOrder => false,
+            Leeway::Derived(derive) => derive(&proposal.json)
+                .is_some_and(|derived| path.resolve(&derived) == path.resolve(&proposal.json)),
+            Leeway::AnyOrder | Leeway::DependsOn(_) => false,
         };
         self.leeways(path).any(is_declared)
             || proposal.evidenced.iter().any(|evidenced| path.starts_with(evidenced))
@@ -81,7 +89,7 @@ impl Comparison<'_> {
         if is_scalar(old) && is_scalar(new) {
             return match is_tag(self.outline, path) {
                 true => self.differences.iter().any(|other| self.brings_a_fact(other)),
-                false => self.is_unused(new) && self.known.alternatives(old).any(|v| v == *new),
+                false => self.is_unused(new) && self.known.offers(new, old),
             };
         }
         // A member goes with its variant, which is judged by what takes its place.

@@ -1,8 +1,10 @@
 //! Tests of an action's own checks, from one allowed case.
 //!
 //! `search` walks the example, `changes` and `near` give other values, `trial` runs the application's
-//! code on each, and `judge` asks `leeway` whether what passed should have.
+//! code on each, and `judge` asks `leeway` whether what passed should have. `cases` then tries the
+//! same checks after each allowed change, and under other facts.
 
+mod cases;
 mod changes;
 mod difference;
 mod judge;
@@ -26,9 +28,10 @@ use self::known::Known;
 use self::leeway::Leeway;
 pub use self::search::ActionSummary;
 use self::search::Search;
-use self::trial::Case;
+use self::trial::{Case, OtherFacts};
 use super::example::Example;
 use super::failure::Failure;
+use super::unwind::attempt;
 use super::values::{Values, values};
 use crate::action::Action;
 use crate::contract::Request;
@@ -39,6 +42,7 @@ use crate::schema::Outline;
 ///
 /// - The example must pass for each allowed principal, and be denied to each denied one.
 /// - Each value, changed to other valid ones, must be refused or flagged, unless it is declared free.
+///   That must also hold after any one change that is allowed.
 /// - Each path that a finding or a flag names must exist in the type.
 /// - Nothing may panic. Overflow does so only in a build with overflow checks, as a test's is.
 ///
@@ -86,7 +90,8 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
             None | Some("") => request.clone().with_operation("test"),
             Some(_) => request.clone(),
         };
-        let case = Case { request, facts, load: None, allowed: Vec::new(), denied: Vec::new() };
+        let (allowed, denied, other_facts) = Default::default();
+        let case = Case { request, facts, load: None, allowed, denied, other_facts };
         let example = example.to_json();
         Self { case, example, declared: Vec::new(), known, values: values(), seed: 0, cases: 256 }
     }
@@ -128,6 +133,38 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
     /// Declares that the order of the list at `path` does not matter.
     pub fn any_order(self, path: &str) -> Self {
         self.declare(path, Leeway::AnyOrder)
+    }
+
+    /// Declares that the check on `path` may be dropped for some values of `other`, as that on a card
+    /// may be for a payment in cash.
+    pub fn depends_on(self, path: &str, other: &str) -> Self {
+        self.declare(path, Leeway::DependsOn(Pointer::parse(other)))
+    }
+
+    /// Declares that the value at `path` follows from others, as a total does. `set` is called after
+    /// each change to those, so that their own checks are tested and not only the total's.
+    pub fn derived(self, path: &str, set: impl Fn(&mut A) + 'a) -> Self {
+        let derive = move |json: &Value| {
+            let mut proposal = A::LIMITS.decode::<A>(json.to_string().as_bytes()).ok()?;
+            set(&mut proposal);
+            serde_json::to_value(proposal).ok()
+        };
+        // A total that overflows stays as it was.
+        self.declare(path, Leeway::Derived(Box::new(move |json| attempt(|| derive(json)).ok()?)))
+    }
+
+    /// Adds a change to the facts under which the example must be refused, flagged or sent to review.
+    /// So must each allowed change that leaves the value at `path` alone; `""` stands for no value.
+    /// `name` is for the failure, such as "the order is closed".
+    pub fn stopped_if(
+        mut self,
+        path: &str,
+        name: &'a str,
+        change: impl Fn(&mut A::Facts) + 'a,
+    ) -> Self {
+        let (path, change) = (Pointer::parse(path), Box::new(change));
+        self.case.other_facts.push(OtherFacts { path, name, change });
+        self
     }
 
     fn declare(mut self, path: &str, leeway: Leeway<'a>) -> Self {
@@ -207,7 +244,8 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
             };
             changes.extend(options.find(is_valid));
         }
-        let document = if picks.is_empty() { made_up } else { apply(&judge.example, &changes) };
+        let document =
+            if picks.is_empty() { made_up } else { judge.changed(&judge.example, &changes) };
         match judge.verdict(&judge.passed, &document)? {
             Verdict::Unguarded(paths) if changes.len() == 1 && paths.len() == 1 => {
                 Err(judge::unguarded(&paths, &document))
@@ -220,8 +258,12 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
         let refuse =
             |actual| Failure::new("the kit's setup", &self.example, "paths of the type", actual);
         self.values.check_hints().map_err(refuse)?;
-        let is_stray = |(path, _): &&_| !paths::has_pattern(Outline::borrowed::<A>(), path);
-        if let Some((path, _)) = self.declared.iter().find(is_stray) {
+        let declared = self.declared.iter().flat_map(|(path, leeway)| match leeway {
+            Leeway::DependsOn(other) => [path, other],
+            _ => [path, path],
+        });
+        let mut named = declared.chain(self.case.other_facts.iter().map(|other| &other.path));
+        if let Some(path) = named.find(|path| !paths::has_pattern(Outline::borrowed::<A>(), path)) {
             return Err(refuse(format!("the type has no {path}; any item of a list is `*`")));
         }
         let Self { values, declared, known, seed, .. } = self;

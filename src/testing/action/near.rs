@@ -5,6 +5,9 @@
 
 use serde_json::{Number, Value};
 
+use crate::testing::wrong::COMMON_CURRENCIES;
+use crate::types::Currency;
+
 /// Characters of a text that are changed one by one, from each of its ends.
 const REACH: usize = 24;
 /// Digits from which a text may have a check digit.
@@ -79,6 +82,15 @@ fn texts(own: &str) -> Vec<String> {
     }
     all.extend(["0", "a", "A", "-", own].map(|prefix| format!("{prefix}{own}")));
     all.extend([format!("{own}A"), chars.iter().rev().collect()]);
+    // What a check trims, splits off or takes as a wildcard: `ada `, `a.example.org`, `ada+a@example.org`.
+    all.extend([" ", "*", "%"].map(String::from));
+    all.extend([" ", "\n", "/", ".", "/..", ".a", "@a"].map(|end| format!("{own}{end}")));
+    all.extend([" ", "a.", "a@", "../"].map(|start| format!("{start}{own}")));
+    all.extend(own.split_once('@').map(|(name, host)| format!("{name}+a@{host}")));
+    all.push(own.chars().filter(|c| c.is_alphanumeric()).collect());
+    // Few neighbours of a currency are one.
+    let is_currency = Currency::new(own).is_ok();
+    all.extend(COMMON_CURRENCIES.into_iter().filter(|_| is_currency).map(String::from));
     // A slice by bytes panics inside one of these, wherever it cuts.
     all.extend(
         ["", "a"].map(|odd| format!("{odd}{}", "é".repeat(count.saturating_sub(odd.len())))),

@@ -1,5 +1,7 @@
 //! What a type declares at a path, and the paths of a document.
 
+use std::mem::discriminant;
+
 use serde_json::Value;
 
 use crate::rejection::{Pointer, Segment};
@@ -50,6 +52,21 @@ pub(super) fn shapes<'o>(
 pub(super) fn is_tag(outline: &Outline, path: &Pointer) -> bool {
     let ids = declared(outline, path);
     !ids.is_empty() && ids.iter().all(|&id| outline.only_constant(id).is_some())
+}
+
+/// What tells variants apart: the kind of a value, its keys and its tags.
+pub(super) fn form(outline: &Outline, value: &Value, path: &Pointer) -> String {
+    let Value::Object(members) = value else { return format!("{:?}", discriminant(value)) };
+    let holders: Vec<_> = shapes(outline, path).collect();
+    let of = |(name, value): (&String, &Value)| {
+        holders.iter().any(|shape| shape.member(name).is_some()).then(|| {
+            let tag = is_tag(outline, &path.join(Segment::key(name))).then_some(value);
+            format!("{name:?}{tag:?}")
+        })
+    };
+    let mut parts: Vec<_> = members.iter().filter_map(of).collect();
+    parts.sort();
+    parts.concat()
 }
 
 /// Whether `path` is at or inside a place that the pattern names.

@@ -1,7 +1,6 @@
 //! Changes each value of the example in turn, and then several at once.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::mem::discriminant;
 use std::rc::Rc;
 
 use proptest::prelude::any;
@@ -10,13 +9,13 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
-use super::changes::{Change, apply};
-use super::difference::{Difference, differences};
+use super::cases::Cases;
+use super::changes::Change;
 use super::judge::{Judge, Verdict, unguarded};
-use super::paths::{is_scalar, is_tag, pattern_of, places, shapes};
+use super::paths::{form, is_scalar, is_tag, pattern_of, places};
 use super::trial::Passed;
 use crate::action::Action;
-use crate::rejection::{Pointer, Segment};
+use crate::rejection::Pointer;
 use crate::schema::Outline;
 use crate::testing::failure::Failure;
 
@@ -24,6 +23,8 @@ use crate::testing::failure::Failure;
 const MAX_DEPTH: usize = 3;
 /// Variants, members and items that the example lacks and that are entered, in all.
 const MAX_STARTS: usize = 128;
+/// Valid changes of each further value once the run has failed. They only complete its list of paths.
+const AFTER_A_FAILURE: usize = 8;
 /// Numbers whose extremes are tried in pairs.
 const PAIRED: usize = 12;
 
@@ -53,15 +54,17 @@ pub(super) struct Search<'s, A: Action> {
     summary: ActionSummary,
     /// The valid changes of the example, by path, each with whether it was allowed.
     valid: BTreeMap<Pointer, Vec<(Change, bool)>>,
+    cases: Cases<'s, A>,
     entered: HashSet<(Pointer, String, bool)>,
     unguarded: Vec<Pointer>,
     witness: Option<Value>,
 }
 
 impl<'s, A: Action<Facts: Clone>> Search<'s, A> {
-    pub fn run(judge: &'s Judge<'s, A>, cases: u32) -> Result<ActionSummary, Failure> {
+    pub fn run(judge: &'s Judge<'s, A>, mixtures: u32) -> Result<ActionSummary, Failure> {
         let (summary, valid, entered, paths) = Default::default();
-        let mut search = Self { judge, summary, valid, entered, unguarded: paths, witness: None };
+        let (cases, witness) = (Cases::new(judge), None);
+        let mut search = Self { judge, summary, valid, cases, entered, unguarded: paths, witness };
         let (document, under) = (judge.example.clone(), Pointer::default());
         let mut starts = VecDeque::from([Start { document, under, old: None, depth: 0 }]);
         while let Some(start) = starts.pop_front().filter(|_| search.witness.is_none()) {
@@ -73,35 +76,49 @@ impl<'s, A: Action<Facts: Clone>> Search<'s, A> {
             return Err(unguarded(&search.unguarded, witness));
         }
         search.extremes()?;
-        search.random(cases)?;
+        search.summary.mixtures += search.cases.run()?;
+        search.random(mixtures)?;
         Ok(search.summary)
     }
 
     /// Tries each change at a path, and gives those that bring values of their own.
     fn change(&mut self, start: &Start, path: &Pointer) -> Result<Vec<Start>, Failure> {
         let (own, before) = (path.resolve(&start.document), self.summary.changes);
-        let mut starts = Vec::new();
-        for change in self.judge.changes.at(&start.document, path) {
-            let form = change.value.as_ref().map(|value| Self::form(value, path));
-            let is_new = form != own.map(|own| Self::form(own, path));
+        let (judge, outline, mut starts) = (self.judge, Outline::borrowed::<A>(), Vec::new());
+        let own_form = own.map(|own| form(outline, own, path));
+        for change in judge.changes.at(&start.document, path) {
+            if self.witness.is_some() && self.summary.changes - before >= AFTER_A_FAILURE {
+                break;
+            }
+            let is_new = change.value.as_ref().map(|value| form(outline, value, path)) != own_form;
             // The other variants of this place have their own start.
-            let is_own_tag =
-                || path.parent() == start.under && is_tag(Outline::borrowed::<A>(), path);
+            let is_own_tag = || path.parent() == start.under && is_tag(outline, path);
             if start.depth > 0 && ((is_new && *path == start.under) || is_own_tag()) {
                 continue;
             }
-            let document = apply(&start.document, std::slice::from_ref(&change));
-            let old = start.old.as_deref().unwrap_or(&self.judge.passed);
-            let allowed =
-                match self.judge.verdict(old, &document).map_err(|f| self.shrink(&document, f))? {
-                    Verdict::Invalid => continue,
-                    Verdict::Stopped => None,
-                    Verdict::Allowed(passed) => Some(Rc::new(passed)),
-                    Verdict::Unguarded(paths) => {
-                        self.note(paths, &document);
-                        return Ok(starts);
+            let document = judge.changed(&start.document, std::slice::from_ref(&change));
+            let old = start.old.as_deref().unwrap_or(&judge.passed);
+            let verdict = judge.verdict(old, &document).map_err(|f| judge.shrink(&document, f))?;
+            let allowed = match verdict {
+                Verdict::Invalid => continue,
+                Verdict::Stopped(stop) => {
+                    if start.depth == 0 {
+                        self.cases.note_stopped(change.clone(), stop);
                     }
-                };
+                    None
+                }
+                Verdict::Allowed(passed) => Some(Rc::new(passed)),
+                Verdict::Unguarded(paths) => {
+                    self.note(paths, &document);
+                    return Ok(starts);
+                }
+            };
+            // Deeper down, a document differs from the example in more than one place.
+            if let Some(passed) = allowed.clone().filter(|_| start.depth <= 1) {
+                let path = if start.depth == 0 { path } else { &start.under }.clone();
+                let value = path.resolve(&document).cloned();
+                self.cases.note_allowed(Change { path, value }, passed);
+            }
             self.summary.changes += 1;
             let is_allowed = allowed.is_some();
             // Beside a variant that was refused, one that passes is new even in the same form.
@@ -110,7 +127,7 @@ impl<'s, A: Action<Facts: Clone>> Search<'s, A> {
                 && start.depth < MAX_DEPTH
                 && self.entered.len() < MAX_STARTS
                 && let Some(value) = under.resolve(&document).filter(|value| !value.is_null())
-                && self.entered.insert((pattern_of(under), Self::form(value, under), is_allowed))
+                && self.entered.insert((pattern_of(under), form(outline, value, under), is_allowed))
             {
                 let (under, old) = (under.clone(), allowed.or(start.old.clone()));
                 starts.push(Start { document, under, old, depth: start.depth + 1 });
@@ -119,27 +136,11 @@ impl<'s, A: Action<Facts: Clone>> Search<'s, A> {
                 self.valid.entry(path.clone()).or_default().push((change, is_allowed));
             }
         }
-        let is_value = own.is_some_and(is_scalar) && !is_tag(Outline::borrowed::<A>(), path);
+        let is_value = own.is_some_and(is_scalar) && !is_tag(outline, path);
         if start.depth == 0 && is_value && self.summary.changes == before {
             self.summary.untried.push(path.to_string());
         }
         Ok(starts)
-    }
-
-    /// What tells variants apart: the kind of a value, its keys and its tags.
-    fn form(value: &Value, path: &Pointer) -> String {
-        let Value::Object(members) = value else { return format!("{:?}", discriminant(value)) };
-        let outline = Outline::borrowed::<A>();
-        let of = |(name, value): (&String, &Value)| {
-            let mut holders = shapes(outline, path);
-            holders.any(|shape| shape.member(name).is_some()).then(|| {
-                let tag = is_tag(outline, &path.join(Segment::key(name))).then_some(value);
-                format!("{name:?}{tag:?}")
-            })
-        };
-        let mut parts: Vec<_> = members.iter().filter_map(of).collect();
-        parts.sort();
-        parts.concat()
     }
 
     fn note(&mut self, paths: Vec<Pointer>, document: &Value) {
@@ -200,22 +201,8 @@ impl<'s, A: Action<Facts: Clone>> Search<'s, A> {
     /// Several changes may rightly make up for each other, so a mixture that passes is no failure.
     fn mix(&mut self, changes: Vec<Change>) -> Result<(), Failure> {
         self.summary.mixtures += 1;
-        let document = apply(&self.judge.example, &changes);
+        let document = self.judge.changed(&self.judge.example, &changes);
         let verdict = self.judge.verdict(&self.judge.passed, &document);
-        verdict.map(drop).map_err(|failure| self.shrink(&document, failure))
-    }
-
-    /// Puts back each of the example's values that the failure does not depend on.
-    fn shrink(&self, document: &Value, mut failure: Failure) -> Failure {
-        let Judge { passed, example, .. } = self.judge;
-        let mut smallest = document.clone();
-        for Difference { path, .. } in differences(Outline::borrowed::<A>(), example, document) {
-            let value = path.resolve(example).cloned();
-            let smaller = apply(&smallest, &[Change { path, value }]);
-            if let Err(still) = self.judge.verdict(passed, &smaller) {
-                (smallest, failure) = (smaller, still);
-            }
-        }
-        failure
+        verdict.map(drop).map_err(|failure| self.judge.shrink(&document, failure))
     }
 }

@@ -1,6 +1,7 @@
 //! Takes one proposal through `rules`, `verify` and `authorize`, and watches each.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -19,6 +20,14 @@ pub(super) struct Case<'a, A: Action> {
     pub allowed: Vec<&'a A::Principal>,
     /// Each with whether it is denied more than the example itself.
     pub denied: Vec<(&'a A::Principal, bool)>,
+    pub other_facts: Vec<OtherFacts<'a, A::Facts>>,
+}
+
+/// A change to the facts under which the value at `path` must be stopped.
+pub(super) struct OtherFacts<'a, F> {
+    pub path: Pointer,
+    pub name: &'a str,
+    pub change: Box<dyn Fn(&mut F) + 'a>,
 }
 
 type Load<'a, A> = Box<dyn Fn(&A) -> <A as Action>::Facts + 'a>;
@@ -48,6 +57,23 @@ impl Passed {
     pub fn is_authorized(&self) -> bool {
         self.allowed.is_empty() || self.allowed.contains(&None)
     }
+
+    /// What keeps it from going as far as `old` does, flags aside.
+    pub fn stop_beside(&self, old: &Self) -> Option<Stop> {
+        match self.is_authorized() {
+            true => (self.needs_review && !old.needs_review).then_some(Stop::Reviewed),
+            false => Some(Stop::Refused(self.allowed.iter().flatten().copied().collect())),
+        }
+    }
+}
+
+/// What stopped a change, which tells one check from another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stop {
+    /// With these codes.
+    Refused(BTreeSet<&'static str>),
+    Flagged,
+    Reviewed,
 }
 
 /// A bug that shows in one proposal alone.
@@ -60,23 +86,44 @@ pub(super) struct Bug {
 impl<A: Action<Facts: Clone>> Case<'_, A> {
     /// `example` tells which lists have their usual length.
     pub fn try_out(&self, json: &[u8], example: &Value) -> Result<Outcome, Bug> {
+        self.try_under(&|_| {}, json, example)
+    }
+
+    /// The same, after a change to the facts.
+    pub fn try_under(
+        &self,
+        change: &dyn Fn(&mut A::Facts),
+        json: &[u8],
+        example: &Value,
+    ) -> Result<Outcome, Bug> {
         let context = self.request.context();
-        let proposal = match watch("decoding", || A::LIMITS.decode::<A>(json))? {
-            Ok(proposal) => proposal,
-            Err(rejection) => return Ok(Outcome::Invalid(rejection)),
+        let rules = |proposal: &A| {
+            Self::require_paths("`rules`", |findings| proposal.rules(context, findings))
         };
-        Self::require_paths("`rules`", |findings| proposal.rules(context, findings))?;
-        let checked = match watch("`references` or a comparison", || self.request.check(json))? {
-            Ok(checked) => checked,
+        // A stray path or a panic of `rules` is to be named as such, so they run once more alone.
+        let rules_alone =
+            || watch("decoding", || A::LIMITS.decode::<A>(json))?.iter().try_for_each(rules);
+        let mut checked = match watch("`references` or a comparison", || self.request.check(json)) {
+            Ok(Ok(checked)) => checked,
+            Ok(Err(rejection)) if rejection.stage() <= Stage::Schema => {
+                return Ok(Outcome::Invalid(rejection));
+            }
+            Ok(Err(rejection)) => {
+                return rules_alone().and(Self::refused(rejection, json, example));
+            }
+            Err(panic) => return rules_alone().and(Err(panic)),
+        };
+        rules(checked.proposal())?;
+        let mut facts = watch("the loading of facts", || self.facts_for(checked.proposal()))?;
+        change(&mut facts);
+        // This is `Checked::verify` without its hashes, which would take a third of a run.
+        let verify = |findings: &mut Findings| checked.proposal().verify(context, &facts, findings);
+        Self::require_paths("`verify`", verify)?;
+        match watch("`verify`", || Findings::of::<A>(Stage::Reference, verify))? {
+            Ok(flags) => checked.add_flags(flags),
             Err(rejection) => return Self::refused(rejection, json, example),
-        };
-        let facts = watch("the loading of facts", || self.facts_for(&proposal))?;
-        Self::require_paths("`verify`", |findings| proposal.verify(context, &facts, findings))?;
-        let verified = match watch("`verify`", || checked.verify(facts))? {
-            Ok(verified) => verified,
-            Err(rejection) => return Self::refused(rejection, json, example),
-        };
-        let (checked, facts) = (verified.checked(), verified.facts());
+        }
+        let (checked, proposal, facts) = (&checked, checked.proposal(), &facts);
         let flags: Vec<_> = checked.flags().iter().map(|f| (f.path().clone(), f.name())).collect();
         require_items(&flags, json, example)?;
         let ask = |principal: &A::Principal| {
@@ -95,6 +142,13 @@ impl<A: Action<Facts: Clone>> Case<'_, A> {
             passed.needs_review = watch("`needs_review`", || proposal.needs_review(facts))?;
         }
         Ok(Outcome::Passed(passed))
+    }
+
+    /// The proposal as it was sent, if the chain takes it and can hash its facts.
+    pub fn through_the_chain(&self, json: &[u8]) -> Result<Value, Rejection> {
+        let checked = self.request.check(json)?;
+        let facts = self.facts_for(checked.proposal());
+        Ok(checked.verify(facts)?.checked().to_json())
     }
 
     /// Whether `authorize` refuses the proposal to an allowed principal with this code, had it been
@@ -170,6 +224,9 @@ fn require_items(named: &[(Pointer, String)], json: &[u8], example: &Value) -> R
 fn as_held<A: Action>(checked: &Checked<A>) -> Value {
     let sent = checked.to_json();
     let Ok(mut held) = serde_json::to_value(checked.proposal()) else { return sent };
+    if held == sent {
+        return held;
+    }
     for (path, value) in nodes(&sent, &Pointer::default()) {
         let is_write_only = |name: &Segment| {
             let mut holders = shapes(Outline::borrowed::<A>(), &path.parent());

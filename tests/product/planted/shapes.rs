@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anteroom::evidence::Evidence;
 use anteroom::testing::{ActionKit, ActionSummary, Failure};
-use anteroom::types::{Date, Identifier};
+use anteroom::types::{Currency, Date, Identifier};
 use anteroom::{Action, Cited, Contract, Fault, Findings, Found, Request, Sources};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
@@ -106,6 +106,22 @@ fn another_spelling_of_one_value_is_no_change() -> Result<(), Failure> {
     kit(json!(["a", "b"]), json!(["a", "b"]), both).run()?;
     assert_unguarded(kit::<f64>(json!(12.5), json!(null), |it| it.floor() == 12.0).run(), "/it");
     Ok(())
+}
+
+#[test]
+fn a_text_that_is_trimmed_split_or_matched_loosely_is_unguarded() {
+    const MAIL: &str = "ada@example.org";
+    let sloppy: [fn(&String) -> bool; 4] = [
+        |it| it.trim() == MAIL,
+        |it| it == MAIL || it == "*",
+        |it| it == MAIL || it.starts_with("ada@example.org."),
+        |it| it == MAIL || (it.starts_with("ada+") && it.ends_with("@example.org")),
+    ];
+    for holds in sloppy {
+        assert_unguarded(kit(json!(MAIL), json!(null), holds).run(), "/it");
+    }
+    let either = |it: &Currency| ["EUR", "USD"].contains(&&*it.to_string());
+    assert_unguarded(kit(json!("EUR"), json!(null), either).run(), "/it");
 }
 
 #[test]
