@@ -11,7 +11,7 @@ use super::{Contract, Findings, Request};
 use crate::audit::Normalization;
 use crate::decode::{self, Accepted};
 use crate::digest::Digest;
-use crate::evidence::{self, Claims, Count, Flag, References, Tally};
+use crate::evidence::{self, Claims, Flag, References};
 use crate::rejection::{Finding, Pointer, Rejection, Stage, code};
 use crate::schema::{Outline, Shape};
 
@@ -64,7 +64,7 @@ impl<C: Contract> Request<C> {
         trail.normalized.extend(completed.iter().flat_map(|(_, steps)| *steps));
         let json = completed.as_ref().map_or(unwrapped.json, |(json, _)| json.as_bytes());
 
-        let (before, found_before) = (Tally::now(), Count::now());
+        let (before, found_before) = (evidence::cited_so_far(), evidence::found_so_far());
         let Accepted { value: proposal, tree } =
             decode::read::<C>(json, &C::LIMITS).map_err(|fault| unwrapped.relocate(fault))?;
         let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
@@ -79,9 +79,8 @@ impl<C: Contract> Request<C> {
         let mut listed = References::default();
         proposal.references(&mut listed);
         if !entered.is_empty() {
-            let json = tree.root().to_value();
             trail.entered =
-                evidence::exempt(entered, &json, &mut gathered, &mut found, &mut listed)
+                evidence::exempt(entered, &tree, &mut gathered, &mut found, &mut listed)
                     .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
             trail
                 .entered
@@ -89,8 +88,9 @@ impl<C: Contract> Request<C> {
                 .for_each(|value| Outline::of::<C>().mark_declared_keys(&mut value.path));
         }
         let claims = Claims::new(listed, &mut gathered, found);
-        let mut evidence = evidence::examine(claims, &self.sources, self.fold_quotes, C::LOCALE)
-            .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+        let mut evidence =
+            evidence::examine(claims, &tree, &self.sources, self.fold_quotes, C::LOCALE)
+                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
 
         if evidence.citations().iter().any(evidence::Citation::is_folded) {
             trail.normalized.push(Normalization::FoldedQuote);

@@ -182,7 +182,7 @@ impl<C: Contract> Checked<C> {
     pub(crate) fn digests(&self) -> Digests {
         let record = &*self.record;
         **self.digests.get_or_init(|| {
-            let digests = Digests::of(&self.proposal, &record.json, record.has_floats, record);
+            let digests = Digests::of(&self.proposal, &record.json);
             let proposal = self.with_distinct_floats(digests.proposal).unwrap_or(digests.proposal);
             Box::new(Digests { proposal, ..digests })
         })

@@ -9,9 +9,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Contract;
-use crate::decode::Limits;
+use crate::decode::{Item, Limits, parse};
 use crate::digest::Digest;
-use crate::invariant::assured;
 
 /// Bytes that [`depends_on_spelling`] may decode, which takes a small part of a second.
 const PROBE_BUDGET: usize = 4 << 20;
@@ -25,21 +24,19 @@ pub(crate) struct Digests {
 }
 
 impl Digests {
-    /// `normalized` serializes as `text` with whole numbers as integers.
-    pub fn of<C: Contract>(
-        proposal: &C,
-        text: &str,
-        has_floats: bool,
-        normalized: &impl Serialize,
-    ) -> Self {
+    pub fn of<C: Contract>(proposal: &C, text: &str) -> Self {
         let of_text = || Digest::of_bytes(text.as_bytes());
-        let json = Digest::labelled("proposal", normalized).unwrap_or_else(of_text);
-        let respelled = has_floats
-            .then(|| assured(serde_json::to_value(normalized).ok(), "normalisations are JSON"))
-            .filter(|value| serde_json::from_str::<Value>(text).ok().as_ref() != Some(value));
-        let Some(respelled) = respelled else { return Self { json, proposal: json } };
+        let Ok(tree) = parse(text.as_bytes(), &Limits::WIDEST) else {
+            return Self { json: of_text(), proposal: of_text() };
+        };
+        // A tree serializes with whole numbers as integers.
+        let json = Digest::labelled("proposal", &tree.root()).unwrap_or_else(of_text);
+        let is_respelled = |item: Item| item.node().whole_float().is_some();
+        if !tree.has_floats || !tree.root().descendants().any(is_respelled) {
+            return Self { json, proposal: json };
+        }
         let proposal = match value_digest(proposal) {
-            Some(own) if Some(own) == decoded_digest::<C>(&respelled) => Some(json),
+            Some(own) if Some(own) == decoded_digest::<C>(&tree.root()) => Some(json),
             Some(own) => Digest::labelled("decoded proposal", &(json, own)),
             None => None,
         };
@@ -90,8 +87,8 @@ fn integer_paths(
     }
 }
 
-fn decoded_digest<C: Contract>(json: &Value) -> Option<Digest> {
-    value_digest(&Limits::WIDEST.decode::<C>(json.to_string().as_bytes()).ok()?)
+fn decoded_digest<C: Contract>(json: &impl Serialize) -> Option<Digest> {
+    value_digest(&Limits::WIDEST.decode::<C>(&serde_json::to_vec(json).ok()?).ok()?)
 }
 
 fn value_digest(value: &impl Serialize) -> Option<Digest> {

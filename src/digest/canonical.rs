@@ -7,71 +7,118 @@ use std::any::type_name;
 use std::fmt::Error;
 
 use serde::ser::{self, Serialize};
+use smallvec::SmallVec;
 
-type Encoded = Result<Vec<u8>, Error>;
+type Encoded = Result<(), Error>;
 
-pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> Encoded {
-    value.serialize(Canonical)
+pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error> {
+    let mut encoder = Canonical::default();
+    value.serialize(&mut encoder).map(|()| encoder.bytes)
 }
 
-fn tagged(tag: u8, payload: &[u8]) -> Encoded {
-    Ok([&[tag], (payload.len() as u64).to_be_bytes().as_slice(), payload].concat())
+#[derive(Default)]
+struct Canonical {
+    bytes: Vec<u8>,
+    /// Where each child of the open, unordered collections starts.
+    starts: Vec<usize>,
+    unsorted: Vec<u8>,
 }
 
-struct Canonical;
+impl Canonical {
+    fn tagged(&mut self, tag: u8, payload: &[u8]) -> Encoded {
+        self.bytes.push(tag);
+        self.bytes.extend((payload.len() as u64).to_be_bytes());
+        self.bytes.extend_from_slice(payload);
+        Ok(())
+    }
+
+    /// Gives where the payload starts. Its length is not known until it is [closed](Self::close).
+    fn open(&mut self, tag: u8) -> Result<usize, Error> {
+        self.tagged(tag, &[]).map(|()| self.bytes.len())
+    }
+
+    fn open_variant(&mut self, name: &str) -> Result<usize, Error> {
+        let payload = self.open(b'v')?;
+        name.serialize(self).map(|()| payload)
+    }
+
+    fn close(&mut self, payload: usize) -> Encoded {
+        let length = ((self.bytes.len() - payload) as u64).to_be_bytes();
+        self.bytes.get_mut(payload - length.len()..payload).ok_or(Error)?.copy_from_slice(&length);
+        Ok(())
+    }
+
+    /// Sorts the children from `starts[first]` on by their bytes.
+    fn sort(&mut self, first: usize) -> Encoded {
+        let starts = self.starts.get(first..).ok_or(Error)?;
+        if let &[from, _, ..] = starts {
+            let ends = starts.iter().skip(1).copied().chain([self.bytes.len()]);
+            self.unsorted.clear();
+            self.unsorted.extend_from_slice(self.bytes.get(from..).ok_or(Error)?);
+            self.bytes.truncate(from);
+            let child = |(start, end): (&usize, usize)| self.unsorted.get(start - from..end - from);
+            let children: Option<SmallVec<[_; 8]>> = starts.iter().zip(ends).map(child).collect();
+            let mut children = children.ok_or(Error)?;
+            children.sort_unstable();
+            children.into_iter().for_each(|child| self.bytes.extend_from_slice(child));
+        }
+        self.starts.truncate(first);
+        Ok(())
+    }
+}
 
 /// The children of a sequence (`[`) or of an unordered collection (`{`).
-struct Children {
-    tag: u8,
-    variant: Option<&'static str>,
-    parts: Vec<Vec<u8>>,
+struct Children<'a> {
+    encoder: &'a mut Canonical,
+    /// Where its payload starts, and that of the variant around it.
+    payload: usize,
+    variant: Option<usize>,
+    /// If it is unordered, its first entry in `starts`.
+    first: Option<usize>,
 }
 
-impl Children {
-    fn new(tag: u8, variant: Option<&'static str>) -> Result<Self, Error> {
-        Ok(Self { tag, variant, parts: Vec::new() })
+impl<'a> Children<'a> {
+    fn new(encoder: &'a mut Canonical, tag: u8, variant: Option<&str>) -> Result<Self, Error> {
+        let variant = variant.map(|name| encoder.open_variant(name)).transpose()?;
+        let (payload, first) = (encoder.open(tag)?, (tag == b'{').then_some(encoder.starts.len()));
+        Ok(Self { encoder, payload, variant, first })
     }
 
-    fn push(&mut self, value: &(impl Serialize + ?Sized)) -> Result<(), Error> {
-        encode(value).map(|part| self.parts.push(part))
+    fn push(&mut self, value: &(impl Serialize + ?Sized)) -> Encoded {
+        self.encoder.starts.extend(self.first.map(|_| self.encoder.bytes.len()));
+        value.serialize(&mut *self.encoder)
     }
 
-    fn finish(mut self) -> Encoded {
-        if self.tag == b'{' {
-            self.parts.sort_unstable();
-        }
-        let body = tagged(self.tag, &self.parts.concat())?;
-        match self.variant {
-            Some(name) => tagged(b'v', &[encode(name)?, body].concat()),
-            None => Ok(body),
-        }
+    fn finish(self) -> Encoded {
+        self.first.map_or(Ok(()), |first| self.encoder.sort(first))?;
+        [self.payload].into_iter().chain(self.variant).try_for_each(|at| self.encoder.close(at))
     }
 }
 
 macro_rules! scalars {
     ($($method:ident($value:ident: $type:ty) => $tag:literal, $payload:expr;)*) => {$(
         fn $method(self, $value: $type) -> Encoded {
-            tagged($tag, $payload)
+            self.tagged($tag, $payload)
         }
     )*};
 }
 
 macro_rules! integers {
     ($($method:ident $type:ty)*) => {
-        scalars! { $($method(v: $type) => b'i', v.to_string().as_bytes();)* }
+        scalars! { $($method(v: $type) => b'i', itoa::Buffer::new().format(v).as_bytes();)* }
     };
 }
 
-impl ser::Serializer for Canonical {
-    type Ok = Vec<u8>;
+impl<'a> ser::Serializer for &'a mut Canonical {
+    type Ok = ();
     type Error = Error;
-    type SerializeSeq = Children;
-    type SerializeTuple = Children;
-    type SerializeTupleStruct = Children;
-    type SerializeTupleVariant = Children;
-    type SerializeMap = Children;
-    type SerializeStruct = Children;
-    type SerializeStructVariant = Children;
+    type SerializeSeq = Children<'a>;
+    type SerializeTuple = Children<'a>;
+    type SerializeTupleStruct = Children<'a>;
+    type SerializeTupleVariant = Children<'a>;
+    type SerializeMap = Children<'a>;
+    type SerializeStruct = Children<'a>;
+    type SerializeStructVariant = Children<'a>;
 
     integers! {
         serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128
@@ -88,19 +135,21 @@ impl ser::Serializer for Canonical {
     }
 
     fn serialize_unit(self) -> Encoded {
-        tagged(b'n', &[])
+        self.tagged(b'n', &[])
     }
     fn serialize_none(self) -> Encoded {
         self.serialize_unit()
     }
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Encoded {
-        tagged(b'?', &encode(value)?)
+        let payload = self.open(b'?')?;
+        value.serialize(&mut *self)?;
+        self.close(payload)
     }
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Encoded {
-        encode(variant)
+        variant.serialize(self)
     }
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, v: &T) -> Encoded {
-        encode(v)
+        v.serialize(self)
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
@@ -109,25 +158,27 @@ impl ser::Serializer for Canonical {
         variant: &'static str,
         value: &T,
     ) -> Encoded {
-        tagged(b'v', &[encode(variant)?, encode(value)?].concat())
+        let payload = self.open_variant(variant)?;
+        value.serialize(&mut *self)?;
+        self.close(payload)
     }
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Encoded {
         // serde presents a hash set as a sequence, and only the type's name tells them apart. Were
         // the name to change, equal facts would look stale; unequal ones would never look equal.
         let collection = type_name::<I>().split('<').next().unwrap_or_default();
         let mut children =
-            Children::new(if collection.ends_with("HashSet") { b'{' } else { b'[' }, None)?;
+            Children::new(self, if collection.ends_with("HashSet") { b'{' } else { b'[' }, None)?;
         items.into_iter().try_for_each(|item| children.push(&item))?;
         children.finish()
     }
-    fn serialize_seq(self, _: Option<usize>) -> Result<Children, Error> {
-        Children::new(b'[', None)
+    fn serialize_seq(self, _: Option<usize>) -> Result<Children<'a>, Error> {
+        Children::new(self, b'[', None)
     }
-    fn serialize_tuple(self, _: usize) -> Result<Children, Error> {
-        Children::new(b'[', None)
+    fn serialize_tuple(self, _: usize) -> Result<Children<'a>, Error> {
+        Children::new(self, b'[', None)
     }
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Children, Error> {
-        Children::new(b'[', None)
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Children<'a>, Error> {
+        Children::new(self, b'[', None)
     }
     fn serialize_tuple_variant(
         self,
@@ -135,14 +186,14 @@ impl ser::Serializer for Canonical {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Children, Error> {
-        Children::new(b'[', Some(variant))
+    ) -> Result<Children<'a>, Error> {
+        Children::new(self, b'[', Some(variant))
     }
-    fn serialize_map(self, _: Option<usize>) -> Result<Children, Error> {
-        Children::new(b'{', None)
+    fn serialize_map(self, _: Option<usize>) -> Result<Children<'a>, Error> {
+        Children::new(self, b'{', None)
     }
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Children, Error> {
-        Children::new(b'{', None)
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Children<'a>, Error> {
+        Children::new(self, b'{', None)
     }
     fn serialize_struct_variant(
         self,
@@ -150,15 +201,15 @@ impl ser::Serializer for Canonical {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Children, Error> {
-        Children::new(b'{', Some(variant))
+    ) -> Result<Children<'a>, Error> {
+        Children::new(self, b'{', Some(variant))
     }
 }
 
 macro_rules! compound {
     ($($trait:ident { $($methods:tt)* })*) => {$(
-        impl ser::$trait for Children {
-            type Ok = Vec<u8>;
+        impl ser::$trait for Children<'_> {
+            type Ok = ();
             type Error = Error;
             $($methods)*
             fn end(self) -> Encoded {
@@ -197,8 +248,7 @@ compound! {
     SerializeMap {
         item!(serialize_key);
         fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-            self.parts.last_mut().ok_or(Error)?.extend(encode(value)?);
-            Ok(())
+            value.serialize(&mut *self.encoder)
         }
     }
 }

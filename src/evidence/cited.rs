@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::gather::{self, Claim};
+use super::gather::{CLAIMS, Claim};
 use super::stated::Stated;
 use crate::decode::Marked;
 use crate::schema::citation::{QUOTE, SOURCE_ID};
@@ -34,7 +34,7 @@ impl<T: Stated + Clone + 'static> Cited<T> {
 
 impl<T: Serialize + Stated + Clone + 'static> Serialize for Cited<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ticket = gather::note_written(|| self.claim(None));
+        let ticket = CLAIMS.note_written(|| self.claim(None));
         let mut members = serializer.serialize_struct("Cited", 3)?;
         super::collect::holding(|| members.serialize_field("value", &self.value))?;
         members.serialize_field(SOURCE_ID, &self.source_id)?;
@@ -56,7 +56,7 @@ impl<'de, T: Deserialize<'de> + Stated + Clone + 'static> Deserialize<'de> for C
         let Members { value, source_id, quote } =
             super::collect::holding(|| Members::deserialize(deserializer))?;
         let cited = Self { value, source_id, quote: quote.text };
-        gather::note_read(|| cited.claim(quote.address));
+        CLAIMS.note_read(|| cited.claim(quote.address));
         Ok(cited)
     }
 }

@@ -1,10 +1,10 @@
-//! Finds every [`Found`](super::Found) of a proposal, with its path and its [`Row`](super::Row).
+//! Finds every [`Found`](super::Found) of a proposal, with its node and its [`Row`](super::Row).
 //!
-//! As with a cited value, each leaves a note in a thread-local while the proposal is written back,
-//! and a mark tells where it landed. One that a contract reads and does not write as a `Found` is
-//! given the path of an equal value, so that none goes unchecked.
+//! As with a cited value, each leaves a note while the proposal is written back, and a mark tells
+//! where it landed. One that a contract reads and does not write as a `Found` is given the node of
+//! an equal value, so that none goes unchecked.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
@@ -12,55 +12,44 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+use super::notebook::{Notebook, Page, Tally};
 use super::query::Query;
 use crate::decode::{self, Marked, Tree};
-use crate::rejection::Pointer;
+
+/// The node of a value that has left no mark yet.
+const NOWHERE: usize = usize::MAX;
 
 /// A value to look for, at its place in the response.
 pub(crate) struct Collected {
-    pub(super) path: Pointer,
+    pub(super) node: usize,
     pub(super) query: Query,
     /// The same for all values of one row.
     pub(super) row: Option<usize>,
-}
-
-struct Note {
-    query: Query,
-    row: Option<usize>,
     /// Its JSON, if it was noted as it was read.
     json: Option<Box<Value>>,
 }
 
-/// How many found values this thread has read and written. Only differences mean anything.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Count {
-    read: usize,
-    written: usize,
-}
-
 thread_local! {
-    static COUNT: Cell<Count> = const { Cell::new(Count { read: 0, written: 0 }) };
     static ROWS: Cell<usize> = const { Cell::new(0) };
     static ROW: Cell<Option<usize>> = const { Cell::new(None) };
     static IS_HELD: Cell<bool> = const { Cell::new(false) };
-    static NOTES: RefCell<Option<Vec<Note>>> = const { RefCell::new(None) };
+    static PAGE: Page<Collected> = const { Page::new() };
 }
 
-impl Count {
-    pub fn now() -> Self {
-        COUNT.get()
+const NOTES: Notebook<Collected> = Notebook(&PAGE);
+
+impl Collected {
+    fn new((query, json): (Query, Option<Value>)) -> Self {
+        Self { node: NOWHERE, query, row: ROW.get(), json: json.map(Box::new) }
     }
 }
 
-pub(super) fn note_read(describe: impl FnOnce() -> (Query, Option<Value>)) {
-    COUNT.set(Count { read: Count::now().read.wrapping_add(1), ..Count::now() });
-    keep(describe);
+pub(crate) fn found_so_far() -> Tally {
+    NOTES.tally()
 }
 
-/// The ticket to mark the value with, if values are being collected.
-fn note_written(query: impl FnOnce() -> Query) -> Option<usize> {
-    COUNT.set(Count { written: Count::now().written.wrapping_add(1), ..Count::now() });
-    keep(|| (query(), None))
+pub(super) fn note_read(describe: impl FnOnce() -> (Query, Option<Value>)) {
+    NOTES.note_read(|| Collected::new(describe()));
 }
 
 /// Values that are noted during `run` belong to a new row.
@@ -97,7 +86,7 @@ pub(super) fn write<S: Serializer>(
     query: impl FnOnce() -> Query,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let ticket = note_written(query);
+    let ticket = NOTES.note_written(|| Collected::new((query(), None)));
     holding(|| Marked { ticket, value }.serialize(serializer))
 }
 
@@ -113,80 +102,55 @@ pub(super) fn read<'de, T: Deserialize<'de> + Serialize, D: Deserializer<'de>>(
     })
 }
 
-fn keep(describe: impl FnOnce() -> (Query, Option<Value>)) -> Option<usize> {
-    let (query, json) = NOTES.with_borrow(Option::is_some).then(describe)?;
-    NOTES.with_borrow_mut(|notes| {
-        let notes = notes.as_mut()?;
-        notes.push(Note { query, row: ROW.get(), json: json.map(Box::new) });
-        Some(notes.len() - 1)
-    })
-}
-
-fn notes_during<R>(expected: usize, run: impl FnOnce() -> R) -> (R, Vec<Note>) {
-    /// Ends the collecting even if a contract's own code panics.
-    struct Restore(Option<Vec<Note>>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            NOTES.set(self.0.take());
-        }
-    }
-    let _restore = Restore(NOTES.replace(Some(Vec::with_capacity(expected))));
-    (run(), NOTES.take().unwrap_or_default())
-}
-
 /// Every found value, in the order of the response. `before` is the count from before `proposal` was
 /// decoded from `tree`.
 pub(crate) fn collect<T: Serialize + DeserializeOwned>(
     proposal: &T,
     tree: &Tree,
-    before: Count,
+    before: Tally,
 ) -> Vec<Collected> {
-    if Count::now() == before {
+    if NOTES.tally() == before {
         return Vec::new();
     }
-    let read = Count::now().read.wrapping_sub(before.read);
-    let (marks, notes) =
-        notes_during(read.min(tree.text().len()), || decode::marks(proposal, tree));
-    let count = notes.len();
-    let mut notes: Vec<_> = notes.into_iter().map(Some).collect();
-    let marked = marks
-        .into_iter()
-        .flatten()
-        .filter_map(|mark| Some((mark.node, notes.get_mut(mark.ticket)?.take()?)));
-    let mut placed = Vec::with_capacity(count);
-    placed.extend(marked);
-    if placed.len() != read {
-        let unmarked = unmarked(notes_during(0, || decode::read_again::<T>(tree)).1, &placed, tree);
-        placed.extend(unmarked);
+    let read = NOTES.tally().read_since(before);
+    let (marks, mut all) =
+        NOTES.during(read.min(tree.text().len()), || decode::marks(proposal, tree));
+    for mark in marks.into_iter().flatten() {
+        if let Some(note) = all.get_mut(mark.ticket).filter(|note| note.node == NOWHERE) {
+            note.node = mark.node;
+        }
     }
-    placed.sort_by_key(|&(node, _)| node);
-    let paths = tree.pointers(placed.iter().map(|&(node, _)| node));
-    placed
-        .into_iter()
-        .zip(paths)
-        .map(|((_, Note { query, row, .. }), path)| Collected { path, query, row })
-        .collect()
+    all.retain(|note| note.node != NOWHERE);
+    if all.len() != read {
+        all.extend(unmarked(NOTES.during(0, || decode::read_again::<T>(tree)).1, &all, tree));
+    }
+    if !all.is_sorted_by_key(|note| note.node) {
+        all.sort_by_cached_key(|note| note.node);
+    }
+    all
 }
 
 /// Gives each value that was read and left no mark the next free node that equals it, or else the root.
-fn unmarked(mut read: Vec<Note>, placed: &[(usize, Note)], tree: &Tree) -> Vec<(usize, Note)> {
-    let known: HashSet<_> = placed.iter().map(|(_, note)| &note.query).collect();
+fn unmarked(mut read: Vec<Collected>, placed: &[Collected], tree: &Tree) -> Vec<Collected> {
+    let known: HashSet<_> = placed.iter().map(|note| &note.query).collect();
     read.retain(|note| !known.contains(&note.query));
     // `8.0` in the response may have been read as `8`.
     let key =
         |json: &Value| json.as_f64().map_or_else(|| json.to_string(), |number| number.to_string());
-    let taken: HashSet<_> = placed.iter().map(|&(node, _)| node).collect();
+    let taken: HashSet<_> = placed.iter().map(|note| note.node).collect();
     let mut free = HashMap::<_, VecDeque<_>>::default();
     for item in tree.root().descendants().filter(|item| !item.is_container()) {
         let nodes = free.entry(key(&item.to_value())).or_default();
         nodes.extend(Some(item.at).filter(|node| !taken.contains(node)));
     }
-    let place = |note: Note| match note.json.as_ref().and_then(|json| free.get_mut(&key(json))) {
-        // With none left, an untagged enum has read the value twice.
-        Some(nodes) if !note.query.is_null => Some((nodes.pop_front()?, note)),
-        Some(nodes) if !nodes.is_empty() => Some((nodes.pop_front()?, note)),
-        // A null may stand for a member that was left out, and so have no node.
-        _ => Some((tree.root().at, note)),
+    let place = |note: Collected| {
+        let node = match note.json.as_ref().and_then(|json| free.get_mut(&key(json))) {
+            // With none left, an untagged enum has read the value twice.
+            Some(nodes) if !note.query.is_null || !nodes.is_empty() => nodes.pop_front()?,
+            // A null may stand for a member that was left out, and so have no node.
+            _ => tree.root().at,
+        };
+        Some(Collected { node, ..note })
     };
     read.into_iter().filter_map(place).collect()
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::collect::Collected;
 use super::gather::Gathered;
 use super::{References, Stated};
+use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, code};
 use crate::types::is_blank;
 
@@ -28,7 +29,7 @@ impl Stated for Uncompared {}
 /// no proposal ever passes with a made-up one.
 pub(crate) fn exempt(
     paths: &[Pointer],
-    json: &Value,
+    tree: &Tree,
     gathered: &mut Vec<Gathered>,
     found: &mut Vec<Collected>,
     listed: &mut References,
@@ -48,12 +49,14 @@ pub(crate) fn exempt(
     });
     listed.needs.retain(|(path, value)| !note(path, path, false, *value));
     listed.quotes.retain(|quote| !(is_blank(quote.text) && known.contains_key(&quote.value)));
-    found.retain(|Collected { path, query, .. }| {
+    let mut found_paths = tree.pointers(found.iter().map(|value| value.node)).into_iter();
+    found.retain(|Collected { query, .. }| {
+        let path = found_paths.next().unwrap_or_default();
         let entered = || Entered { path: path.clone(), is_cited: false, label: query.shown() };
-        known.get_mut(path).map(|slot| *slot = Some(entered())).is_none()
+        known.get_mut(&path).map(|slot| *slot = Some(entered())).is_none()
     });
 
-    let (mut all, mut findings) = (Vec::new(), Vec::new());
+    let (json, mut all, mut findings) = (&tree.root().to_value(), Vec::new(), Vec::new());
     for path in paths {
         let plain = || Entered { path: path.clone(), is_cited: false, label: None };
         match known.remove(path) {

@@ -6,14 +6,17 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::budget::Budget;
+use super::citation::count_code_points;
+use super::finder::Finder;
 use super::free_text::FreeText;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
 use super::references::{Claims, Quote};
 use super::search::Shared;
-use super::sightings::{LabelledQuotes, look_for};
+use super::sightings::{LabelledQuotes, Sightings};
 use super::{
     Citation, Evidence, Flag, Locale, Location, Mention, Passage, Source, Sources, Stated,
 };
+use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
 
@@ -29,6 +32,7 @@ struct Located<'a> {
 /// The evidence and its flags, or the findings of the stage.
 pub(crate) fn examine(
     claims: Claims,
+    tree: &Tree,
     sources: &Sources,
     fold: bool,
     locale: Option<Locale>,
@@ -105,10 +109,12 @@ pub(crate) fn examine(
         }
     }
 
-    let mut evidence = Evidence::new(citations, flags);
-    look_for(&mut evidence, found, &labelled, sources, fold, locale);
-    count_code_points(evidence.all_mut(), sources);
-    Ok(evidence)
+    count_code_points(citations.iter_mut(), sources);
+    let sightings = (!found.is_empty() || !labelled.is_empty()).then(|| {
+        let finder = Finder::new(sources.entries().map(|(_, source)| source), locale, fold);
+        Sightings::new(finder, found, &labelled, tree, sources, &mut flags)
+    });
+    Ok(Evidence::new(citations, flags, sightings))
 }
 
 fn citation(quote: Quote, Located { source, places, .. }: &Located) -> Citation {
@@ -219,26 +225,4 @@ fn would_pass_folded<'a>(lost: impl Iterator<Item = &'a Quote<'a>>, sources: &So
         !quotes.iter().any(|quote| is_blank(quote))
             && sources.text(id).is_some_and(|text| occur_folded(text, quotes))
     })
-}
-
-/// Fills in the offsets in code points, with one pass over each source.
-fn count_code_points<'a>(citations: impl Iterator<Item = &'a mut Citation>, sources: &Sources) {
-    let mut all = SmallVec::<[(&str, &mut Location); 8]>::new();
-    for Citation { source_id, locations, .. } in citations {
-        match sources.get(source_id).is_some_and(Source::is_ascii) {
-            true => locations.iter_mut().for_each(|place| place.chars = place.bytes.clone()),
-            false => all.extend(locations.iter_mut().map(|place| (source_id.as_str(), place))),
-        }
-    }
-    all.sort_unstable_by_key(|(id, location)| (*id, location.bytes.start));
-    for group in all.chunk_by_mut(|a, b| a.0 == b.0) {
-        let text = group.first().and_then(|(id, _)| sources.text(id)).unwrap_or_default();
-        let count = |range: Range<usize>| text.get(range).map_or(0, |part| part.chars().count());
-        let (mut bytes, mut chars) = (0, 0);
-        for (_, location) in group {
-            chars += count(bytes..location.bytes.start);
-            bytes = location.bytes.start;
-            location.chars = chars..chars + count(location.bytes.clone());
-        }
-    }
 }

@@ -63,7 +63,7 @@ impl<T, L> Labelled<T, L> {
 
 impl<T: Findable, L: Label> Labelled<T, L> {
     fn with_label(value: Option<&T>) -> Query {
-        let label = LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL };
+        let label = const { &LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL } };
         Query { label: Some(label), ..T::query(value) }
     }
 }

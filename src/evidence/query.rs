@@ -12,7 +12,7 @@ pub struct Query {
     pub(super) target: Target,
     /// There is no value, and `target` gives only its kind.
     pub(super) is_null: bool,
-    pub(super) label: Option<LabelWords>,
+    pub(super) label: Option<&'static LabelWords>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

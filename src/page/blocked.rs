@@ -40,7 +40,7 @@ pub(super) fn body(rejection: &Rejection, sent: Option<&Sent>) -> Markup {
         sent.map_or_else(|| (&[][..], None, &none), |s| (s.payload, s.json.as_ref(), s.sources));
     let (payload, json, sources) = sent;
     let text = String::from_utf8_lossy(payload);
-    let (links, mut marks) = (Links::new(sources, payload), Marks::new());
+    let (links, mut marks) = (Links::new(sources, payload), Marks::default());
     let findings = html! {
         h3 { "Findings" }
         ol.rows {

@@ -1,8 +1,8 @@
 //! What is known of each value: how far it was checked, and where it stands.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use maud::{Markup, Render, html};
 
 use super::links::Links;
@@ -45,7 +45,7 @@ pub(super) fn entries<'a>(
     sources: &Sources,
     outline: &Outline,
 ) -> Vec<Entry<'a>> {
-    let mut known = HashMap::<(&str, &Range<usize>), bool>::new();
+    let mut known = HashMap::<(&str, &Range<usize>), bool>::default();
     // The source and the start of the latest quote that has only one place.
     let mut latest = None::<(&str, usize)>;
     let mut quote = |citation: &'a Citation, is_rival: bool| {

@@ -1,6 +1,6 @@
 //! The ids that lead from a value to its place in a source, and back.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::digest::Digest;
 use crate::evidence::Sources;

@@ -84,7 +84,7 @@ fn others(entries: &[Entry], lists: &[List], values: &mut Values) -> Markup {
 
 /// A rival shows above all else, and a quote's first place above the further places of another.
 fn marks<'a>(entries: &[Entry<'a>]) -> Marks<'a> {
-    let mut marks = Marks::new();
+    let mut marks = Marks::default();
     for Entry { number, state, quotes, .. } in entries {
         let rival =
             |bytes| Mark { bytes, class: "rival", rank: 0, value: *number, is_target: false };

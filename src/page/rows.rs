@@ -1,9 +1,10 @@
 //! A proposal as a reviewer reads it: one row for each value, with its quotes and its flag.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::json;

@@ -1,8 +1,9 @@
 //! The sources in full, with a mark and a link at each place that a value rests on.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use maud::{Markup, PreEscaped, html};
 
 use super::links::Links;

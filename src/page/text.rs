@@ -26,6 +26,9 @@ pub(super) const BRIEF_NAME: usize = 120;
 /// Text, with each control or direction character spelled out, so that none can act or hide.
 pub(super) fn visible(text: &str) -> Markup {
     let is_hidden = |c: char| is_hazard(c) && !matches!(c, '\n' | '\t');
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return html! { (text) };
+    }
     let text = text.replace("\r\n", "\n");
     html! {
         @for part in text.split_inclusive(is_hidden) {

@@ -54,6 +54,7 @@ impl Changes {
             (_, Some(was), Some(now)) if name(was).is_some() && faults.has_unknown_variant() => {
                 self.variant(was, now);
             }
+            _ if faults.is_empty() && was == now => {}
             (_, Some(Value::Object(was)), Some(Value::Object(now))) => {
                 for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
                     self.step(Segment::key(key), was.get(key), faults.at(key), now.get(key));

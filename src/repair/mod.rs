@@ -119,9 +119,8 @@ impl<C: Contract> Repair<C> {
     fn accept(&self, response: Response, mut checked: Checked<C>) -> Result<Checked<C>, Rejection> {
         let json = self.comparable(response).unwrap_or_else(|| checked.to_json());
         let Changes { mut drifted, replaced, .. } = self.changes(&json);
-        let citations = checked.evidence().citations().iter();
-        let quotes: HashSet<_> =
-            citations.map(|c| c.holder().join(Segment::key("quote"))).collect();
+        let holders = checked.evidence().citations().iter().map(|cited| cited.holder());
+        let quotes: HashSet<_> = holders.map(|path| path.join(Segment::key("quote"))).collect();
         let new_quotes = replaced.into_iter().filter(|string| quotes.contains(&string.path));
         drifted.extend(new_quotes.take(C::LIMITS.max_findings().saturating_add(1)));
         Self::require_no_drift(drifted, || checked.audit_through(Stage::Source))?;

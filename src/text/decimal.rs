@@ -6,7 +6,7 @@ use std::fmt;
 /// `Display` writes it with a point and no grouping. A precision is the least number of places
 /// to show, so nothing is ever rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(8))]
+#[repr(Rust, packed(4))]
 pub struct Decimal {
     /// The value is `digits` times ten to the minus `places`, without trailing zeros.
     digits: i128,

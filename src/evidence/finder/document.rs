@@ -15,8 +15,6 @@ pub(in crate::evidence) struct Place {
 }
 
 pub(in crate::evidence) struct Document<'a> {
-    pub id: &'a str,
-    pub source: &'a Source,
     pub text: &'a str,
     number: usize,
     index: &'a Index,
@@ -36,11 +34,9 @@ impl Place {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(number: usize, id: &'a str, source: &'a Source, locale: Option<Locale>) -> Self {
+    pub fn new(number: usize, source: &'a Source, locale: Option<Locale>) -> Self {
         let index = source.index(source.locale.or(locale));
         Self {
-            id,
-            source,
             text: &source.text,
             number,
             index,

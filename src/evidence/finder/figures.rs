@@ -128,7 +128,7 @@ pub(super) fn find(documents: &[Document], table: &Table, sought: Sought) -> Out
         };
         unclear.unwrap_or_else(|| Objection::not_found(table.nearest(sought).into_iter().map(show)))
     });
-    Outcome { places, objection, may_wrap: false }
+    Outcome { places, objection: objection.map(Box::new), may_wrap: false }
 }
 
 /// `ALL` and `TOP` are currencies' codes, and more often words.

@@ -104,7 +104,7 @@ impl<'a> LabelledFigures<'a> {
             || self.holders.iter().flat_map(|&document| rivals(document, Bond::Unrounded));
         let Some(sought) = sought else {
             return Outcome {
-                objection: stating(FlagCode::Omitted, "", everywhere()),
+                objection: stating(FlagCode::Omitted, "", everywhere()).map(Box::new),
                 ..Outcome::default()
             };
         };
@@ -155,7 +155,7 @@ impl<'a> LabelledFigures<'a> {
         };
         Outcome {
             places: sure.iter().map(|entry| entry.place).collect(),
-            objection,
+            objection: objection.map(Box::new),
             may_wrap: false,
         }
     }
@@ -281,7 +281,7 @@ impl<'a> LabelledTexts<'a> {
                 stating(FlagCode::OneOfSeveral, "also ", own.flatten())
             }
         };
-        Outcome { places: places.into(), objection, may_wrap: false }
+        Outcome { places: places.into(), objection: objection.map(Box::new), may_wrap: false }
     }
 }
 

@@ -23,11 +23,12 @@ mod wrapping;
 use foldhash::{HashMap, HashMapExt};
 
 use self::bond::Kind;
-pub(super) use self::document::{Document, Place};
+use self::document::Document;
+pub(super) use self::document::Place;
 use self::figures::Table;
 use self::labels::{LabelledFigures, LabelledTexts};
-use self::outcome::Own;
-pub(super) use self::outcome::{Objection, Outcome, Outcomes, Verdict};
+pub(super) use self::outcome::{Objection, Outcomes};
+use self::outcome::{Outcome, Own, Verdict};
 use self::rows::Member;
 use super::occurrences::Spacing;
 use super::query::{LabelWords, Query, Target};
@@ -38,7 +39,7 @@ use super::{FlagCode, Locale, Mention, Passage, Source};
 const MOST_SUGGESTIONS: usize = 8;
 
 pub(super) struct Finder<'a> {
-    pub documents: Vec<Document<'a>>,
+    documents: Vec<Document<'a>>,
     fold: bool,
     tables: HashMap<Sought, Table<'a>>,
     labelled_figures: HashMap<(LabelWords, Kind), LabelledFigures<'a>>,
@@ -51,13 +52,12 @@ pub(super) type Wanted<'q> = (&'q Query, Option<usize>);
 
 impl<'a> Finder<'a> {
     pub fn new(
-        sources: impl Iterator<Item = (&'a str, &'a Source)>,
+        sources: impl Iterator<Item = &'a Source>,
         locale: Option<Locale>,
         fold: bool,
     ) -> Self {
-        let documents = sources
-            .enumerate()
-            .map(|(number, (id, source))| Document::new(number, id, source, locale));
+        let documents =
+            sources.enumerate().map(|(number, source)| Document::new(number, source, locale));
         Self {
             documents: documents.collect(),
             fold,
@@ -126,7 +126,7 @@ impl<'a> Finder<'a> {
                     .or_insert_with(|| figures::table(documents, sought.kind()));
                 figures::find(documents, table, *sought)
             }
-            (Target::Figure(sought) | Target::Count(sought), Some(label)) => {
+            (Target::Figure(sought) | Target::Count(sought), Some(&label)) => {
                 let kind = Kind {
                     sought: sought.kind(),
                     is_count: matches!(query.target, Target::Count(_)),
@@ -147,11 +147,11 @@ impl<'a> Finder<'a> {
                         .flatten();
                     self.suggestions = self.suggestions.saturating_sub(1);
                     (text.objection, text.may_wrap) =
-                        (Some(Objection::not_found(nearest.into_iter())), true);
+                        (Some(Objection::not_found(nearest.into_iter()).into()), true);
                 }
                 text
             }
-            (Target::Text(value, _), Some(label)) => {
+            (Target::Text(value, _), Some(&label)) => {
                 let labelled = self
                     .labelled_texts
                     .entry((label, is_in_row))
@@ -212,7 +212,7 @@ impl<'a> Finder<'a> {
             let alone = outcome.objection.as_ref().filter(|_| place.is_none() || !outcome.may_wrap);
             let objection = objection
                 .filter(|objection| objection.code != FlagCode::NotStated || alone.is_none())
-                .or_else(|| alone.cloned().map(Box::new))
+                .or_else(|| alone.cloned())
                 .or_else(|| place.is_none().then(|| Box::new(Objection::too_much())));
             if let Some(slot) = own.get_mut(value) {
                 *slot = Own::InRow(place, objection);
@@ -245,7 +245,7 @@ pub(super) fn objection_to_quotes(
 
 /// What one passage says of a labelled value, for a type that wraps one and asks it.
 pub(super) fn mentions(query: &Query, passage: &Passage) -> Vec<Mention> {
-    let mut finder = Finder::new([("", passage.whole)].into_iter(), passage.locale(), passage.fold);
+    let mut finder = Finder::new([passage.whole].into_iter(), passage.locale(), passage.fold);
     let quote = Place { document: 0, start: passage.quote.start, end: passage.quote.end };
     let objection = finder
         .find(&[(query, None)])

@@ -16,7 +16,7 @@ const LONGEST: usize = 60;
 pub(in crate::evidence) struct Outcome {
     /// Where the value surely stands, in order.
     pub places: SmallVec<[Place; 1]>,
-    pub objection: Option<Objection>,
+    pub objection: Option<Box<Objection>>,
     /// It is a text that stands nowhere in one piece. In a row, it may still run down a column.
     pub may_wrap: bool,
 }
@@ -56,7 +56,7 @@ impl Own {
             Self::Shared(number) => {
                 let verdict = |it: &'a Outcome| Verdict {
                     places: &it.places,
-                    objection: it.objection.as_ref(),
+                    objection: it.objection.as_deref(),
                 };
                 assured(shared.get(*number).map(verdict), "each value has an outcome")
             }

@@ -35,7 +35,7 @@ pub(super) fn find(
     let found = occurrences(&all, texts, spacing, fold);
     let outcomes = found.iter().map(|matches| Outcome {
         places: matches.ranges.iter().filter_map(place).collect(),
-        objection: matches.is_partial.then(Objection::too_much),
+        objection: matches.is_partial.then(|| Objection::too_much().into()),
         may_wrap: false,
     });
     outcomes.collect()
