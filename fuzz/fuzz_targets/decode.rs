@@ -27,9 +27,9 @@ fn fuzz(data: &[u8]) {
         Err(rejection) => {
             assert_clean(&rejection);
             // The only JSON that is refused is what the documentation says is.
-            let code = rejection.findings()[0].code();
-            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].contains(&code)
-                || (code == "invalid_value" && theirs.as_ref().is_ok_and(may_be_rounded));
+            let has = |code| rejection.findings().iter().any(|finding| finding.code() == code);
+            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].into_iter().any(has)
+                || (has("invalid_value") && theirs.as_ref().is_ok_and(may_be_rounded));
             assert!(
                 is_stricter || (theirs.is_err() && rejection.stage() == Stage::Parse),
                 "{rejection}"

@@ -10,15 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use anteroom::page::Page;
 use anteroom::{Cited, Found, Request, Row, Sources};
 use anteroom_fuzz::{assert_no_marker, contract};
+use memchr::{memchr, memchr_iter, memrchr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 /// It ends each untrusted text, and would leave an attribute and open an element.
 const BAIT: &str = "\"><img>&lt;";
-const ACTIVE: [&str; 11] =
-    ["script", "img", "iframe", "object", "embed", "form", "link", "meta", "base", "svg", "style"];
-const VOID: [&str; 4] = ["br", "hr", "wbr", "col"];
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Order {
@@ -33,21 +31,33 @@ struct Line {
     count: Found<u8>,
 }
 
+/// As `split_once`, which is slow with a counter on each of its branches.
+fn cut(text: &str, byte: u8) -> Option<(&str, &str)> {
+    memchr(byte, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 /// Reads the markup strictly, and gives its text. A character that is spelled out is left out.
 fn text_of(html: &str) -> String {
     let (mut open, mut ids, mut links) = (Vec::new(), BTreeSet::new(), Vec::new());
     let mut text = String::with_capacity(html.len());
-    for piece in html.split('<').skip(1) {
-        let (tag, after) = piece.split_once('>').unwrap();
+    let mut starts = memchr_iter(b'<', html.as_bytes()).peekable();
+    while let Some(start) = starts.next() {
+        let piece = &html[start + 1..*starts.peek().unwrap_or(&html.len())];
+        let (tag, after) = cut(piece, b'>').unwrap();
         if let Some(name) = tag.strip_prefix('/') {
             assert_eq!(open.pop(), Some(name));
         } else {
-            let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
-            assert!(!ACTIVE.contains(&name), "<{tag}>");
-            open.extend(Some(name).filter(|name| !VOID.contains(name)));
-            let mut parts = attributes.split('"');
-            while let (Some(names), Some(value)) = (parts.next(), parts.next()) {
-                match names.rsplit(' ').next().unwrap() {
+            let (name, attributes) = cut(tag, b' ').unwrap_or((tag, ""));
+            assert!(!is_active(name), "<{tag}>");
+            open.extend(
+                Some(name)
+                    .filter(|name| !matches!(name.as_bytes(), b"br" | b"hr" | b"wbr" | b"col")),
+            );
+            let mut rest = attributes;
+            while let Some((names, quoted)) = cut(rest, b'"') {
+                let value;
+                (value, rest) = cut(quoted, b'"').unwrap();
+                match &names[memrchr(b' ', names.as_bytes()).map_or(0, |space| space + 1)..] {
                     "id=" => assert!(ids.insert(value), "two elements have the id {value}"),
                     "href=" => links.push(value.strip_prefix('#').unwrap()),
                     "style=" => assert!(!value.contains("url("), "<{tag}>"),
@@ -58,7 +68,7 @@ fn text_of(html: &str) -> String {
                 }
             }
         }
-        if open.last() != Some(&"kbd") {
+        if !matches!(open.last().map(|name| name.as_bytes()), Some(b"kbd")) {
             text.push_str(after);
         }
     }
@@ -77,6 +87,23 @@ fn graphic(text: String) -> String {
     let mut bytes = text.into_bytes();
     bytes.retain(u8::is_ascii_graphic);
     String::from_utf8(bytes).unwrap()
+}
+
+fn is_active(element: &str) -> bool {
+    matches!(
+        element.as_bytes(),
+        b"script"
+            | b"img"
+            | b"iframe"
+            | b"object"
+            | b"embed"
+            | b"form"
+            | b"link"
+            | b"meta"
+            | b"base"
+            | b"svg"
+            | b"style"
+    )
 }
 
 fn is_hazard(c: char) -> bool {
@@ -116,7 +143,12 @@ fn fuzz(data: &[u8]) {
     let fragment = page.fragment();
     let (head, rest) = fragment.split_once("<style>").unwrap();
     let html = [head, rest[rest.find('<').unwrap()..].strip_prefix("</style>").unwrap()].concat();
-    assert_eq!(html.chars().find(|&c| is_hazard(c)), None);
+    let unusual =
+        html.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b' '..=b'~' | 0x80..0xC0));
+    assert_eq!(
+        unusual.filter_map(|(at, _)| html[at..].chars().next()).find(|&c| is_hazard(c)),
+        None
+    );
     let text = graphic(text_of(&html));
     assert!(outcome.is_err() || text.contains(&escaped(&source)), "the source is not shown whole");
 }

@@ -19,10 +19,10 @@ use super::files;
 use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::results::Results;
 use super::verdict::Outcome;
-use crate::contract::{Contract, Request, Response, read_context};
+use crate::contract::{Contract, Request, Response};
 use crate::invariant::assured;
 
-const CHUNK_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 struct Chunk {
@@ -65,7 +65,8 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
         let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(2), sync_channel(2));
         let (reading, answers, path) = (reading.clone(), answers.clone(), path.clone());
         workers.push(thread::spawn(move || {
-            let mut worker = Worker { reading, answers, path, note, last: None };
+            let mut worker =
+                Worker { reading, answers, path, note, context: String::new(), request: None };
             chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())
         }));
         queues.push(queue);
@@ -158,7 +159,8 @@ struct Worker<T, C: Contract> {
     path: PathBuf,
     note: Note<T, C>,
     /// The latest context and its request, so that its sources are hashed and folded once.
-    last: Option<(String, Request<C>)>,
+    context: String,
+    request: Option<Request<C>>,
 }
 
 impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
@@ -189,25 +191,23 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
         // A case with a broken context still has its result.
         let id = self.answers.as_ref().and_then(|_| case.id_text());
         done.joined.extend(id.clone().map(|id| (id, line)));
-        let context = case.context;
-        let (_, request) = match self.last.take().filter(|(known, _)| known == context) {
-            Some(same) => self.last.insert(same),
+        let request = match self.request.take().filter(|_| self.context == case.context) {
+            Some(same) => same,
             None => {
-                let request = read_context(context.as_bytes(), &|name| {
-                    files::sources_beside(&self.path)(name)
-                })
-                .map_err(|cause| format!("context: {cause}"))?;
-                self.last.insert((context.into(), self.reading.configure(request)))
+                case.context.clone_into(&mut self.context);
+                let request = case.request(&|name| files::sources_beside(&self.path)(name));
+                self.reading.configure(request.map_err(|cause| format!("context: {cause}"))?)
             }
         };
+        let request = self.request.insert(request);
         let outcome = match &self.answers {
-            None => request.check(self.reading.response(&case.response()?)),
+            None => request.check_without_audit(self.reading.response(&case.response()?)),
             Some(answers) => {
                 let id =
                     id.ok_or("--results needs an \"id\" in each case, as a string or a number")?;
-                answers
-                    .body(&id)
-                    .and_then(|(provider, body)| request.check(Response::body(provider, body)))
+                answers.body(&id).and_then(|(provider, body)| {
+                    request.check_without_audit(Response::body(provider, body))
+                })
             }
         };
         let outcome = outcome.map_err(naming_flags);

@@ -26,6 +26,16 @@ impl<C: Contract> Request<C> {
         self.run(response, 1).map_err(|rejection| self.suggest(response, rejection))
     }
 
+    /// As [`check`](Self::check), where no one will ask a rejection for its audit record.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_without_audit(&self, response: Response) -> Result<Checked<C>, Rejection> {
+        self.run_without_audit(response).map_err(|rejection| self.suggest(response, rejection))
+    }
+
+    fn run_without_audit(&self, response: Response) -> Result<Checked<C>, Rejection> {
+        self.stages(response, &[], &mut Trail::new(response, 1), false)
+    }
+
     pub(crate) fn run(&self, response: Response, attempt: u32) -> Result<Checked<C>, Rejection> {
         self.run_with_entered(response, attempt, &[])
     }
@@ -37,13 +47,8 @@ impl<C: Contract> Request<C> {
         attempt: u32,
         entered: &[Pointer],
     ) -> Result<Checked<C>, Rejection> {
-        let mut trail = Trail {
-            attempt,
-            from_provider: response.has_stop_reason(),
-            duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
-            ..Trail::default()
-        };
-        self.stages(response, entered, &mut trail).map_err(|rejection| {
+        let mut trail = Trail::new(response, attempt);
+        self.stages(response, entered, &mut trail, true).map_err(|rejection| {
             let audit = trail.audit(self, |stage| stage < rejection.stage());
             rejection.after(audit)
         })
@@ -54,10 +59,12 @@ impl<C: Contract> Request<C> {
         response: Response,
         entered: &[Pointer],
         trail: &mut Trail,
+        is_audited: bool,
     ) -> Result<Checked<C>, Rejection> {
         let payload = self.payload(response)?;
         C::LIMITS.admit(&payload)?;
-        trail.response_sha256 = Some(Digest::of_bytes(&payload));
+        let digest = || Digest::of_bytes(&payload);
+        trail.response_sha256 = is_audited.then(digest);
         let unwrapped = self.unwrapped(&payload);
         trail.normalized.clone_from(&unwrapped.steps);
         let completed = Self::completed(unwrapped.json)?;
@@ -100,6 +107,7 @@ impl<C: Contract> Request<C> {
             evidence.flags.iter_mut().for_each(|flag| outline.mark_declared_keys(&mut flag.path));
         }
         evidence.flags_mut().extend(rule_flags);
+        trail.response_sha256.get_or_insert_with(digest);
         let record = Record {
             json: tree.text().into(),
             respelled: tree.text_as_decoded(),
@@ -160,7 +168,8 @@ impl<C: Contract> Request<C> {
             }
             _ => false,
         };
-        let lenient = || self.clone().with_unwrap(true).with_fold_quotes(true).run(response, 1);
+        let lenient =
+            || self.clone().with_unwrap(true).with_fold_quotes(true).run_without_audit(response);
         let Some(Ok(checked)) = could_help.then(lenient) else { return rejection };
         let needs_fold =
             !self.fold_quotes && checked.normalized().contains(&Normalization::FoldedQuote);

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::digests::{self, Digests};
+use super::response::{Form, Response};
 use super::{Contract, Request};
 use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse, parse_for};
@@ -66,6 +67,15 @@ pub(crate) struct Reviewed {
 }
 
 impl Trail {
+    pub(super) fn new(response: Response, attempt: u32) -> Self {
+        Self {
+            attempt,
+            from_provider: response.has_stop_reason(),
+            duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
+            ..Self::default()
+        }
+    }
+
     /// A record in which the stages for which `has_passed` holds have passed, if they ran at all.
     pub fn audit<C: Contract>(
         &self,

@@ -9,9 +9,10 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{MapDeserializer, UnitDeserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use smallvec::SmallVec;
 
 use super::{Contract, Request};
-use crate::decode::{Item, parse_members};
+use crate::decode::{Item, Spelled, parse_spelled};
 use crate::evidence::{Origin, Source, Sources};
 
 /// Gives the text of a source that is named by its file, or says why not.
@@ -23,7 +24,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     read_file: ReadFile,
 ) -> Result<Request<C>, String> {
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-    let (tree, values) = parse_members(bytes).map_err(|rejection| {
+    let file = parse_spelled(bytes).map_err(|rejection| {
         let causes = rejection.findings().iter().take(1).map(|finding| match finding.position() {
             _ if finding.code() == "empty" => "it is empty".into(),
             Some(position) => format!("{} at {position}", finding.message()),
@@ -31,18 +32,28 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
         });
         causes.collect::<String>()
     })?;
-    let texts = tree.root().get("sources").filter(|texts| texts.is_object());
+    context_in(&file, file.tree.root(), read_file)
+}
+
+/// As [`read_context`], for a context that is all of `file` or one of its members.
+pub(crate) fn context_in<C: Contract<Context: DeserializeOwned>>(
+    file: &Spelled,
+    context: Item,
+    read_file: ReadFile,
+) -> Result<Request<C>, String> {
+    let texts = context.get("sources").filter(|texts| texts.is_object());
     let texts = texts
         .ok_or("expected an object whose member \"sources\" maps each source's id to its text")?;
     let sources = texts.keys().try_fold(Sources::new(), |sources, id| {
         read_source(id.name(), id.value(), read_file).map(|source| sources.with(id.name(), source))
     })?;
 
-    let members = tree.root().keys().map(Item::name).zip(values);
+    let members = context.keys().map(|key| (key.name(), file.json(key.value())));
     let members = members.filter(|(name, _)| *name != "sources");
     let members = members.map(|(name, json)| Ok((name, serde_json::from_str::<&RawValue>(json)?)));
-    let mut members =
-        members.collect::<serde_json::Result<Vec<_>>>().map_err(|error| error.to_string())?;
+    let mut members = members
+        .collect::<serde_json::Result<SmallVec<[_; 4]>>>()
+        .map_err(|error| error.to_string())?;
     members.sort_unstable_by_key(|(name, _)| *name);
     let fields = members.iter().copied();
     let current = Cell::new(None);

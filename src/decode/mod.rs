@@ -24,7 +24,9 @@ use serde_json::Value;
 
 pub(crate) use self::json::parse::parse;
 #[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) use self::json::parse::parse_members;
+pub(crate) use self::json::parse::parse_spelled;
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(crate) use self::json::spelled::Spelled;
 pub(crate) use self::json::syntax::JSON_SPACE;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::json::tree::Item;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -11,19 +11,15 @@ use super::sources::{Origin, Source, Sources};
 use crate::rejection::Pointer;
 
 /// One place where a quote stands in its source. It is computed here, never taken from the model.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
 #[non_exhaustive]
 pub struct Location {
     /// Byte offsets into the original source, for slicing a Rust string.
+    #[serde(skip)]
     pub bytes: Range<usize>,
     /// The same place in Unicode code points. It serializes as `start` and `end`.
     pub chars: Range<usize>,
-}
-
-impl Serialize for Location {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map([("start", self.chars.start), ("end", self.chars.end)])
-    }
 }
 
 /// A quote, or a value that the library found itself, at its places in one source.

@@ -47,8 +47,13 @@ impl<'a> FreeText<'a> {
         text: &str,
         cited: impl Iterator<Item = &'a str>,
     ) -> Option<Flag> {
-        let index = Index::new(text, None, None);
-        index.within(text, 0..text.len()).find(|figure| is_asserted(figure, text))?;
+        let asserts =
+            |index: &Index| index.within(text, 0..text.len()).any(|it| is_asserted(it, text));
+        if Index::has_only_articles(text) {
+            debug_assert!(!asserts(&Index::new(text, None, None)), "an article asserts nothing");
+            return None;
+        }
+        let index = Some(Index::new(text, None, None)).filter(asserts)?;
         let figures: Vec<_> = index.within(text, 0..text.len()).collect();
 
         let cited: BTreeSet<_> = cited.collect();

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::chars::is_dash;
 use super::language::{Role, Roles, Tag, Words};
-use super::lexer::{Digits, Gap, Kind, Token};
+use super::lexer::{self, Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
 
@@ -18,21 +18,38 @@ const LONGEST_PHRASE: usize = 7;
 pub(super) const PHRASE_MARKS: &str = "-'’\"./";
 
 /// What is known about a source, apart from its text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Setting {
     pub locale: Option<Locale>,
     pub conventions: Conventions,
     pub today: Option<time::Date>,
 }
 
-pub(super) struct Tokens<'a> {
-    pub source: &'a str,
-    pub list: Vec<Token>,
-    pub setting: Setting,
+impl Setting {
+    /// Gives `then` a cursor at the first token of `window`.
+    pub fn with_cursor<R>(
+        self,
+        source: &str,
+        window: Range<usize>,
+        then: impl FnOnce(Cursor) -> R,
+    ) -> R {
+        let language = self.locale.map(|locale| Tag::of(locale.language()));
+        lexer::with_tokens(source, window, |list| {
+            let tokens =
+                Tokens { source, list, setting: self, language, recent: Default::default() };
+            then(Cursor { tokens: &tokens, place: 0 })
+        })
+    }
+}
+
+struct Tokens<'a> {
+    source: &'a str,
+    list: &'a [Token],
+    setting: Setting,
     /// The locale's language.
-    pub language: Option<Tag>,
+    language: Option<Tag>,
     /// The numbers in words at the latest few places, since every grammar asks for them.
-    pub recent: [Cell<Option<Remembered>>; 4],
+    recent: [Cell<Option<Remembered>>; 4],
 }
 
 /// A place, and the number in words that begins there if any does.
@@ -47,11 +64,6 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline]
-    pub fn new(tokens: &'a Tokens<'a>) -> Self {
-        Self { tokens, place: 0 }
-    }
-
     #[inline]
     pub fn setting(self) -> &'a Setting {
         &self.tokens.setting

@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::cursor::{Cursor, Setting, Tokens};
+use super::cursor::Setting;
 use super::figure::{Doubt, Figure};
-use super::language::Tag;
 use super::locale::Locale;
-use super::{lexer, scan};
+use super::scan;
 
 /// Small enough that one quote in a book costs little, and large enough that margins do.
 const BLOCK: usize = 4096;
@@ -28,6 +27,12 @@ impl Index {
         let conventions = locale.map(Locale::conventions).unwrap_or_default();
         let blocks = (0..text.len().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
         Self { setting: Setting { locale, conventions, today }, blocks }
+    }
+
+    /// Whether a short text plainly has no figure but articles and currencies, as most summaries have.
+    pub fn has_only_articles(text: &str) -> bool {
+        text.len() <= BLOCK
+            && Setting::default().with_cursor(text, 0..text.len(), scan::has_only_articles)
     }
 
     pub fn locale(&self) -> Option<Locale> {
@@ -79,21 +84,11 @@ impl Index {
             (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0)
         };
         let window = boundary(block.start.saturating_sub(MARGIN))..boundary(block.end + MARGIN);
-        let language = self.setting.locale.map(|locale| Tag::of(locale.language()));
-        let list = lexer::tokens(source, window.clone());
-        let mut figures = scan::figures(
-            Cursor::new(&Tokens {
-                source,
-                list,
-                setting: self.setting,
-                language,
-                recent: Default::default(),
-            }),
-            block.end,
-        );
+        let mut figures =
+            self.setting.with_cursor(source, window, |start| scan::figures(start, block.end));
         figures.retain(|figure| block.contains(&figure.span.start));
         figures.sort_by_key(|figure| figure.span.start);
-        if figures.capacity() > 64 {
+        if figures.capacity() > 2 * figures.len() + 8 {
             figures.shrink_to_fit();
         }
         // What follows so long a figure may lie outside the window.

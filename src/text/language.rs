@@ -241,6 +241,10 @@ impl Roles {
         Self(self.0 | other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     #[inline]
     pub fn has(self, role: Role) -> bool {
         self.0 >> role as u8 & 1 == 1

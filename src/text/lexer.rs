@@ -1,5 +1,6 @@
 //! Text into tokens: digits, words and single marks, each with the gap before it.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -57,13 +58,29 @@ pub(super) enum Gap {
     Break,
 }
 
-/// The tokens of `window`, with spans that count from the start of `source`.
-pub(super) fn tokens(source: &str, window: Range<usize>) -> Vec<Token> {
+/// Gives `then` the tokens of `window`, with spans that count from the start of `source`.
+pub(super) fn with_tokens<R>(
+    source: &str,
+    window: Range<usize>,
+    then: impl FnOnce(&[Token]) -> R,
+) -> R {
+    thread_local! {
+        /// A window is short, so this stays small. Allocating it anew for each short text takes long.
+        static SPARE: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
+    }
+    let mut list = tokens(source, window, SPARE.take());
+    let result = then(&list);
+    list.clear();
+    SPARE.set(list);
+    result
+}
+
+fn tokens(source: &str, window: Range<usize>, tokens: Vec<Token>) -> Vec<Token> {
     let text = source.get(window.clone()).unwrap_or_default();
     let mut lexer = Lexer {
         text,
         end: window.end,
-        tokens: Vec::with_capacity(text.len() / 3 + 4),
+        tokens,
         gap: Gap::Break,
         lexicon: &LEXICON,
         buffer: String::new(),

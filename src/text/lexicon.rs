@@ -121,7 +121,9 @@ impl Lexicon {
     /// The parts of a word that is made of one language's number words: acht, und, zwanzig.
     pub fn split(&self, word: &str) -> Option<Vec<&Word>> {
         self.may_split(start(word.as_bytes()), word.len()).then_some(())?;
-        let mut languages = LANGUAGES.iter().filter(|language| language.compounds);
+        let firsts = self.parts.get(&start(word.as_bytes()))?;
+        let begins = |tag| firsts.iter().any(|(part, own)| *own == tag && word.starts_with(part));
+        let mut languages = LANGUAGES.iter().filter(|language| begins(language.tag));
         languages.find_map(|language| {
             let (mut rest, mut parts) = (word, Vec::new());
             while !rest.is_empty() && parts.len() < MOST_PARTS {

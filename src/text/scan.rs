@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Number, Unit, Value};
 use super::language::{Role, Roles};
 use super::lexer::{Gap, Kind};
-use super::{clock, currency, date, number, relative};
+use super::{clock, currency, date, number, relative, scale};
 
 /// The words that may stand between a negation and its figure: "not *want to book* 8".
 const NEGATION_REACH: u8 = 3;
@@ -42,7 +42,7 @@ impl<'a> Stretch<'a> {
 /// The figures from `at` on, in the order of their tokens. It may leave out those that begin at the
 /// offset `until` or later.
 pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
-    let mut figures = Vec::<Figure>::with_capacity(at.tokens_left() / 3);
+    let mut figures = Vec::<Figure>::with_capacity(at.tokens_left() / 4);
     // The words that a negation may still pass over.
     let mut negation = None::<u8>;
     // The last number or date, with its first token and its end.
@@ -110,6 +110,28 @@ pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
         at = end.filter(|&end| at.distance_to(end) > 0).unwrap_or(at.next());
     }
     figures
+}
+
+/// Whether every number from `start` on is an article before an ordinary word, as in "eine Bäckerei".
+pub(super) fn has_only_articles(start: Cursor) -> bool {
+    const ARTICLES: Roles = Roles::of(&[Role::Article, Role::Halves, Role::Single]);
+    // "anderthalb" needs no scale after it, as "a" and "half" do.
+    let is_count = |at: Cursor| at.senses(Role::Halves).any(|(sense, _)| sense.value > 2);
+    let is_ordinary = |at: Cursor| {
+        matches!(at.kind(), Some(Kind::Word(None)))
+            && at.gap() == Gap::Space
+            && !at.may_be_currency()
+            && scale::in_currency(at).is_none()
+    };
+    let mut all =
+        std::iter::successors(Some(start), |at| Some(at.next())).take(start.tokens_left());
+    all.all(|at| match at.kind() {
+        Some(Kind::Digits(_) | Kind::Numeral) => false,
+        _ => {
+            !at.roles().has_any(FIRST_ROLES.without(ARTICLES))
+                && (!at.roles().has_any(ARTICLES) || is_ordinary(at.next()) && !is_count(at))
+        }
+    })
 }
 
 /// Whether a new clause begins at `at`. The negation may still pass over so many `words`.

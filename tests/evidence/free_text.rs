@@ -35,6 +35,8 @@ fn a_figure_that_the_source_lacks_is_flagged_and_named() {
         ("A site of nine pages.", "nine"),
         ("A nine-page site.", "nine"),
         ("Neun Seiten.", "Neun"),
+        ("Anderthalb Monate Arbeit.", "Anderthalb"),
+        ("Ein kEUR für eine Website.", "Ein k"),
         ("A site of 15 pages.", "15"),
         ("Due on 16 January.", "16 January"),
         ("Due on 15 January 2028.", "15 January 2028"),

@@ -2,6 +2,8 @@
 
 pub(super) mod decimal;
 pub(super) mod parse;
+#[cfg(any(feature = "cli", feature = "testing"))]
+pub(super) mod spelled;
 mod spelling;
 pub(super) mod syntax;
 mod tokens;

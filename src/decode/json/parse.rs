@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::ops::Range;
 
+#[cfg(any(feature = "cli", feature = "testing"))]
+use super::spelled::Spelled;
 use super::syntax::{self, Flaw};
 use super::tokens::{self, Result, after_space};
 use super::tree::{Node, RESERVED_PREFIX, Tree};
@@ -13,38 +14,50 @@ use crate::rejection::{Finding, Rejection, Stage};
 /// Members up to which comparing every pair of keys beats hashing them.
 const SMALL_OBJECT: usize = 32;
 
+/// They take 1 KiB, which allocators hand out fastest.
+const FEW_NODES: usize = 64;
+
 /// The stages `input` and `parse`. No key in a finding is yet marked as declared.
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
-    parse_with(bytes, limits, None)
+    // Doubling this twice reaches the most that a text can hold: a node for every two bytes.
+    let nodes = if bytes.len() < 768 { FEW_NODES } else { bytes.len() / 8 + 8 };
+    parse_with(bytes, limits, nodes, |parser, text| parser.value(text, 0, 0))
 }
 
-/// As [`parse`]. If the document is an object, this also gives the JSON of each member's value.
+/// As [`parse`], with the widest limits.
 #[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) fn parse_members(bytes: &[u8]) -> Result<(Tree<'_>, Vec<&str>), Rejection> {
-    let mut values = Vec::with_capacity(8);
-    Ok((parse_with(bytes, &Limits::WIDEST, Some(&mut values))?, values))
+pub(crate) fn parse_spelled(bytes: &[u8]) -> Result<Spelled<'_>, Rejection> {
+    let mut members = Vec::with_capacity(8);
+    let root = |parser: &mut _, text| Parser::spelled(parser, text, 0, 0, &mut members);
+    Ok(Spelled { tree: parse_with(bytes, &Limits::WIDEST, FEW_NODES, root)?, members })
 }
 
 #[inline(always)]
 fn parse_with<'a>(
     bytes: &'a [u8],
     limits: &Limits,
-    values: Option<&mut Vec<&'a str>>,
+    nodes: usize,
+    root: impl FnOnce(&mut Parser<'a>, &'a str) -> Result<usize>,
 ) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
     let text = simdutf8::basic::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
-    // Doubling this twice reaches the most that a text can hold: a node for every two bytes. A
-    // short text gets 1 KiB, which allocators hand out fastest.
-    let nodes = Vec::with_capacity(if text.len() < 768 { 64 } else { text.len() / 8 + 8 });
+    let nodes = Vec::with_capacity(nodes);
     let mut parser = Parser {
         tree: Tree { text, nodes, ..Tree::default() },
-        unescaped: String::new(),
+        unescaped: Vec::new(),
         max_depth: limits.max_depth(),
         suspects: Vec::new(),
     };
-    parser.document(values).map_err(|halt| syntax::explain(text, halt, limits))?;
+    let nothing_after =
+        |end| after_space(bytes, end).map_or(Ok(()), |(_, at)| Err(Flaw::Trailing.at(at)));
+    root(&mut parser, text)
+        .and_then(nothing_after)
+        .map_err(|halt| syntax::explain(text, halt, limits))?;
     let Parser { mut tree, unescaped, suspects, .. } = parser;
-    tree.unescaped = Cow::Owned(unescaped);
+    if !unescaped.is_empty() {
+        tree.unescaped =
+            Cow::Owned(String::from_utf8(unescaped).map_err(|_| syntax::not_utf8(bytes))?);
+    }
     if !suspects.is_empty() {
         refuse_repeated_keys(&tree, &suspects, limits)?;
     }
@@ -84,23 +97,36 @@ fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result
 /// Each method takes the offset at which a value starts, and gives the offset after it.
 struct Parser<'a> {
     tree: Tree<'a>,
-    unescaped: String,
+    unescaped: Vec<u8>,
     max_depth: usize,
     /// Objects in which two keys look alike at a glance.
     suspects: Vec<u32>,
 }
 
 impl<'a> Parser<'a> {
-    #[inline(always)]
-    fn document(&mut self, values: Option<&mut Vec<&'a str>>) -> Result<()> {
-        let text = self.tree.text;
-        let end = match (values, after_space(text.as_bytes(), 0)?) {
-            (Some(values), (b'{', at)) => self.object(text, at, 1, |value| {
-                values.extend(text.get(value).map(str::trim_ascii_start));
-            })?,
-            _ => self.value(text, 0, 0)?,
+    /// As `value`, and notes the JSON of the members of the two outer levels.
+    #[cfg(any(feature = "cli", feature = "testing"))]
+    fn spelled(
+        &mut self,
+        text: &'a str,
+        at: usize,
+        depth: usize,
+        members: &mut Vec<(usize, &'a str)>,
+    ) -> Result<usize> {
+        let (b'{', at, ..2) =
+            after_space(text.as_bytes(), at).map(|(first, at)| (first, at, depth))?
+        else {
+            return self.value(text, at, depth);
         };
-        after_space(text.as_bytes(), end).map_or(Ok(()), |(_, at)| Err(Flaw::Trailing.at(at)))
+        self.object(text, at, depth + 1, |parser, start| {
+            let number = members.len();
+            members.push((parser.tree.nodes.len(), ""));
+            let end = parser.spelled(text, start, depth + 1, members)?;
+            if let (Some((_, json)), Some(text)) = (members.get_mut(number), text.get(start..end)) {
+                *json = text.trim_ascii_start();
+            }
+            Ok(end)
+        })
     }
 
     /// `depth` counts the containers around it.
@@ -119,7 +145,7 @@ impl<'a> Parser<'a> {
                 None => return self.number(text, at),
             },
             b'-' => return self.number(text, at),
-            b'{' => return self.object(text, at, depth + 1, drop),
+            b'{' => return self.plain_object(text, at, depth + 1),
             b'[' => return self.array(text, at, depth + 1),
             b'n' => (Node::Null, tokens::word(bytes, at, b"null")?),
             b't' => (Node::Bool(true), tokens::word(bytes, at, b"true")?),
@@ -152,14 +178,25 @@ impl<'a> Parser<'a> {
         Ok(at + 1)
     }
 
-    /// `note` is told where each value stands.
     #[inline(never)]
+    fn plain_object(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
+        self.object(
+            text,
+            at,
+            depth,
+            #[inline(always)]
+            |parser, at| parser.value(text, at, depth),
+        )
+    }
+
+    /// `value` parses each member's value.
+    #[inline(always)]
     fn object(
         &mut self,
         text: &str,
         at: usize,
         depth: usize,
-        mut note: impl FnMut(Range<usize>),
+        mut value: impl FnMut(&mut Self, usize) -> Result<usize>,
     ) -> Result<usize> {
         let (bytes, node, mut len) = (text.as_bytes(), self.open(at, depth)?, 0);
         let (mut next, mut at) = after_space(bytes, at + 1)?;
@@ -172,8 +209,7 @@ impl<'a> Parser<'a> {
                 (b':', colon) => colon,
                 (_, other) => return Err(Flaw::AfterKey.at(other)),
             };
-            at = self.value(text, colon + 1, depth)?;
-            note(colon + 1..at);
+            at = value(self, colon + 1)?;
             (next, at) = after_comma(bytes, at, b'}', Flaw::AfterMember)?;
             len += 1;
         }
@@ -193,7 +229,7 @@ impl<'a> Parser<'a> {
         let (node, after) = tokens::string(text, at + 1, &mut self.unescaped)?;
         self.tree.nodes.push(node);
         let name = match node {
-            Node::Escaped { start, .. } => self.unescaped.as_bytes().get(start as usize..),
+            Node::Escaped { start, .. } => self.unescaped.get(start as usize..),
             _ => text.as_bytes().get(at + 1..after - 1),
         };
         let name = name.unwrap_or_default();

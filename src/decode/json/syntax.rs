@@ -122,13 +122,11 @@ fn names_no_number(flaw: Flaw, text: &str, at: usize) -> bool {
 }
 
 fn located(mut rejection: Rejection, text: &str, at: usize) -> Rejection {
-    let mut position = Position { line: 1, column: 1 };
-    for (_, c) in text.char_indices().take_while(|(start, c)| start + c.len_utf8() <= at) {
-        position = match c {
-            '\n' => Position { line: position.line + 1, column: 1 },
-            _ => Position { column: position.column + 1, ..position },
-        };
-    }
+    let before = (0..=at).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+    let position = Position {
+        line: 1 + memchr::memchr_iter(b'\n', before.as_bytes()).count(),
+        column: 1 + before.rsplit('\n').next().unwrap_or_default().chars().count(),
+    };
     rejection.findings_mut().iter_mut().for_each(|finding| finding.position = Some(position));
     rejection
 }

@@ -43,30 +43,22 @@ pub(super) fn word<const N: usize>(bytes: &[u8], at: usize, word: &[u8; N]) -> R
 
 /// `at` is just past the opening quotation mark. A string with escapes is added to `unescaped`.
 #[inline(always)]
-pub(super) fn string(text: &str, at: usize, unescaped: &mut String) -> Result<(Node, usize)> {
+pub(super) fn string(text: &str, at: usize, unescaped: &mut Vec<u8>) -> Result<(Node, usize)> {
     let end = end_of_plain_text(text.as_bytes(), at);
     if text.as_bytes().get(end) == Some(&b'"') {
         return Ok((Node::Plain { start: at as u32, end: end as u32 }, end + 1));
     }
     let start = unescaped.len() as u32;
-    let after = unescape(text, at, end, unescaped)?;
+    let after = unescape(text.as_bytes(), at, unescaped)?;
     Ok((Node::Escaped { start, end: unescaped.len() as u32 }, after))
 }
 
 /// The offset of the next quotation mark, backslash or control character, or else of the end.
 #[inline(always)]
 fn end_of_plain_text(bytes: &[u8], mut at: usize) -> usize {
-    const EACH: u64 = u64::MAX / 0xFF;
-    // Eight bytes at a time. Subtracting `n` sets the top bit of an ASCII byte that is less than `n`.
-    // The borrow may set it in later bytes too, but only the first counts.
     while let Some(&eight) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(eight);
-        // Flipping this bit moves `"` to 0x20, next to the control characters.
-        let quote_or_control = (word ^ (EACH * 0x02)).wrapping_sub(EACH * 0x21);
-        let backslash = (word ^ (EACH * u64::from(b'\\'))).wrapping_sub(EACH);
-        let found = (quote_or_control | backslash) & !word & (EACH * 0x80);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
+        if let Some(plain) = plain_bytes(eight) {
+            return at + plain;
         }
         at += 8;
     }
@@ -76,54 +68,78 @@ fn end_of_plain_text(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// `start..end` is the plain text that the string begins with.
+/// How many bytes come before a quotation mark, backslash or control character, if there is one.
+#[inline(always)]
+fn plain_bytes(eight: [u8; 8]) -> Option<usize> {
+    const EACH: u64 = u64::MAX / 0xFF;
+    // Subtracting `n` sets the top bit of an ASCII byte that is less than `n`. The borrow may set it
+    // in later bytes too, but only the first counts.
+    let word = u64::from_le_bytes(eight);
+    // Flipping this bit moves `"` to 0x20, next to the control characters.
+    let quote_or_control = (word ^ (EACH * 0x02)).wrapping_sub(EACH * 0x21);
+    let backslash = (word ^ (EACH * u64::from(b'\\'))).wrapping_sub(EACH);
+    let found = (quote_or_control | backslash) & !word & (EACH * 0x80);
+    (found != 0).then(|| found.trailing_zeros() as usize / 8)
+}
+
 #[inline(never)]
-fn unescape(text: &str, mut start: usize, mut end: usize, output: &mut String) -> Result<usize> {
-    let bytes = text.as_bytes();
+fn unescape(bytes: &[u8], mut at: usize, output: &mut Vec<u8>) -> Result<usize> {
     if output.capacity() == 0 {
-        output.reserve((text.len() - start).min(1024));
+        output.reserve((bytes.len() - at).min(1024));
     }
     loop {
-        output.push_str(text.get(start..end).unwrap_or_default());
-        match byte(bytes, end)? {
-            b'"' => return Ok(end + 1),
-            b'\\' => start = end + 2,
-            _ => return Err(Flaw::Control.at(end)),
+        // Copying eight bytes and taking some back is quicker than copying a few.
+        if let Some(&eight) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+            let (length, plain) = (output.len(), plain_bytes(eight));
+            output.extend_from_slice(&eight);
+            at += plain.unwrap_or(8);
+            let Some(plain) = plain else { continue };
+            output.truncate(length + plain);
         }
-        match byte(bytes, end + 1)? {
-            // It stands for itself, and so begins the next run of plain text.
-            b'"' | b'\\' | b'/' => {
-                (start, end) = (end + 1, end_of_plain_text(bytes, start));
-                continue;
-            }
-            b'b' => output.push('\u{8}'),
-            b'f' => output.push('\u{C}'),
-            b'n' => output.push('\n'),
-            b'r' => output.push('\r'),
-            b't' => output.push('\t'),
-            b'u' => start = code_point(bytes, start, output)?,
-            _ => return Err(Flaw::Escape.at(end + 1)),
-        }
-        end = end_of_plain_text(bytes, start);
+        let (byte, length) = match byte(bytes, at)? {
+            b'\\' => match byte(bytes, at + 1)? {
+                own @ (b'"' | b'\\' | b'/') => (own, 2),
+                b'b' => (0x8, 2),
+                b'f' => (0xC, 2),
+                b'n' => (b'\n', 2),
+                b'r' => (b'\r', 2),
+                b't' => (b'\t', 2),
+                b'u' => {
+                    at = code_point(bytes, at + 2, output)?;
+                    continue;
+                }
+                _ => return Err(Flaw::Escape.at(at + 1)),
+            },
+            b'"' => return Ok(at + 1),
+            ..b' ' => return Err(Flaw::Control.at(at)),
+            plain => (plain, 1),
+        };
+        output.push(byte);
+        at += length;
     }
 }
 
 /// What follows `\u`: the `00e4` of "ä", or the `d83e\udd56` of "🥖".
-fn code_point(bytes: &[u8], at: usize, output: &mut String) -> Result<usize> {
-    let (first, mut second, mut end) = (code_unit(bytes, at)?, None, at + 4);
+fn code_point(bytes: &[u8], at: usize, output: &mut Vec<u8>) -> Result<usize> {
+    let (first, mut end) = (code_unit(bytes, at)?, at + 4);
+    let mut decoded = char::from_u32(first.into());
     if (0xD800..0xDC00).contains(&first) {
         word(bytes, end, b"\\u").map_err(|halt| match halt.flaw {
             Flaw::Word => Flaw::Surrogate.at(halt.at),
             _ => halt,
         })?;
-        (second, end) = (Some(code_unit(bytes, end + 2)?), end + 6);
+        decoded =
+            char::decode_utf16([first, code_unit(bytes, end + 2)?]).next().and_then(Result::ok);
+        end += 6;
     }
-    let decoded = char::decode_utf16([first].into_iter().chain(second)).flatten().next();
-    let is_whole = |c: &char| c.len_utf16() == 1 + usize::from(second.is_some());
-    output.push(decoded.filter(is_whole).ok_or(Flaw::Surrogate.at(end - 1))?);
+    let (mut utf8, length) = ([0; 4], output.len());
+    let count = decoded.ok_or(Flaw::Surrogate.at(end - 1))?.encode_utf8(&mut utf8).len();
+    output.extend_from_slice(&utf8);
+    output.truncate(length + count);
     Ok(end)
 }
 
+#[inline(always)]
 fn code_unit(bytes: &[u8], at: usize) -> Result<u16> {
     let digits = bytes.get(at..at + 4).ok_or(Flaw::Truncated.at(bytes.len()))?;
     let add = |unit: u16, &digit: &u8| Some(unit << 4 | char::from(digit).to_digit(16)? as u16);

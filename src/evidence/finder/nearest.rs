@@ -8,10 +8,12 @@ const LONGEST: usize = 200;
 /// The run of as many words that shares the most pairs of letters with `text`, if it shares half.
 /// It takes one pass over the documents.
 pub(super) fn nearest(documents: &[Document], text: &str) -> Option<(Place, String)> {
-    let mut wanted = vec![false; 1 << 16];
-    pairs(text)
-        .filter(|_| text.len() <= LONGEST)
-        .for_each(|pair| wanted.get_mut(pair).into_iter().for_each(|seen| *seen = true));
+    let mut wanted = [0_u64; 1 << 10];
+    for pair in pairs(text).filter(|_| text.len() <= LONGEST) {
+        wanted.get_mut(pair / 64).into_iter().for_each(|bits| *bits |= 1 << (pair % 64));
+    }
+    let is_wanted =
+        |pair: &usize| wanted.get(pair / 64).is_some_and(|bits| bits >> (pair % 64) & 1 == 1);
     let (own, count) = (pairs(text).count(), text.split_whitespace().count().clamp(1, LONGEST));
     let mut best = None::<(usize, Place)>;
     for document in documents {
@@ -19,10 +21,7 @@ pub(super) fn nearest(documents: &[Document], text: &str) -> Option<(Place, Stri
         let (mut shared, mut all) = (0, 0);
         for word in document.text.split_whitespace() {
             let word = word.trim_end_matches([',', '.', ';', ':']);
-            let scores = (
-                pairs(word).filter(|&pair| wanted.get(pair) == Some(&true)).count(),
-                pairs(word).count(),
-            );
+            let scores = (pairs(word).filter(is_wanted).count(), pairs(word).count());
             window.push_back((document.range_of(word), scores));
             (shared, all) = (shared + scores.0, all + scores.1);
             if let Some((_, scores)) = (window.len() > count).then(|| window.pop_front()).flatten()

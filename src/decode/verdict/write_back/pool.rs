@@ -24,9 +24,15 @@ pub(super) struct Pool<'t> {
     items: Vec<Option<Item<'t>>>,
     /// Every item before this position has been taken.
     start: usize,
-    /// For each precision that has been needed: positions by hash, last position first.
-    indexes: [Option<HashMap<u64, Vec<u32>>>; PRECISIONS.len()],
+    /// For each precision that has been needed.
+    indexes: [Option<Index>; PRECISIONS.len()],
     hasher: RandomState,
+}
+
+/// The positions of the items with one hash form a chain.
+struct Index {
+    firsts: HashMap<u64, Option<u32>>,
+    next: Vec<Option<u32>>,
 }
 
 impl<'t> Pool<'t> {
@@ -51,15 +57,24 @@ impl<'t> Pool<'t> {
         let Self { items, indexes, hasher, .. } = self;
         PRECISIONS.into_iter().zip(indexes).find_map(|(precision, index)| {
             let index = index.get_or_insert_with(|| {
-                let mut index = HashMap::<u64, Vec<u32>>::new();
-                for (position, item) in items.iter().enumerate().rev() {
+                let mut firsts = HashMap::with_capacity(items.len());
+                let mut next = vec![None; items.len()];
+                for (position, (item, next)) in items.iter().zip(&mut next).enumerate().rev() {
                     let Some(item) = item else { continue };
-                    index.entry(hash(*item, precision, hasher)).or_default().push(position as u32);
+                    *next = firsts
+                        .insert(hash(*item, precision, hasher), Some(position as u32))
+                        .flatten();
                 }
-                index
+                Index { firsts, next }
             });
-            let alike = index.get_mut(&hash(written.root(), precision, hasher))?;
-            std::iter::from_fn(|| alike.pop()).find_map(|at| items.get_mut(at as usize)?.take())
+            let first = index.firsts.get_mut(&hash(written.root(), precision, hasher))?;
+            loop {
+                let at = (*first)? as usize;
+                *first = *index.next.get(at)?;
+                if let Some(item) = items.get_mut(at)?.take() {
+                    return Some(item);
+                }
+            }
         })
     }
 }
