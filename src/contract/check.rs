@@ -114,6 +114,7 @@ impl<C: Contract> Request<C> {
             has_floats: tree.has_floats,
             evidence,
             trail: std::mem::take(trail),
+            values_digest: Default::default(),
         };
         Ok(Checked::new(proposal, self.clone(), record))
     }

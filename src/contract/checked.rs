@@ -37,6 +37,8 @@ pub(crate) struct Record {
     pub has_floats: bool,
     pub evidence: Evidence,
     pub trail: Trail,
+    /// The digest of the proposal without its quotes, once it has been asked for.
+    pub values_digest: OnceLock<Digest>,
 }
 
 /// How a response got here.

@@ -25,6 +25,10 @@ impl<C: Contract> Checked<C> {
     /// The digest of the proposal without its quotes, if it has any.
     pub(crate) fn values_digest(&self) -> Option<Digest> {
         self.evidence().citations().first()?;
+        Some(*self.record().values_digest.get_or_init(|| self.digest_without_quotes()))
+    }
+
+    fn digest_without_quotes(&self) -> Digest {
         let mut json = self.respelled_json().unwrap_or_else(|| self.to_json());
         for citation in self.evidence().citations() {
             if let Some(Value::Object(members)) = citation.holder().resolve_mut(&mut json) {
@@ -32,6 +36,6 @@ impl<C: Contract> Checked<C> {
             }
         }
         json.sort_all_objects();
-        Some(Digest::of_json(&("values", json)))
+        Digest::of_json(&("values", json))
     }
 }
