@@ -28,9 +28,7 @@ pub(crate) use self::json::parse::parse_spelled;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::json::spelled::Spelled;
 pub(crate) use self::json::syntax::JSON_SPACE;
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) use self::json::tree::Item;
-pub(crate) use self::json::tree::Tree;
+pub(crate) use self::json::tree::{Item, Tree};
 pub use self::leniency::Leniency;
 pub use self::limits::Limits;
 #[cfg(feature = "cli")]
