@@ -24,7 +24,20 @@ pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
 
 /// Whether a stretch of the text cuts no token.
 pub(crate) fn is_whole(text: &str, part: &Range<usize>) -> bool {
-    !splits_token(text, part.start) && !splits_token(text, part.end)
+    !splits_token(text, part.start) && !splits_token(text, part.end) && !cuts_url(text, part.end)
+}
+
+/// Elsewhere these marks part two tokens, as in `id=7`. `https://example.com/?id` goes on past them.
+fn cuts_url(text: &str, end: usize) -> bool {
+    let (before, _, after) = split(text, end..end);
+    let marks = ['=', '#', '*'];
+    let inside = |c: &char| !c.is_whitespace() && !"\"<>|".contains(*c);
+    let is_at_mark = after.starts_with(marks) || before.ends_with(marks);
+    is_at_mark && after.chars().take(REACH).find(|c| !marks.contains(c)).is_some_and(is_part) && {
+        let length: usize =
+            before.chars().rev().take(REACH).take_while(inside).map(char::len_utf8).sum();
+        split(before, before.len() - length..before.len()).1.contains("://")
+    }
 }
 
 /// Whether an offset falls inside a token: "RE" and "RE-" are both cut from "RE-42".

@@ -61,6 +61,8 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
                 [left].into_iter().chain(right).for_each(|n| number.add_reading(n));
             }
         }
+    } else if may_be_columns(start, &groups) {
+        groups.iter().for_each(|(_, group)| number.add_reading(Decimal::integer(group.value)));
     } else if groups.len() == 1 && start.touches() && is_bare_mark(start.previous()) {
         // `.75`. A comma may also be a slip of the typist's.
         let fraction = Decimal::new(first.value.into(), first.count.into());
@@ -75,6 +77,13 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
         (number, end) = (Number::default(), skip_run(end.skip(".,")));
     }
     Some((number, end))
+}
+
+/// `2 125 250` may be a count, a price and their product.
+fn may_be_columns(start: Cursor, groups: &[Group]) -> bool {
+    matches!(groups, [(_, count), (' ', price), (' ', total)] if price.value >= 100 && count.value * price.value == total.value)
+        && start.next().gap() == Gap::Space
+        && currency::before(start).is_none()
 }
 
 /// A point or comma that can only begin a number, since no word or number ends before it.

@@ -1,11 +1,11 @@
 //! What multiplies a number: "million", "Mio.", "k", "dozen".
 
-use super::currency;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Number};
 use super::language::{Role, Roles, Tag};
 use super::lexer::Gap;
 use super::lexicon::Sense;
+use super::{currency, signs};
 
 const SCALES: [Role; 4] = [Role::Scale, Role::SingularScale, Role::ShortScale, Role::MoneyScale];
 
@@ -97,7 +97,20 @@ fn may_scale(number: &Number, word: Cursor, has_currency: bool) -> bool {
         && word.text().len() <= 3
         && !word.is(Role::Function);
     currency::at(word).is_none()
-        && (word.is(Role::ForeignScale) || is_lookalike && currency_follows || is_suffix)
+        && (word.is(Role::ForeignScale)
+            || is_lookalike && currency_follows
+            || is_suffix
+            || is_letter_before_sign(word.text()))
+}
+
+/// `eFt` and `MFt` are thousands and millions of forints. `TALL` is a word.
+fn is_letter_before_sign(word: &str) -> bool {
+    word.strip_prefix(['e', 'E', 'k', 'K', 'm', 'M', 't', 'T']).is_some_and(|sign| {
+        sign.len() > 1
+            && sign.starts_with(char::is_uppercase)
+            && word.contains(char::is_lowercase)
+            && signs::of_sign(sign).is_some()
+    })
 }
 
 /// The senses of a scale word. If the source's language has one, the others do not count.

@@ -27,7 +27,12 @@ fn assert_stated(source: &str, value: &str, expected: bool) {
 
 #[test]
 fn a_part_of_a_token_is_not_stated() {
-    let cases: [(&str, &[&str]); 19] = [
+    let cases: [(&str, &[&str]); 21] = [
+        (
+            "https://example.com/pay?id=7",
+            &["https://example.com/pay?id", "https://example.com/pay?id="],
+        ),
+        ("https://example.com/faq#refunds", &["https://example.com/faq"]),
         ("john.1985@example.com", &["1985@example.com", "john", "example.com", "1985"]),
         ("no.1985@example.com", &["1985@example.com"]),
         ("o'neil@example.com", &["neil@example.com"]),
