@@ -28,8 +28,11 @@ fn fuzz(data: &[u8]) {
             assert_clean(&rejection);
             // The only JSON that is refused is what the documentation says is.
             let has = |code| rejection.findings().iter().any(|finding| finding.code() == code);
-            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].into_iter().any(has)
-                || (has("invalid_value") && theirs.as_ref().is_ok_and(may_be_rounded));
+            let code = rejection.findings()[0].code();
+            // serde_json may fail on a reserved key too, and then gives no value to look into.
+            let is_rounded = || theirs.as_ref().map_or(has("unknown_field"), may_be_rounded);
+            let is_stricter = ["duplicate_key", "too_deep", "unknown_field"].contains(&code)
+                || (code == "invalid_value" && is_rounded());
             assert!(
                 is_stricter || (theirs.is_err() && rejection.stage() == Stage::Parse),
                 "{rejection}"

@@ -102,7 +102,7 @@ pub(super) fn read<'de, T: Deserialize<'de> + Serialize, D: Deserializer<'de>>(
     })
 }
 
-/// Every found value, in the order of the response. `before` is the count from before `proposal` was
+/// Every found value, in the order of the response. `before` is the tally from before `proposal` was
 /// decoded from `tree`.
 pub(crate) fn collect<T: Serialize + DeserializeOwned>(
     proposal: &T,

@@ -13,6 +13,8 @@ use super::sources::Origin;
 use crate::rejection::Pointer;
 
 /// What the sources say of a proposal's values. It serializes as its citations and found values.
+///
+/// If the proposal has found values, this keeps the request's sources alive, as a `Checked` does.
 #[derive(Clone, Default)]
 pub struct Evidence {
     citations: Vec<Citation>,

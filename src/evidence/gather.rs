@@ -30,7 +30,7 @@ pub(crate) struct Gathered {
     pub(super) claim: Claim,
     /// Of its `value`.
     pub(super) path: Pointer,
-    /// Its object has no other member, as it has when it flattens the three.
+    /// Its object has only `value`, `source_id` and `quote`. One that flattens a `Cited` may have more.
     pub(super) is_alone: bool,
 }
 

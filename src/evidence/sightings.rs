@@ -21,6 +21,7 @@ pub(super) struct LabelledQuotes<'a> {
 }
 
 /// Where the values stand. Most callers only want the flags, so the citations wait until one asks.
+#[derive(Default)]
 pub(super) struct Sightings {
     values: Vec<Collected>,
     /// Those of `values`, and then those of the labelled quotes.
@@ -44,7 +45,7 @@ impl Sightings {
     ) -> Self {
         let found = values.iter().map(|value| (&value.query, value.row));
         let wanted: Vec<_> = found.chain(cited.iter().map(|value| (&value.query, None))).collect();
-        let outcomes = finder.find(&wanted);
+        let mut outcomes = finder.find(&wanted);
 
         let (documents, mut rivals) = (Vec::from_iter(sources.entries()), Vec::new());
         let mut object = |path: Pointer, objection: Objection, label| {
@@ -71,6 +72,11 @@ impl Sightings {
             object(path, objection.clone(), value.query.shown());
         }
         count_code_points(rivals.iter_mut(), sources);
+        if values.is_empty() {
+            return Self { found: OnceLock::from(Vec::new()), rivals, ..Self::default() };
+        }
+        // One more than is listed shows that there are more.
+        outcomes.truncate(MAX_PLACES + 1);
         let (json, sources) = (tree.text().into(), sources.clone());
         Self { values, outcomes, json, sources, found: OnceLock::new(), rivals }
     }

@@ -112,7 +112,7 @@ impl Lexicon {
         self.words.get(*self.short.get(&word)?)
     }
 
-    /// Many words begin as the article "un" does, and no number, so it takes three bytes to tell.
+    /// Whether a word may be a compound. Two bytes would let in every word that begins with "un".
     #[inline]
     pub fn may_split(&self, start: u32, length: usize) -> bool {
         length >= SHORTEST_COMPOUND && self.parts.contains_key(&start)
@@ -268,7 +268,7 @@ impl Short {
         Some(Self(u128::from_le_bytes(bytes) & mask))
     }
 
-    /// For a word whose only ASCII is letters. Their top bits are 01, and the next makes them small.
+    /// For a word with no ASCII but letters. It sets the bit 0x20 in each byte from 0x40 to 0x7F.
     #[inline]
     pub fn to_ascii_lowercase(self) -> Self {
         const SECOND_BITS: u128 = u128::MAX / 0xFF * 0x40;

@@ -207,3 +207,13 @@ fn a_value_knows_each_origin_that_states_it() {
     let cited = json!({"value": 8, "source_id": "web", "quote": "8 forms"});
     assert_eq!(check::<Cited<u32>>(sources(), cited).evidence().origins("/v"), [Origin::Retrieved]);
 }
+
+#[test]
+fn a_value_lists_sixteen_places_of_each_origin() {
+    let sources =
+        Sources::new().user("a", "7 pens, ".repeat(40)).record("b", "7 pens, ".repeat(16));
+    let checked = check::<Found<u8>>(sources, json!(7));
+    let found = checked.evidence().found().iter();
+    let listed = found.map(|it| (it.source_id(), it.locations().len(), it.has_more_locations()));
+    assert_eq!(listed.collect::<Vec<_>>(), [("a", 16, true), ("b", 16, false)]);
+}

@@ -19,7 +19,7 @@ const FEW_NODES: usize = 64;
 
 /// The stages `input` and `parse`. No key in a finding is yet marked as declared.
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
-    // Doubling this twice reaches the most that a text can hold: a node for every two bytes.
+    // A text holds at most a node for every two bytes, so the list doubles at most three times.
     let nodes = if bytes.len() < 768 { FEW_NODES } else { bytes.len() / 8 + 8 };
     parse_with(bytes, limits, nodes, |parser, text| parser.value(text, 0, 0))
 }

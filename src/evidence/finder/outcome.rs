@@ -22,6 +22,7 @@ pub(in crate::evidence) struct Outcome {
 }
 
 /// What a search says of each of the values.
+#[derive(Default)]
 pub(in crate::evidence) struct Outcomes {
     /// One for each different value.
     pub(super) shared: Vec<Outcome>,
@@ -42,6 +43,14 @@ pub(in crate::evidence) struct Verdict<'a> {
 }
 
 impl Outcomes {
+    /// Keeps only so many of a value's places in each document.
+    pub fn truncate(&mut self, most: usize) {
+        for Outcome { places, .. } in self.shared.iter_mut().filter(|it| it.places.len() > most) {
+            let by_document = places.chunk_by(|a, b| a.document == b.document);
+            *places = by_document.flat_map(|own| own.iter().take(most)).copied().collect();
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Verdict<'_>> {
         self.own.iter().map(|own| own.verdict(&self.shared))
     }
