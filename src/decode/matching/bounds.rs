@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use serde_json::{Number, Value};
@@ -84,8 +85,14 @@ fn is_email(local: &str, domain: &str) -> bool {
 }
 
 pub(in crate::decode) fn has_repeats(array: Item) -> bool {
-    let mut seen = HashSet::new();
-    array.children().len() > 1 && !array.children().all(|item| seen.insert(item.to_value()))
+    // Only the hashes are kept, since the values take several times the memory.
+    let (mut seen, hasher) = (HashSet::new(), RandomState::new());
+    let is_repeat = |(index, item): (usize, Item)| {
+        let value = item.to_value();
+        !seen.insert(hasher.hash_one(&value))
+            && array.children().take(index).any(|earlier| earlier.to_value() == value)
+    };
+    array.children().len() > 1 && array.children().enumerate().any(is_repeat)
 }
 
 /// Integers are compared exactly, also where a double could not tell them apart.
