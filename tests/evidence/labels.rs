@@ -103,6 +103,7 @@ fn a_value_under_its_heading() {
         ["Item   Total\nTea    2.50\nCake   4.20", [], [250, 420]],
         ["Item Qty Total\nTea 1 2.50\nCake 1 4.20\nTo pay 6.70", [], [250, 420]],
         ["## Total\n\n$9.00", [900], []],
+        ["Item Qty Total,\nTea 1 9.00", [900], [null]],
     ]));
 }
 

@@ -73,7 +73,8 @@ impl<'a> Document<'a> {
     pub fn line(&self, number: usize) -> Option<Range<usize>> {
         let start = *self.line_starts().get(number)?;
         let end = self.line_starts().get(number + 1).map_or(self.text.len(), |next| next - 1);
-        Some(start..end)
+        let has_return = start < end && self.text.as_bytes().get(end - 1) == Some(&b'\r');
+        Some(start..end - usize::from(has_return))
     }
 
     /// The line or lines of `bytes`, but no more than `reach` bytes on either side.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::document::{Document, Place};
 use super::outcome::Outcome;
 use super::shapes::amounts;
@@ -47,18 +49,12 @@ pub(super) fn find_texts<'m>(
             *slot = None;
             continue;
         }
-        let wanted: Vec<_> = text.split_whitespace().collect();
+        let wanted: SmallVec<[_; 8]> = text.split_whitespace().collect();
         let (mut rest, mut first) = (&*wanted, None);
         let lines = (document.line_of(span.start)..=document.line_of(span.end))
             .filter_map(|number| document.line(number));
         for line in lines {
-            let part = part_in_cell(document, line.clone(), rest).or_else(|| {
-                // A later line with an amount is the next row, unless a cell says otherwise.
-                let is_next_row =
-                    first.is_some() && amounts(document, line.clone()).next().is_some();
-                part_among_figures(document, line, rest).filter(|_| !is_next_row)
-            });
-            match part {
+            match part_in_line(document, line, rest, first.is_some()) {
                 Some((bytes, count)) => {
                     rest = rest.get(count..).unwrap_or_default();
                     first = first.or(Some(bytes));
@@ -71,6 +67,21 @@ pub(super) fn find_texts<'m>(
     }
 }
 
+/// Where the line has the next words, and how many those are.
+fn part_in_line(
+    document: &Document,
+    line: Range<usize>,
+    wanted: &[&str],
+    is_later: bool,
+) -> Option<(Range<usize>, usize)> {
+    wanted.first().filter(|word| document.get(line.clone()).contains(*word))?;
+    part_in_cell(document, line.clone(), wanted).or_else(|| {
+        // A later line with an amount is the next row, unless a cell says otherwise.
+        let is_next_row = is_later && amounts(document, line.clone()).next().is_some();
+        part_among_figures(document, line, wanted).filter(|_| !is_next_row)
+    })
+}
+
 /// The cell that holds nothing but the next words, and how many those are.
 fn part_in_cell(
     document: &Document,
@@ -78,8 +89,10 @@ fn part_in_cell(
     wanted: &[&str],
 ) -> Option<(Range<usize>, usize)> {
     document.cells(line).into_iter().find_map(|cell| {
-        let words: Vec<_> = document.get(cell.clone()).split_whitespace().collect();
-        (!words.is_empty() && wanted.starts_with(&words)).then_some((cell, words.len()))
+        let mut words = document.get(cell.clone()).split_whitespace();
+        let count =
+            words.try_fold(0, |count, word| (*wanted.get(count)? == word).then_some(count + 1))?;
+        (count > 0).then_some((cell, count))
     })
 }
 
@@ -89,7 +102,7 @@ fn part_among_figures(
     line: Range<usize>,
     wanted: &[&str],
 ) -> Option<(Range<usize>, usize)> {
-    let tokens: Vec<_> = document.get(line).split_whitespace().collect();
+    let tokens: SmallVec<[_; 16]> = document.get(line).split_whitespace().collect();
     let is_word = |at: Option<usize>| {
         at.and_then(|at| tokens.get(at)).is_some_and(|token| token.chars().all(char::is_alphabetic))
     };
