@@ -12,7 +12,7 @@ use anteroom::provider::{Provider, ToolCall, ToolResult};
 use anteroom::testing::MARKER;
 use anteroom::tools::Toolbox;
 use anteroom::types::{Int, List};
-use anteroom::{Checked, Contract, Found, Rejection, Request, Sources, Stage};
+use anteroom::{Checked, Contract, Found, Pointer, Rejection, Request, Sources, Stage};
 use anteroom_fuzz::{assert_clean, contract};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,14 @@ fn alone(call: &ToolCall) -> Option<Result<Passed, Rejection>> {
     }
 }
 
+/// Only a first attempt is told which option would let it pass, so that part is left out.
+fn faults(rejection: &Rejection) -> Vec<(&Pointer, &str, Option<&str>)> {
+    let findings = rejection.findings().iter();
+    findings
+        .map(|it| (it.path(), it.code(), it.message().split("; the response would").next()))
+        .collect()
+}
+
 fn call(line: &[u8]) -> ToolCall {
     let mut parts = line.splitn(2, |&byte| byte == b' ');
     let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
@@ -119,7 +127,7 @@ fn fuzz(data: &[u8]) {
                     assert!(history.is_some(), "a first attempt has drifted");
                 }
                 (Err(actual), Some(expected)) => {
-                    assert_eq!(actual.findings(), expected.unwrap_err().findings());
+                    assert_eq!(faults(actual), faults(&expected.unwrap_err()));
                 }
             }
         }

@@ -15,6 +15,9 @@ const STRETCHED: u64 = 256;
 const STEPS: [usize; 4] = [512, 2 << 10, 8 << 10, 32 << 10];
 /// A runaway grows by more than these from step to step. A buffer that doubles can reach 10.
 const GROWTH: [u64; 3] = [6, 6, 11];
+/// For each added byte at the last step, a count up to these is no runaway, however it has grown.
+/// Stretching can cut a check short, and what is then left over the plain input's count is noise.
+const NOISE: Cost = [1, 16, 16];
 
 type Cost = [u64; 3];
 
@@ -75,8 +78,10 @@ fn grows_linearly(input: &[u8], plain: Cost, choice: usize, target: fn(&[u8])) {
         }
         extras.push(extra);
     }
-    let (name, ..) = MEASURES[suspects[0]];
-    let counts: Vec<_> = extras.iter().map(|extra| extra[suspects[0]]).collect();
+    let is_large = |&at: &usize| extras[3][at] > NOISE[at] * STEPS[3] as u64;
+    let Some(suspect) = suspects.into_iter().find(is_large) else { return };
+    let (name, ..) = MEASURES[suspect];
+    let counts: Vec<_> = extras.iter().map(|extra| extra[suspect]).collect();
     let (part, at) = (part.escape_ascii(), head.len());
     panic!("runaway: {counts:?} more {name} for {STEPS:?} more bytes of \"{part}\" at {at}");
 }
