@@ -177,9 +177,15 @@ fn run<C: Contract + std::fmt::Debug>(
         let stage = alone.as_ref().map(Rejection::stage);
         let is_readable = stage.is_none_or(|s| s >= Stage::Schema) && !is_wrapped(&attempt, valid);
         let allows = |guards_quotes| {
-            last.as_ref().filter(|_| is_readable).is_none_or(|(was, findings)| {
-                Rule { findings, guards_quotes }.allows("", Some(was), Some(&attempt))
-            })
+            let mut is_allowed = true;
+            if let Some((was, findings)) = last.as_ref().filter(|_| is_readable) {
+                // The slow rule's work is not the library's.
+                allocation_counter::opt_out(|| {
+                    let rule = Rule { findings, guards_quotes };
+                    is_allowed = rule.allows("", Some(was), Some(&attempt));
+                });
+            }
+            is_allowed
         };
         let expected = match stage {
             Some(stage) if !stage.is_retryable() => "refused",
