@@ -10,9 +10,16 @@ static ODD: LazyLock<Value> = LazyLock::new(
     || json!([null, true, false, "", "8", "null", "2027-02-30", MARKER, [], {}, {MARKER: 1}, 4294967296_u64, u64::MAX, 1e39]),
 );
 
+/// A change can double a document. Past this size it is left alone, so that a few bytes of input do
+/// not stand for megabytes.
+const MOST_BYTES: usize = 8 << 10;
+
 /// Makes a few changes to a document, with its own parts, the marker, and values near usual bounds.
 pub fn mutate(document: &mut Value, choices: &mut Unstructured) -> Result<()> {
     for _ in 0..choices.int_in_range(0..=4)? {
+        if document.to_string().len() > MOST_BYTES {
+            break;
+        }
         let all = size(document);
         let value = match choices.int_in_range(0..=9)? {
             0..=3 => nth(document, choices.choose_index(all)?).1.clone(),
