@@ -81,6 +81,7 @@ fn large_a_hundred_thousand_keys() {
     decodes::<BTreeMap<String, u8>>(&[
         (&format!("{{{members}\"x\":1}}"), "ok"),
         (&format!("{{{members}\"7\":1}}"), "parse: duplicate_key /7"),
+        (&format!("{{{members}\"\\u0037\":1,\"7\":1}}"), "parse: duplicate_key /7"),
     ]);
     assert!(rejection::<Point>(format!("{{{members}\"x\":1}}")).has_more());
 }

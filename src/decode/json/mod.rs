@@ -1,6 +1,7 @@
 //! Text to a tree, with the refusals of the stages `input` and `parse`. It knows no type.
 
 pub(super) mod decimal;
+pub(super) mod keys;
 pub(super) mod parse;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(super) mod spelled;

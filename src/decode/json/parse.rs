@@ -1,8 +1,8 @@
 //! Parses text into a [`Tree`], refusing repeated keys and deep nesting.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
+use super::keys::KeySet;
 #[cfg(any(feature = "cli", feature = "testing"))]
 use super::spelled::Spelled;
 use super::syntax::{self, Flaw};
@@ -77,10 +77,10 @@ fn refuse_repeated_keys(tree: &Tree, objects: &[u32], limits: &Limits) -> Result
                 names.push(name);
             }
         } else {
-            let mut seen = HashSet::with_capacity(object.keys().len());
-            let mut reported = HashSet::new();
-            let again = object.keys().filter(|key| !seen.insert(key.name()));
-            repeats.extend(again.filter(|key| reported.insert(key.name())).map(|key| key.at));
+            let mut seen = KeySet::with_capacity(tree, object.keys().len());
+            let mut reported = KeySet::with_capacity(tree, 0);
+            let again = object.keys().filter(|&key| !seen.insert(key));
+            repeats.extend(again.filter(|&key| reported.insert(key)).map(|key| key.at));
         }
     }
     if repeats.is_empty() {

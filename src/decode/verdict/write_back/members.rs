@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::form::Form;
 use super::notes::{Gap, Notes, Result, require};
+use crate::decode::json::keys::KeySet;
 use crate::decode::json::tree::Item;
 use crate::decode::matching::meaning::Meaning;
 use crate::decode::mismatch::Cause;
@@ -23,7 +24,7 @@ pub(super) struct Members<'n, 't> {
     /// Which of those were taken out of order, when they are few.
     taken: u32,
     /// Those that are not yet taken, when they are many.
-    index: Option<Box<Index<'t>>>,
+    index: Option<Box<KeySet<'t>>>,
     /// How many more may be taken in order: all that are left, until one is taken out of order.
     in_order: usize,
     lacks_member: bool,
@@ -37,8 +38,6 @@ pub(super) struct Members<'n, 't> {
     respelled: Option<Box<Respelled<'t>>>,
     pub notes: &'n mut Notes,
 }
-
-struct Index<'t>(HashMap<&'t str, Item<'t>>);
 
 struct Respelled<'t> {
     /// The response's keys, last first.
@@ -128,8 +127,12 @@ impl<'n, 't> Members<'n, 't> {
     fn take_indexed(&mut self, name: &str) -> Option<Item<'t>> {
         self.in_order = 0;
         let keys = self.keys_from_next();
-        let index = || Box::new(Index(keys.map(|key| (key.name(), key)).collect()));
-        self.index.get_or_insert_with(index).0.remove(name).map(Item::value)
+        let index = self.index.get_or_insert_with(|| {
+            let mut index = Box::new(KeySet::with_capacity(self.object.tree, keys.len()));
+            keys.for_each(|key| _ = index.insert(key));
+            index
+        });
+        index.take(name).map(Item::value)
     }
 
     pub fn take_written(&mut self, key: Value) -> Option<Item<'t>> {
@@ -219,7 +222,7 @@ impl<'n, 't> Members<'n, 't> {
         }
         for (bit, key) in self.keys_from_next().enumerate() {
             let is_left = match &self.index {
-                Some(index) => index.0.contains_key(key.name()),
+                Some(index) => index.contains(key),
                 None => self.taken.unbounded_shr(bit as u32) & 1 == 0,
             };
             if is_left {
