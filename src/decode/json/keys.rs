@@ -7,7 +7,7 @@ use hashbrown::hash_table::Entry;
 
 use super::tree::{Item, Tree};
 
-/// It holds only each key's node, so that even a huge object's set fits the processor's cache.
+/// It holds only each key's node, to take little of the processor's cache for a huge object.
 pub(in crate::decode) struct KeySet<'t> {
     tree: &'t Tree<'t>,
     nodes: HashTable<u32>,
