@@ -60,5 +60,6 @@ fn main() {
     );
     report("every name invented", false, line, |n| json!([format!("Gear B{n}"), 2, 1.25]));
     report("one line, a label a row", false, |n| format!("Part A{n} x 2, price {n}.25; "), right);
+    report("one line of one mark", false, |_| "|".repeat(20), |_| json!(["|", 2, 1.25]));
     report("a source a row", true, |n| format!("Part A{n}  2  price {n}.25"), right);
 }

@@ -262,13 +262,14 @@ fn fit(
     order.sort_by_key(|&(index, member)| (member.target.sought().is_some(), index != anchor));
     for (index, member) in order {
         let places = &member.outcome.places;
-        let first = places
-            .partition_point(|place| (place.document, place.start) < (at.document, span.start));
-        let inside = places
-            .iter()
-            .skip(first)
-            .take_while(|place| place.document == at.document && place.start < span.end);
-        let open = inside.filter(|&&place| is_open(place));
+        let from = |start: usize| {
+            places.partition_point(|place| (place.document, place.start) < (at.document, start))
+        };
+        let (first, last) = (from(span.start), from(span.end));
+        let open = |range: Range<usize>| {
+            places.get(range).unwrap_or_default().iter().filter(|&&place| is_open(place))
+        };
+        let is_unused = |place: &&Place| !fit.iter().flatten().any(|other| other.overlaps(**place));
         let distance = |place: &&Place| {
             (
                 document
@@ -277,13 +278,16 @@ fn fit(
                 place.start.abs_diff(at.start),
             )
         };
-        let unused = open
-            .clone()
-            .filter(|place| !fit.iter().flatten().any(|other| other.overlaps(**place)))
+        // The distance only grows on each side of the anchor, so each side has one candidate.
+        let middle = from(at.start).min(last).max(first);
+        let before = open(first..middle)
+            .rfind(is_unused)
+            .and_then(|nearest| open(from(nearest.start)..middle).find(is_unused));
+        let unused = (before.into_iter().chain(open(middle..last).find(is_unused)))
             .reduce(|a, b| std::cmp::min_by_key(a, b, distance));
         // A line with one amount gives it as the unit price and as the total.
         let shared = || {
-            open.clone().find(|&&place| {
+            open(first..last).find(|&&place| {
                 fit.contains(&Some(place))
                     && shapes::amounts(document, span.clone()).all(|bytes| bytes == place.bytes())
                     && shapes::amounts(document, span.clone()).next().is_some()
