@@ -262,12 +262,14 @@ fn fit(
     order.sort_by_key(|&(index, member)| (member.target.sought().is_some(), index != anchor));
     for (index, member) in order {
         let places = &member.outcome.places;
-        let from = |start: usize| {
-            places.partition_point(|place| (place.document, place.start) < (at.document, start))
-        };
-        let (first, last) = (from(span.start), from(span.end));
+        let first = places
+            .partition_point(|place| (place.document, place.start) < (at.document, span.start));
+        let rest = places.get(first..).unwrap_or_default();
+        let is_inside = |place: &&Place| place.document == at.document && place.start < span.end;
+        let inside = rest.get(..rest.iter().take_while(is_inside).count()).unwrap_or_default();
+        let from = |start: usize| inside.partition_point(|place| place.start < start);
         let open = |range: Range<usize>| {
-            places.get(range).unwrap_or_default().iter().filter(|&&place| is_open(place))
+            inside.get(range).unwrap_or_default().iter().filter(|&&place| is_open(place))
         };
         let is_unused = |place: &&Place| !fit.iter().flatten().any(|other| other.overlaps(**place));
         let distance = |place: &&Place| {
@@ -279,15 +281,15 @@ fn fit(
             )
         };
         // The distance only grows on each side of the anchor, so each side has one candidate.
-        let middle = from(at.start).min(last).max(first);
-        let before = open(first..middle)
+        let (middle, last) = (from(at.start), inside.len());
+        let before = open(0..middle)
             .rfind(is_unused)
             .and_then(|nearest| open(from(nearest.start)..middle).find(is_unused));
         let unused = (before.into_iter().chain(open(middle..last).find(is_unused)))
             .reduce(|a, b| std::cmp::min_by_key(a, b, distance));
         // A line with one amount gives it as the unit price and as the total.
         let shared = || {
-            open(first..last).find(|&&place| {
+            open(0..last).find(|&&place| {
                 fit.contains(&Some(place))
                     && shapes::amounts(document, span.clone()).all(|bytes| bytes == place.bytes())
                     && shapes::amounts(document, span.clone()).next().is_some()
