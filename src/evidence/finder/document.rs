@@ -3,8 +3,13 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::evidence::{Figure, Locale, Source};
 use crate::text::{Index, is_function_word, is_linking_word};
+
+/// The cells of one line. A wrapped row cuts the same line many times, so a few need no allocation.
+pub(super) type Cells = SmallVec<[Range<usize>; 8]>;
 
 /// A stretch of one of the documents. Places sort in the order of reading.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -104,12 +109,12 @@ impl<'a> Document<'a> {
     }
 
     /// The cells of a line, trimmed.
-    pub fn cells(&self, line: Range<usize>) -> Vec<Range<usize>> {
+    pub fn cells(&self, line: Range<usize>) -> Cells {
         self.cells_by(line.clone(), separator(self.get(line)))
     }
 
     /// With no separator, runs of spaces part the cells. One inside quotation marks parts nothing.
-    pub fn cells_by(&self, line: Range<usize>, separator: Option<char>) -> Vec<Range<usize>> {
+    pub fn cells_by(&self, line: Range<usize>, separator: Option<char>) -> Cells {
         let (text, mut is_quoted) = (self.get(line), false);
         let Some(separator) = separator else {
             let cells = text.split("  ").map(str::trim).filter(|cell| !cell.is_empty());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::document::{Document, has_long_word, separator};
+use super::document::{Cells, Document, has_long_word, separator};
 
 /// No table is wider, in bytes.
 const LONGEST_LINE: usize = 1000;
@@ -18,7 +18,7 @@ pub(super) struct Column<'d, 'a> {
     pub is_alone: bool,
     line: Range<usize>,
     number: usize,
-    cells: Vec<Range<usize>>,
+    cells: Cells,
     /// What parts the headings, and so the cells below them.
     separator: Option<char>,
 }
@@ -88,7 +88,7 @@ impl<'d, 'a> Column<'d, 'a> {
             .map(|line| (line.clone(), self.cell_in(line)))
     }
 
-    fn cells_of(&self, line: Range<usize>) -> Vec<Range<usize>> {
+    fn cells_of(&self, line: Range<usize>) -> Cells {
         match self.separator {
             None => self.document.cells(line),
             separator => self.document.cells_by(line, separator),
