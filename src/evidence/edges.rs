@@ -9,13 +9,10 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::fold::{is_hyphen, is_line_break, plain};
 use crate::text::chars::{is_invisible, is_unspaced};
+use crate::text::is_abbreviation;
 
 /// Characters that are looked at on each side of an edge. A padded line of a PDF has fewer.
 const REACH: usize = 256;
-
-/// Abbreviations whose point ends a token even with no space after it, as in "No.4711". So does
-/// any word that ends in "nr".
-const LABELS: [&str; 10] = ["art", "fax", "n", "no", "nos", "nro", "num", "pos", "ref", "tel"];
 
 pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
     let get = |range| text.get(range).unwrap_or_default();
@@ -94,10 +91,7 @@ fn joins(left: &str, gap: &str, right: &str) -> bool {
 }
 
 fn is_labelled(left: &str, right: &str) -> bool {
-    let word = last_word(left).to_lowercase();
-    (LABELS.contains(&word.as_str()) || word.ends_with("nr"))
-        && !right.starts_with(char::is_lowercase)
-        && !is_address(right)
+    is_abbreviation(last_word(left)) && !right.starts_with(char::is_lowercase) && !is_address(right)
 }
 
 fn is_address(rest: &str) -> bool {

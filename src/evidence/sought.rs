@@ -126,7 +126,9 @@ impl Sought {
         }
         let (written, readings) = (written(figure, source), self.readings(figure));
         Mention::Unclear(match figure.doubt {
-            Some(doubt) if !matches!(self, Self::Currency(_)) => format!("\"{written}\" {doubt}"),
+            Some(doubt) if !matches!(self, Self::Currency(_)) || readings.len() == 1 => {
+                format!("\"{written}\" {doubt}")
+            }
             _ if matches!(self, Self::Currency(_)) && readings.len() > 3 => {
                 format!("\"{written}\" stands for several currencies")
             }

@@ -96,7 +96,7 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
                 .filter(|sense| sense.language == language.tag && FIRST_ROLES.has(sense.role));
             // A short foreign word, such as "elf" in English, is likely to mean something else.
             let is_short =
-                start.language().is_some() && language.tag != Tag::ENGLISH && is_short(start);
+                start.language().is_some() && !language.is_international && is_short(start);
             spoken.is_lookalike = !is_own
                 && start.distance_to(spoken.end) == 1
                 && (is_short || senses.all(|sense| sense.is_lookalike));

@@ -6,8 +6,9 @@ use super::cardinal::{self, Form};
 use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Value};
-use super::language::{Role, Roles, Tag};
+use super::language::{Role, Roles};
 use super::lexer::Gap;
+use super::lexicon::Sense;
 
 const HALF_DAY: i32 = 12 * 60;
 
@@ -123,7 +124,7 @@ fn may_be_after_noon(start: Cursor, end: Cursor) -> bool {
     // `下午 07:30`, `07:30p`, and "PM" on the next line.
     let is_other_script = |at: Cursor| at.is_word() && !is_latin(at.text());
     let is_beside = start.gap() <= Gap::Space && is_other_script(start.previous())
-        || end.gap() <= Gap::Space && (is_other_script(end) || matches!(end.text(), "p" | "P"))
+        || end.gap() <= Gap::Space && (is_other_script(end) || end.is(Role::ShortMeridiem))
         || end.is(Role::Meridiem) && is_late(end);
     let mut nearby = end.rest_of_line().take(NEARBY).chain(start.line_before().take(NEARBY));
     is_beside || !start.text().starts_with('0') && nearby.any(is_late)
@@ -131,15 +132,17 @@ fn may_be_after_noon(start: Cursor, end: Cursor) -> bool {
 
 fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
     let (half, end) = at.near()?.value(Role::Meridiem)?;
-    // German "8 am Montag" and "8 am 15.01." hold no time.
-    let is_german = at.text() == "am"
-        && !at.touches()
-        && (at.language() == Some(Tag::GERMAN)
-            || end.only_in(Some(Tag::GERMAN)).is(Role::Weekday) && end.text().len() > 2
-            || end.is_digits() && end.next().is_mark("."));
+    // The word may also lead a day: "8 am Montag" and "8 am 15.01." hold no time.
+    let leads_day = |(sense, _): (&Sense, Cursor)| {
+        at.is_own(sense)
+            || end.only_in(Some(sense.language)).is(Role::Weekday) && end.text().len() > 2
+            || end.is_digits() && end.next().is_mark(".")
+    };
+    let is_before_day =
+        !at.touches() && !at.is_capitalised() && at.senses(Role::BeforeDay).any(leads_day);
     let is_abbreviated = at.distance_to(end) > 1;
     let is_spaced = is_abbreviated && !at.next().is_mark(".");
-    (!is_german && !is_spaced).then(|| (half, if is_abbreviated { end.skip(".") } else { end }))
+    (!is_before_day && !is_spaced).then(|| (half, if is_abbreviated { end.skip(".") } else { end }))
 }
 
 /// A count of hours or minutes, in digits or words.
@@ -276,12 +279,15 @@ fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
     let has_digital_form = start.is_digits() && (is_marked || minutes.is_some() && has_o_clock);
     let is_24_hour = start.setting().locale.is_some()
         && !start.setting().conventions.twelve_hour
-        && start.language() != Some(Tag::ENGLISH);
+        && !start.habits().twelve_hour;
     let is_padded = start.pair().is_some() && minutes.is_some();
     // "8 Uhr" is on a 24-hour clock even without a locale. "8 o'clock" is not.
     let has_24_hour_word = has_o_clock
         && start.language().is_none()
-        && !start.next().only_in(Some(Tag::ENGLISH)).is(Role::OClock);
+        && !start
+            .next()
+            .senses(Role::OClock)
+            .any(|(sense, _)| sense.language.language().twelve_hour);
     let is_digital =
         named.is_some() || has_digital_form && (is_padded || is_24_hour || has_24_hour_word);
     (hour < 24 || minutes.unwrap_or(0) == 0).then(|| Face {

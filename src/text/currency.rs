@@ -44,6 +44,25 @@ fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     Some((codes, if has_dot && !start.previous().is_digits() { end.next() } else { end }))
 }
 
+/// Whether the words before a code say that it is one: "Currency: TOP", "prices in RON".
+pub(super) fn is_announced(code: Cursor, end: Cursor) -> bool {
+    let is_filler = |at: &Cursor| at.is_mark(":=\"'.") || at.is(Role::Linking);
+    let after_name = code.line_before().take(4).take_while(is_filler).last().unwrap_or(code);
+    after_name.follows(Role::BeforeCode)
+        || after_name.gap() == Gap::Tab && after_name.previous().is(Role::BeforeCode)
+        || code.follows(Role::In) && !end.is_noun()
+}
+
+/// Whether a code is also a word, and stands among words: "TOP UP", "Cashier: RON".
+pub(super) fn may_be_word(code: Cursor, end: Cursor) -> bool {
+    let start = if code.previous().is_mark(":") { code.previous() } else { code };
+    code.is(Role::LikeCode)
+        && code.distance_to(end) == 1
+        && code.setting().conventions.currency != Some(code.text())
+        && (start.near().is_some() && start.previous().is_word()
+            || end.skip("-").near().is_some_and(Cursor::is_word))
+}
+
 fn sign(at: Cursor) -> Option<Currencies> {
     let mut buffer = [0; 4];
     let as_mark = at.mark().and_then(|mark| signs::of_sign(mark.encode_utf8(&mut buffer)));

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::chars::is_dash;
-use super::language::{Role, Roles, Tag, Words};
+use super::language::{Language, Role, Roles, Tag, Words};
 use super::lexer::{self, Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
@@ -73,6 +73,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn language(self) -> Option<Tag> {
         self.tokens.language
+    }
+
+    /// The switches of the source's language. With no locale, none is set.
+    pub fn habits(self) -> &'static Language {
+        self.language().map_or(&Language::PLAIN, Tag::language)
     }
 
     #[inline]

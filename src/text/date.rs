@@ -4,7 +4,7 @@ use super::cardinal::{self, Form};
 use super::cursor::Cursor;
 use super::figure::{Day, Doubt, Figure, Value, Year};
 use super::language::{Role, Roles};
-use super::languages::LANGUAGES;
+use super::languages::others;
 use super::lexer::Gap;
 use super::locale::Order;
 use super::{calendar, clock};
@@ -230,7 +230,7 @@ fn with_units(start: Cursor<'_>) -> Option<Written<'_>> {
     let year = full_year(start).filter(|&year| is_recent(year))?;
     let (month, day) = (start.next().next(), start.next().next().next().next());
     let units = [start, month, day].map(|at| at.next().text());
-    matches!(units, ["年", "月", "日"] | ["년", "월", "일"]).then_some(())?;
+    others::DATE_UNITS.contains(&units).then_some(())?;
     let readings = vec![day_of(year, month.small()?, day.small()?)?];
     Some(Written { readings, end: day.next().next(), is_weak: false })
 }
@@ -294,13 +294,12 @@ struct Month<'a> {
 
 fn month(at: Cursor<'_>) -> Option<Month<'_>> {
     let (sense, end) = at.word(Role::Month).or_else(|| at.senses(Role::Month).next())?;
-    let leads = |tag| LANGUAGES.iter().any(|language| language.tag == tag && language.month_first);
     // An abbreviation's dot, and not the end of a sentence.
     let has_dot = at.text().chars().count() <= 4 && end.skip(".").skip(",").is_digits();
     Some(Month {
         number: sense.value.try_into().ok()?,
         is_doubtful: !at.trusts(sense) || at.is(Role::Verb) && !at.is_capitalised(),
-        may_lead: at.senses(Role::Month).any(|(sense, _)| leads(sense.language)),
+        may_lead: at.senses(Role::Month).any(|(sense, _)| sense.language.language().month_first),
         end: if has_dot { end.skip(".") } else { end },
     })
 }

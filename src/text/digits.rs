@@ -6,7 +6,7 @@ use super::currency;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::figure::Number;
-use super::language::{Role, Tag};
+use super::language::Role;
 use super::lexer::{Digits, Gap, Kind};
 
 /// No readable number has more groups of digits.
@@ -161,7 +161,7 @@ fn one_space(start: Cursor, end: Cursor, rest: &[Group]) -> Space {
     let has_currency = currency::before(start)
         .is_some_and(|(_, sign)| !(sign.gap() <= Gap::Space && sign.previous().is_digits()));
     match (is_usual, has_column) {
-        (false, _) if start.language() == Some(Tag::ENGLISH) && has_currency => Space::Unclear,
+        (false, _) if start.habits().is_international && has_currency => Space::Unclear,
         _ if has_currency => Space::Groups,
         (true, false) => Space::Groups,
         (false, true) if !rest.is_empty() => Space::Parts,
@@ -202,8 +202,8 @@ fn decimal_mark(at: Cursor, written: char) -> Option<char> {
     let groups_otherwise =
         conventions.groups_by_space || matches!(locale.region(), Some("CH" | "LI"));
     let is_foreign = written != decimal && groups_otherwise;
-    // English is written both ways where the region has a decimal comma.
-    let is_mixed = at.language() == Some(Tag::ENGLISH) && decimal == ',';
+    // An international language is written both ways where the region has a decimal comma.
+    let is_mixed = at.habits().is_international && decimal == ',';
     (!is_foreign && !is_mixed).then_some(decimal)
 }
 

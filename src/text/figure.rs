@@ -124,7 +124,9 @@ impl Figure {
     /// The ISO code of a currency, or of the currency beside a number: "EUR" for `12,99 €`.
     pub fn currency(&self) -> Option<&'static str> {
         if let [only] = self.currencies() {
-            Some(*only).filter(|_| !self.is_negated())
+            // A doubt about the number leaves its currency alone.
+            let is_number = matches!(self.value, Value::Number(_));
+            Some(*only).filter(|_| self.doubt.is_none() || is_number && !self.is_negated())
         } else {
             None
         }

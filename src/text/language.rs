@@ -15,15 +15,13 @@
 use std::num::NonZeroU32;
 
 use super::decimal::Decimal;
+use super::languages::LANGUAGES;
 
 /// The language's part of a locale tag, as a number that is quick to compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tag(pub NonZeroU32);
 
 impl Tag {
-    pub const ENGLISH: Self = Self::of("en");
-    pub const GERMAN: Self = Self::of("de");
-
     pub const fn of(code: &str) -> Self {
         let letters = match *code.as_bytes() {
             [a, b] => [a, b, 0, 0],
@@ -31,6 +29,11 @@ impl Tag {
             _ => [0; 4],
         };
         Self(NonZeroU32::MIN.saturating_add(u32::from_le_bytes(letters)))
+    }
+
+    /// Its data file. A language that has none has no words and no switch set.
+    pub fn language(self) -> &'static Language {
+        LANGUAGES.iter().find(|language| language.tag == self).unwrap_or(&Language::PLAIN)
     }
 }
 
@@ -46,6 +49,15 @@ pub(super) struct Language {
     pub compounds: bool,
     /// "March 9" is a day.
     pub month_first: bool,
+    /// "3° piano" is an ordinal.
+    pub ring_ordinals: bool,
+    /// A scale word with a capital may begin a name: "Thousand Island".
+    pub scales_in_names: bool,
+    /// "8 o'clock" and "8:30" may be in the evening, whatever clock the region has.
+    pub twelve_hour: bool,
+    /// It is written everywhere. So its words turn up in other languages' sources, and its writers
+    /// may not follow their region's separators.
+    pub is_international: bool,
     pub lines: &'static [Line],
 }
 
@@ -57,6 +69,10 @@ impl Language {
         teens_after_tens: false,
         compounds: false,
         month_first: false,
+        ring_ordinals: false,
+        scales_in_names: false,
+        twelve_hour: false,
+        is_international: false,
         lines: &[],
     };
 }
@@ -99,7 +115,7 @@ pub(super) enum Role {
     Article,
     /// Surely 1, and yet no rival of another number: "a single".
     Single,
-    /// Makes an article before it a count: "eine *Seite*".
+    /// Makes an article before it a count: "ein *Stück*".
     Counted,
     /// Makes "one" after it a pronoun: "*no* one".
     BeforePronoun,
@@ -125,6 +141,8 @@ pub(super) enum Role {
     MoneyScale,
     /// May be a scale, of a size that is not known. CLDR gives those of languages with no data file.
     ForeignScale,
+    /// An everyday word that is a `ForeignScale` in some other language: "km".
+    NoScale,
     /// Scales a number from brackets after it: "12 (in *thousands*)".
     ScaleNote,
     /// Multiplies by 12.
@@ -133,7 +151,7 @@ pub(super) enum Role {
     Fraction,
     /// Makes the scale after it inexact: "*a few* hundred".
     Vague,
-    /// Makes the number before it inexact: "twenty-*odd*".
+    /// Makes the number before it inexact: "twenty-*odd*". With the value 1, it does so only to tens: "1990*s*".
     Roughly,
     /// Ends a compound and leaves its number alone: "acht*seitig*".
     Suffix,
@@ -143,6 +161,11 @@ pub(super) enum Role {
     BeforeOrdinal,
     /// Its number is a name: "*Option* 2". With the value 1, that is all that it can be: "*KW* 12".
     Heading,
+    /// A capital that makes a part of a year of the digit after it: "*Q*1 2027".
+    PartOfYear,
+    /// Its point ends a token even with no space after it: "*No*.4711". With the value 1, so does
+    /// the point of any word that ends in it: "Rechnungs*nr*.4711".
+    Abbreviation,
     /// Four digits after it are probably a year: "*since* 1999".
     BeforeYear,
     Percent,
@@ -150,6 +173,18 @@ pub(super) enum Role {
     Cents,
     /// The name of a currency.
     Currency,
+    /// An ordinary word or name that is a currency's code in capitals: "top".
+    LikeCode,
+    /// A code after it is surely a currency: "*Currency*: TOP".
+    BeforeCode,
+    /// Says in what amounts are given: "prices *in* RON", "(*in* thousands)".
+    In,
+    /// Names a sum: "total".
+    Sum,
+    /// Says that an amount was rounded: "rounding".
+    Rounding,
+    /// Stands between a count and a price: "3 *à* 12,50 €".
+    Each,
     /// Says that a dollar or a peso beside it may not be the local one: "$5 *Canadian*".
     Nationality,
     /// Says on which side of a ledger an amount stands: "CR".
@@ -206,6 +241,8 @@ pub(super) enum Role {
     OClock,
     /// Its value is 0 for "am" and 12 for "pm".
     Meridiem,
+    /// May be short for "pm": "7:30*p*".
+    ShortMeridiem,
     /// A part of the day. Its value is the first of the twelve hours that it may mean.
     Period,
     /// Its value is the hour: "noon".

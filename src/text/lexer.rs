@@ -173,7 +173,10 @@ impl<'t> Lexer<'t> {
         let mut chars = rest.chars();
         let first = chars.next().unwrap_or_default();
         let (first, after) = markup::entity(rest).unwrap_or((first, chars.as_str()));
-        if first.is_ascii_punctuation() {
+        if first == '>' && self.gap == Gap::Break {
+            // The margin of a quoted mail.
+            after
+        } else if first.is_ascii_punctuation() {
             self.markup(rest).unwrap_or_else(|| self.push(Kind::Mark(first), rest, after))
         } else if first.is_whitespace() || is_invisible(first) {
             self.gap = widen(self.gap, first);
@@ -337,6 +340,6 @@ fn letters<'t, 'b>(text: &'t str, buffer: &'b mut String) -> (&'b str, &'t str) 
 fn after_hyphenation(text: &str) -> Option<&str> {
     let blank = [' ', '\t', '\r'];
     let next_line = text.strip_prefix(['-', '\u{ad}', '\u{2010}'])?.trim_start_matches(blank);
-    let next_line = next_line.strip_prefix('\n')?.trim_start_matches(blank);
+    let next_line = next_line.strip_prefix('\n')?.trim_start_matches([' ', '\t', '\r', '>']);
     next_line.starts_with(|c: char| c.is_alphabetic() && !c.is_numeric()).then_some(next_line)
 }

@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::cldr::SCALES;
+use super::cldr::{CURRENCY_LANGUAGE, SCALES};
 use super::currencies::currencies;
 use super::language::{Role, Roles, Tag, Words};
-use super::languages::LANGUAGES;
+use super::languages::{LANGUAGES, others};
 
 /// The roles of the parts of a word such as "zweihundertdreiseitig".
 const IN_COMPOUNDS: Roles = Roles::of(&[
@@ -26,20 +26,6 @@ const SHORTEST_COMPOUND: usize = 6;
 
 /// No number below a million has more parts.
 const MOST_PARTS: usize = 12;
-
-/// Scale words of CLDR that are everyday words or units in English.
-const EVERYDAY: [&str; 14] =
-    ["km", "min", "mm", "kr", "bin", "ma", "mi", "na", "ka", "nt", "tr", "cr", "mil", "mill"];
-
-/// Scale words in everyday use that CLDR lacks, in the form of its rows.
-const FURTHER_SCALES: [&str; 6] = [
-    "zh 十 百 千 仟",
-    "ko 십 백",
-    "sv tkr kkr mkr mnkr mdkr",
-    "ru к тыщ тысячу тысячах миллионах",
-    "id miliun milyar",
-    "hi हजार करोड",
-];
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);
 
@@ -174,16 +160,20 @@ impl Lexicon {
         }
         for row in currencies() {
             for name in row.names.iter().filter(|name| name.contains(' ')) {
-                let sense = Sense { sign: row.code, ..Sense::new(Tag::ENGLISH, Role::Currency, 0) };
+                let sense = Sense {
+                    sign: row.code,
+                    ..Sense::new(Tag::of(CURRENCY_LANGUAGE), Role::Currency, 0)
+                };
                 lexicon.add(&name.to_lowercase().replace([' ', '-'], "_"), sense);
             }
         }
         for (language, words) in
-            SCALES.rows().chain(FURTHER_SCALES).filter_map(|row| row.split_once(' '))
+            SCALES.rows().chain(others::SCALES).filter_map(|row| row.split_once(' '))
         {
             // A language with no words of its own has CLDR's default letters, which English has too.
             for word in words.split(' ').filter(|word| word.len() > 1) {
-                let is_lookalike = word.is_ascii() && word.len() < 3 || EVERYDAY.contains(&word);
+                let is_everyday = lexicon.get(word).is_some_and(|word| word.may_be(Role::NoScale));
+                let is_lookalike = word.is_ascii() && word.len() < 3 || is_everyday;
                 lexicon.add(
                     word,
                     Sense { is_lookalike, ..Sense::new(Tag::of(language), Role::ForeignScale, 0) },
@@ -219,7 +209,7 @@ impl Lexicon {
         sense.rest = words.map(|word| self.id(word)).collect();
         if IN_COMPOUNDS.has(sense.role)
             && sense.rest.is_empty()
-            && LANGUAGES.iter().any(|language| language.compounds && language.tag == sense.language)
+            && sense.language.language().compounds
         {
             let parts = self.parts.entry(start(first.as_bytes())).or_default();
             parts.insert(

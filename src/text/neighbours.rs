@@ -80,7 +80,7 @@ fn has_scale_after(end: Cursor) -> bool {
     }
     let is_scale = |at: Cursor| at.is(Role::Scale) || at.is(Role::ScaleNote);
     if end.is_mark("(") {
-        let inside = if next.is_mark("'’") || next.text() == "in" { next.next() } else { next };
+        let inside = if next.is_mark("'’") || next.is(Role::In) { next.next() } else { next };
         return (is_scale(inside) || inside.text() == "000") && !inside.next().is_noun();
     }
     let power = next.next();
@@ -126,7 +126,8 @@ fn is_inexact(number: &Number, end: Cursor) -> bool {
         && !end.next().next().next().is_mark("/")
         && number.last_digits == 0;
     let is_decade = end.touches() && number.integer().is_some_and(|n| n % 10 == 0);
-    let is_rough = word.is(Role::Roughly) && (is_decade || !word.text().eq_ignore_ascii_case("s"));
+    let is_rough =
+        word.value(Role::Roughly).is_some_and(|(only_tens, _)| only_tens == 0 || is_decade);
     let has_half = !number.is_in_words && word.is(Role::AndAHalf);
     is_fraction || is_mixed || is_rough || has_half
 }

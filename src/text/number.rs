@@ -5,7 +5,7 @@ use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::figure::{Currencies, Doubt, Figure, Number, Unit, Value};
-use super::language::{Role, Tag};
+use super::language::Role;
 use super::lexer::Gap;
 use super::sign::{self, Extent, Sign};
 use super::{currency, digits, neighbours, scale};
@@ -89,9 +89,8 @@ fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Curso
     // "3.º piso", and "3° piano" where that is no temperature.
     let has_dotted_ending =
         end.past(".").and_then(Cursor::touching).is_some_and(|at| at.is(Role::OrdinalSuffix));
-    let has_ring =
-        start.language().is_some_and(|own| ["es", "it", "pt"].map(Tag::of).contains(&own))
-            && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
+    let has_ring = start.habits().ring_ordinals
+        && end.past("°").is_some_and(|noun| noun.is_noun() && noun.text().len() > 1);
     let is_ordinal = (has_ending || has_dotted_ending || has_ring) && number.last_digits == 0;
     // A scan may have a letter for a digit: `1O.50`.
     let has_digits = end.next().touches() && end.next().is_digits()
@@ -129,8 +128,9 @@ fn in_digits<'a>(start: Cursor<'a>, mut draft: Draft<'a>) -> Draft<'a> {
         let is_abbreviated = dot.is_mark(".") && dot.previous().text().len() <= 3;
         if is_abbreviated { dot } else { start }.behind(Role::Heading)
     });
+    let letter = start.previous().previous();
     let is_after_quarter =
-        start.previous().is_digits() && matches!(start.previous().previous().text(), "Q" | "H");
+        start.previous().is_digits() && letter.is(Role::PartOfYear) && letter.is_capitalised();
     let is_year = (1900..2100).contains(&value)
         && (start.follows(Role::BeforeYear) || is_after_quarter)
         && !end.is_noun();
@@ -187,7 +187,9 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
     } else if is_scale(start)
         && is_lone
         && (start.previous().is_digits()
-            || start.is_capitalised() && end.is_capitalised() && spoken.language == Tag::ENGLISH)
+            || start.is_capitalised()
+                && end.is_capitalised()
+                && spoken.language.language().scales_in_names)
     {
         // The scale of digits in another column, or a name such as "Thousand Island".
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Inexact));

@@ -2,9 +2,9 @@
 
 use super::cursor::Cursor;
 use super::figure::{Doubt, Number};
-use super::language::{Role, Roles, Tag};
+use super::language::{Role, Roles};
 use super::lexer::Gap;
-use super::lexicon::Sense;
+use super::lexicon::{LEXICON, Sense};
 use super::{currency, signs};
 
 const SCALES: [Role; 4] = [Role::Scale, Role::SingularScale, Role::ShortScale, Role::MoneyScale];
@@ -148,14 +148,14 @@ fn is_name(word: Cursor) -> bool {
     !word.touches() && (is_initial || is_cut_off && may_be_name(word))
 }
 
-/// An English scale word and another word, both with capitals.
+/// A scale word and another word, both with capitals.
 fn may_be_name(word: Cursor) -> bool {
     let next = word.next();
-    let is_english = SCALES
+    let begins_names = SCALES
         .into_iter()
         .flat_map(|role| word.senses(role))
-        .any(|(sense, _)| sense.language == Tag::ENGLISH);
-    is_english
+        .any(|(sense, _)| sense.language.language().scales_in_names);
+    begins_names
         && word.text().len() > 1
         && word.is_capitalised()
         && next.gap() == Gap::Space
@@ -175,9 +175,11 @@ pub(super) fn in_currency(word: Cursor<'_>) -> Option<(u32, Cursor<'_>)> {
         "M" => 6,
         _ if scale.is_none() => return None,
         "t" => 3,
-        "m" | "mn" | "Mio" => 6,
-        "bn" | "Mrd" => 9,
-        _ => return None,
+        "m" => 6,
+        word => {
+            let senses = &LEXICON.get(&word.to_lowercase())?.senses;
+            senses.iter().find(|sense| sense.role == Role::Scale)?.value.try_into().ok()?
+        }
     };
     let next = word.next();
     let has_sign = next.touches()

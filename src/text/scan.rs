@@ -178,12 +178,13 @@ fn read<'a>(at: Cursor<'a>, near: Roles, figures: &mut Vec<Figure>) -> Option<Cu
     Some(end)
 }
 
-/// A currency that no number before it has taken. Capitals such as `ALL` and `TOP` are codes
-/// only beside a number, so alone they are incidental.
+/// A currency that no number before it has taken. A code alone is incidental, unless the words
+/// before it say that it is one.
 fn read_currency<'a>(at: Cursor<'a>, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
     let (codes, end) = currency::at(at)?;
-    let figure = Figure::new(at.span_to(end), Value::Currency(codes), None);
-    figures.push(figure.incidental(at.is_word() && !at.is(Role::Currency)));
+    let is_code = at.is_word() && !at.is(Role::Currency) && !currency::is_announced(at, end);
+    let doubt = (is_code && currency::may_be_word(at, end)).then_some(Doubt::Lookalike);
+    figures.push(Figure::new(at.span_to(end), Value::Currency(codes), doubt).incidental(is_code));
     Some(end)
 }
 
@@ -263,7 +264,7 @@ fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor
     };
     let and = word.after(Role::And).filter(|_| between());
     // "3 à 12,50 €" is a count and a price.
-    let is_price = || word.text() == "à" && !low.is_amount() && high.last_digits == 2;
+    let is_price = || word.is(Role::Each) && !low.is_amount() && high.last_digits == 2;
     // "order 42 to 9 Dock Road" is no range. "from 10 to 8" is a change, whose ends belong together.
     let is_range = || {
         !is_price() && (rises() || start.follows(Role::Function) || start.follows(Role::Linking))

@@ -77,7 +77,7 @@ fn leading(number: &Number, at: Cursor, end: Cursor) -> Sign {
         return if is_subtraction || sense.value == 1 { Sign::Either } else { Sign::Negative };
     }
     let (dash, before) = (at.previous(), at.previous().previous());
-    if !dash.is_dash() || at.gap() == Gap::Break {
+    if !dash.is_dash() || at.gap() == Gap::Break || is_in_another_cell(dash) {
         return Sign::Positive;
     }
     let is_number_before = ends_number(before) && dash.gap() <= Gap::Space;
@@ -111,6 +111,16 @@ fn leading(number: &Number, at: Cursor, end: Cursor) -> Sign {
     } else {
         Sign::Negative
     }
+}
+
+/// Whether a dash ends a word in the cell before, as in `Unfall-     7,98`, or marks an empty cell.
+/// Among spaces, a short dash may be a sign that is aligned to the left of its column.
+fn is_in_another_cell(dash: Cursor) -> bool {
+    let gap = dash.next().gap();
+    let ends_word =
+        dash.touches() && dash.previous().is_word() && super::currency::before(dash).is_none();
+    let is_alone = dash.gap().min(gap) >= if dash.is_mark("—") { Gap::Wide } else { Gap::Tab };
+    gap >= Gap::Wide && !dash.is_mark("−") && (ends_word || is_alone)
 }
 
 /// Whether the token is the last of `10`, `10%`, `10€` or `10k`.

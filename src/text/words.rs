@@ -3,7 +3,7 @@
 use smol_str::StrExt;
 
 use super::language::Role;
-use super::lexicon::LEXICON;
+use super::lexicon::{LEXICON, Sense};
 
 /// A preposition, a conjunction or the like: "for", "und".
 pub(crate) fn is_function_word(word: &str) -> bool {
@@ -22,8 +22,47 @@ pub(crate) fn is_conjunction(word: &str) -> bool {
         && !is_linking_word(word)
 }
 
+/// It says that an amount was rounded: "rounding", "Rundung".
+#[allow(dead_code)]
+pub(crate) fn is_rounding_word(word: &str) -> bool {
+    roles(word).any(|role| role == Role::Rounding)
+}
+
+/// It names a sum: "subtotal", "Gesamtbetrag".
+#[allow(dead_code)]
+pub(crate) fn is_sum_word(word: &str) -> bool {
+    roles(word).any(|role| role == Role::Sum)
+}
+
+/// Its point ends a token even with no space after it: "No.4711", "Rechnungsnr.4711".
+pub(crate) fn is_abbreviation(word: &str) -> bool {
+    let word = word.to_lowercase_smolstr();
+    word.char_indices().any(|(start, _)| {
+        senses(word.get(start..).unwrap_or_default())
+            .any(|sense| sense.role == Role::Abbreviation && (start == 0 || sense.value == 1))
+    })
+}
+
 /// What the word does alone, and not as the start of a phrase.
-fn roles(word: &str) -> impl Iterator<Item = Role> {
-    let senses = LEXICON.get(&word.to_lowercase_smolstr()).map_or(&[][..], |word| &word.senses);
-    senses.iter().filter(|sense| sense.rest.is_empty()).map(|sense| sense.role)
+fn roles(word: &str) -> impl Iterator<Item = Role> + use<> {
+    senses(&word.to_lowercase_smolstr()).map(|sense| sense.role)
+}
+
+fn senses(lower_case: &str) -> impl Iterator<Item = &'static Sense> + use<> {
+    let senses = LEXICON.get(lower_case).map_or(&[][..], |word| &word.senses);
+    senses.iter().filter(|sense| sense.rest.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_and_roundings_are_known_in_each_language() {
+        let sums = ["TOTAL", "Zwischensumme", "totaux", "suma", "subtotale", "totaal", "soma"];
+        let roundings =
+            ["Rnd", "Rundung", "arrondi", "redondeo", "arrotondato", "afronding", "arredondamento"];
+        assert!(sums.iter().all(|word| is_sum_word(word) && !is_rounding_word(word)));
+        assert!(roundings.iter().all(|word| is_rounding_word(word) && !is_sum_word(word)));
+    }
 }

@@ -76,9 +76,9 @@ fn an_article_or_a_pronoun_counts_only_when_nothing_else_does() {
         ("8 oder eine App", "8"),
     ]);
     for source in [
-        "eine Seite",
-        "eine Website mit einer Seite",
-        "1. Logo und eine Seite",
+        "ein Stück",
+        "eine Kiste mit einem Exemplar",
+        "1. Logo und ein Exemplar",
         "nur ein Bild",
         "a single page",
         "one page",
@@ -86,6 +86,7 @@ fn an_article_or_a_pronoun_counts_only_when_nothing_else_does() {
         assert_eq!(flag::<u8, NONE>(source, 1), "ok", "for {source}");
     }
     assert!(flag::<u8, NONE>("eine Website in einer Woche", 1).starts_with("ambiguous"));
+    assert!(flag::<u8, NONE>("eine Seite", 1).starts_with("ambiguous"));
     assert!(flag::<u8, NONE>("no one knows", 1).starts_with("ambiguous"));
 }
 
@@ -263,8 +264,5 @@ fn vague_amounts_ordinals_and_times_state_no_count() {
         ("acht-\nzehn", "18"),
         ("acht- zehn", "8 and 10"),
     ]);
-    assert_eq!(
-        [flag::<u8, NONE>("a one-page site", 1), flag::<u8, NONE>("ein Onepager", 1)],
-        ["ok"; 2]
-    );
+    assert_eq!(flag::<u8, NONE>("a one-page site", 1), "ok");
 }

@@ -107,7 +107,7 @@ fn an_alternative_is_a_rival_however_it_is_worded() {
         ("eight or maybe «nine»", "8 and 9"),
         ("acht, «neun Seiten»", "8 and 9"),
         ("acht- bis «zehnseitig»", "8 and 10"),
-        ("eine Seite oder zwei", "1 and 2"),
+        ("ein Stück oder zwei", "1 and 2"),
         ("ein, zwei Seiten", "ein and 2"),
         ("acht, «zehn»", "10"),
         ("8, «9»", "9"),

@@ -5,6 +5,8 @@
 pub(super) struct Table(&'static str);
 
 pub(super) const CURRENCIES: Table = Table(include_str!("currencies.txt"));
+/// The language of the names in [`CURRENCIES`].
+pub(super) const CURRENCY_LANGUAGE: &str = "en";
 pub(super) const LOCALES: Table = Table(include_str!("locales.txt"));
 pub(super) const REGIONS: Table = Table(include_str!("regions.txt"));
 pub(super) const SCALES: Table = Table(include_str!("scales.txt"));

@@ -18,7 +18,7 @@ pub(super) const GERMAN: Language = Language {
         words(Article, "ein").with_endings("e en er es em"),
         words(Single, "nur_ein genau_ein").with_endings("e en er es em"),
         words(Single, "eine_einzige ein_einziges einen_einzigen ein_einziger einer_einzigen"),
-        words(Counted, "seite unterseite stück einzelseite"),
+        words(Counted, "stück exemplar"),
         valued(Halves, 1, "ein_halbes eine_halbe einer_halben halbe halbes"),
         valued(Halves, 3, "anderthalb eineinhalb"),
         words(AndAHalf, "einhalb und_ein_halb"),
@@ -87,6 +87,15 @@ pub(super) const GERMAN: Language = Language {
         valued(BeforeHour, 15, "viertel_nach"),
         counting(MinutesFirst, -1, 2, "vor nach"),
         words(Minutes, "minuten minute min"),
+        valued(Abbreviation, 1, "nr"),
+        words(BeforeCode, "währung rechnungswährung währungscode"),
+        words(In, "in"),
+        words(Each, "à"),
+        words(Sum, "summe summen gesamt insgesamt total gesamtsumme gesamtbetrag gesamtpreis zwischensumme \
+            endsumme endbetrag rechnungssumme rechnungsbetrag nettosumme bruttosumme positionssumme \
+            zwischentotal übertrag"),
+        words(Rounding, "rundung rundungen gerundet abgerundet aufgerundet abrundung aufrundung \
+            rundungsdifferenz rundungsbetrag rundungsausgleich"),
     ],
     ..Language::PLAIN
 };

@@ -5,6 +5,9 @@ use crate::text::language::{Language, Tag, counting, valued, words};
 pub(super) const ENGLISH: Language = Language {
     tag: Tag::of("en"),
     month_first: true,
+    scales_in_names: true,
+    twelve_hour: true,
+    is_international: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero|nought one two three four five six seven eight nine ten eleven twelve \
             thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),
@@ -13,11 +16,11 @@ pub(super) const ENGLISH: Language = Language {
             twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"),
         counting(Ordinal, 20, 10, "twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth \
             ninetieth"),
-        words(Single, "a_single onepager"),
+        words(Single, "a_single"),
         words(BeforePronoun, "no the this that any every which each another some other new good last next \
             first second same"),
         words(AfterPronoun, "of off another for that which who can should would might"),
-        words(Counted, "page pages"),
+        words(Counted, "piece unit copy"),
         valued(Halves, 1, "half_a a_half half one_half"),
         valued(Halves, 2, "a"),
         words(AndAHalf, "and_a_half"),
@@ -41,7 +44,8 @@ pub(super) const ENGLISH: Language = Language {
         valued(Fraction, 1, "half third quarter fourth fifth sixth seventh eighth ninth tenth"),
         words(Vague, "few several couple couple_of many some quarter quarter_of quarters_of third_of \
             thirds_of tenth_of half_of"),
-        words(Roughly, "odd score something ish s and_a_quarter and_a_third and_a_bit"),
+        words(Roughly, "odd score something ish and_a_quarter and_a_third and_a_bit"),
+        valued(Roughly, 1, "s"),
         words(OrdinalSuffix, "st nd rd th"),
         words(Heading, "option phase step stage version variant tier plan item position pos chapter section \
             figure"),
@@ -104,6 +108,16 @@ pub(super) const ENGLISH: Language = Language {
         counting(MinutesFirst, -1, 2, "to|before past|after"),
         words(Oh, "oh o"),
         words(Minutes, "minutes minute mins min"),
+        words(ShortMeridiem, "p"),
+        words(PartOfYear, "q h"),
+        words(NoScale, "km min mm kr bin ma mi na ka nt tr cr mil mill"),
+        words(Abbreviation, "art fax no nos num pos ref tel"),
+        words(LikeCode, "all amd bam bob bsd cop cup gel mad mop pen php ron rub sos top try"),
+        words(BeforeCode, "currency currency_code ccy cur curr"),
+        words(In, "in"),
+        words(Sum, "total totals subtotal subtotals sum sums tot ttl overall altogether"),
+        words(Rounding, "rounding roundings rounded round roundoff rnd rndg rounding_off round_off adjustment \
+            adjustments adjusted adjust adj"),
     ],
     ..Language::PLAIN
 };

@@ -5,6 +5,7 @@ use crate::text::language::{Language, Tag, counting, valued, words};
 pub(super) const SPANISH: Language = Language {
     tag: Tag::of("es"),
     and_after_tens: true,
+    ring_ordinals: true,
     lines: &[
         counting(Cardinal, 0, 1, "cero uno? dos? tres? cuatro cinco seis siete ocho nueve diez once? doce? \
             trece catorce quince? dieciséis diecisiete dieciocho diecinueve veinte \
@@ -19,7 +20,7 @@ pub(super) const SPANISH: Language = Language {
             décimo|décima"),
         valued(Article, 1, "un una"),
         words(Single, "un_solo una_sola"),
-        words(Counted, "página"),
+        words(Counted, "pieza unidad ejemplar"),
         valued(Halves, 1, "medio media"),
         words(AndAHalf, "y_medio y_media"),
         words(And, "y"),
@@ -80,6 +81,11 @@ pub(super) const SPANISH: Language = Language {
         counting(HourFirst, -1, 2, "menos y"),
         valued(MinutesFirst, -1, "para_las para_la"),
         words(Minutes, "minutos"),
+        words(Abbreviation, "n nro"),
+        words(BeforeCode, "moneda divisa"),
+        words(In, "en"),
+        words(Sum, "total totales subtotal suma"),
+        words(Rounding, "redondeo redondeado redondeada ajuste"),
     ],
     ..Language::PLAIN
 };

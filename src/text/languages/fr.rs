@@ -17,7 +17,7 @@ pub(super) const FRENCH: Language = Language {
         counting(Ordinal, 20, 10, "vingtième trentième quarantième cinquantième soixantième"),
         valued(Article, 1, "un une"),
         words(Single, "un_seul une_seule"),
-        words(Counted, "page"),
+        words(Counted, "pièce unité exemplaire"),
         valued(Halves, 1, "un_demi une_demi demi"),
         words(AndAHalf, "et_demi et_demie"),
         words(And, "et"),
@@ -74,6 +74,12 @@ pub(super) const FRENCH: Language = Language {
         valued(AfterHour, -15, "moins_le_quart moins_quart"),
         valued(HourFirst, -1, "moins"),
         words(Minutes, "minutes min"),
+        words(Abbreviation, "n réf tél"),
+        words(BeforeCode, "devise monnaie"),
+        words(In, "en"),
+        words(Each, "à"),
+        words(Sum, "total totale totaux sous_total somme cumul"),
+        words(Rounding, "arrondi arrondie arrondis arrondissement ajustement"),
     ],
     ..Language::PLAIN
 };

@@ -5,6 +5,7 @@ use crate::text::language::{Language, Tag, counting, valued, words};
 pub(super) const ITALIAN: Language = Language {
     tag: Tag::of("it"),
     compounds: true,
+    ring_ordinals: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero uno? due? tre? quattro cinque sei? sette otto? nove dieci undici \
             dodici tredici quattordici quindici sedici diciassette diciotto diciannove"),
@@ -22,7 +23,7 @@ pub(super) const ITALIAN: Language = Language {
             sesto|sesta settimo|settima ottavo|ottava nono|nona decimo|decima"),
         valued(Article, 1, "un una"),
         words(Single, "un_solo una_sola"),
-        words(Counted, "pagina"),
+        words(Counted, "pezzo unità copia"),
         valued(Halves, 1, "mezzo mezza"),
         words(AndAHalf, "e_mezzo e_mezza"),
         words(And, "e"),
@@ -76,6 +77,11 @@ pub(super) const ITALIAN: Language = Language {
         valued(AfterHour, -15, "meno_un_quarto"),
         counting(HourFirst, -1, 2, "meno e"),
         words(Minutes, "minuti"),
+        words(Abbreviation, "n"),
+        words(BeforeCode, "valuta divisa"),
+        words(In, "in"),
+        words(Sum, "totale totali subtotale somma complessivo"),
+        words(Rounding, "arrotondamento arrotondamenti arrotondato arrotondata arrot"),
     ],
     ..Language::PLAIN
 };

@@ -6,6 +6,7 @@ mod es;
 mod fr;
 mod it;
 mod nl;
+pub(super) mod others;
 mod pt;
 
 use super::language::Language;

@@ -16,7 +16,7 @@ pub(super) const DUTCH: Language = Language {
             tachtigste negentigste"),
         words(Article, "een"),
         words(Single, "een_enkele slechts_een"),
-        words(Counted, "pagina"),
+        words(Counted, "stuks exemplaar"),
         valued(Halves, 1, "een_half een_halve half"),
         valued(Halves, 3, "anderhalf anderhalve"),
         words(AndAHalf, "en_een_half en_een_halve eneenhalf ëneenhalf enhalf ënhalf"),
@@ -72,6 +72,12 @@ pub(super) const DUTCH: Language = Language {
         valued(BeforeHour, 15, "kwart_over"),
         counting(MinutesFirst, -1, 2, "voor over"),
         words(Minutes, "minuten"),
+        valued(Abbreviation, 1, "nr"),
+        words(BeforeCode, "valuta munteenheid"),
+        words(In, "in"),
+        words(Each, "à"),
+        words(Sum, "totaal totalen totale subtotaal som totaalbedrag eindtotaal factuurtotaal"),
+        words(Rounding, "afronding afrondingen afgerond afrondingsverschil"),
     ],
     ..Language::PLAIN
 };

@@ -5,6 +5,7 @@ use crate::text::language::{Language, Tag, counting, valued, words};
 pub(super) const PORTUGUESE: Language = Language {
     tag: Tag::of("pt"),
     and_after_tens: true,
+    ring_ordinals: true,
     lines: &[
         counting(Cardinal, 0, 1, "zero"),
         counting(Cardinal, 2, 1, "dois|duas três? quatro cinco seis sete oito nove dez? onze? doze? treze \
@@ -18,7 +19,7 @@ pub(super) const PORTUGUESE: Language = Language {
             quinto|quinta sexto|sexta sétimo|sétima oitavo|oitava nono|nona décimo|décima"),
         valued(Article, 1, "um? uma"),
         words(Single, "um_único uma_única apenas_um apenas_uma"),
-        words(Counted, "página"),
+        words(Counted, "peça unidade exemplar"),
         valued(Halves, 1, "meio meia"),
         words(AndAHalf, "e_meio e_meia"),
         words(And, "e"),
@@ -75,6 +76,11 @@ pub(super) const PORTUGUESE: Language = Language {
         counting(HourFirst, -1, 2, "menos e"),
         valued(MinutesFirst, -1, "para_as"),
         words(Minutes, "minutos min"),
+        words(Abbreviation, "n"),
+        words(BeforeCode, "moeda divisa"),
+        words(In, "em"),
+        words(Sum, "total totais subtotal soma"),
+        words(Rounding, "arredondamento arredondado arredondada ajuste"),
     ],
     ..Language::PLAIN
 };
