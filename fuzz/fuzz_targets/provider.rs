@@ -34,7 +34,8 @@ fn is_finished(provider: Provider, body: &Value) -> bool {
                 )
                 .is_null()
                     && all(&body["candidates"], &|candidate| {
-                        is(&either(candidate, "finishReason", "finish_reason"), &["STOP"])
+                        let reason = either(candidate, "finishReason", "finish_reason");
+                        reason == "STOP" || reason == 1
                     })
             }
             _ => body["done"] == true && is(&body["done_reason"], &["stop"]),

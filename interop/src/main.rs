@@ -45,7 +45,10 @@ impl ServerHandler for Server {
             Ok(tool) => ToolResult::ok(&call, shop::run(tool)),
             Err(rejection) => ToolResult::rejected(&call, &rejection),
         };
-        from_value::<CallToolResult>(result.to_mcp()).map(Into::into).map_err(internal)
+        match result.to_mcp_response() {
+            Ok(result) => from_value::<CallToolResult>(result).map(Into::into).map_err(internal),
+            Err(error) => Err(from_value(error).map_err(internal)?),
+        }
     }
 }
 

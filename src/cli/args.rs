@@ -51,6 +51,8 @@ pub(super) enum Command {
         /// A JSON object with the contract's trusted fields, and "sources": {id: text}
         #[arg(long, value_name = "FILE")]
         context: PathBuf,
+        #[command(flatten)]
+        sources: SourceOptions,
     },
     /// Print an HTML page that puts each value beside its source
     Review {
@@ -75,7 +77,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Cases {
-    /// Take each case's response from this OpenAI, Anthropic or Gemini batch result file, by its id. May be repeated
+    /// Take each case's response from this OpenAI, Anthropic, Gemini or Bedrock batch result file, by its id. May be repeated
     #[arg(long, value_name = "FILE")]
     pub results: Vec<PathBuf>,
     /// One case a line: {"id": .., "context": {..}, "response": ".."}. For report, also "model" and "truth": {field: expected value}
@@ -96,6 +98,15 @@ pub(super) struct ResponseOptions {
     /// Match quotes across whitespace, typographic quotes and dashes, and Unicode forms
     #[arg(long)]
     fold_quotes: bool,
+    #[command(flatten)]
+    pub sources: SourceOptions,
+}
+
+#[derive(Args, Clone)]
+pub(super) struct SourceOptions {
+    /// Let a source's "file" lie below this folder too, and not only below the context's. May be repeated
+    #[arg(long = "source-folder", value_name = "FOLDER")]
+    pub folders: Vec<PathBuf>,
 }
 
 #[derive(Args)]

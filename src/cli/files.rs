@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
@@ -47,20 +47,53 @@ pub(super) fn text(path: &Path, max_mib: usize) -> Result<String, Complaint> {
     String::from_utf8(bytes).map_err(|_| format!("{} is not text in UTF-8", path.display()))
 }
 
-/// Reads the sources that the file at `naming` names, each relative to its folder.
-pub(super) fn sources_beside(naming: &Path) -> impl Fn(&str) -> Result<String, Complaint> + use<> {
-    let folder = Path::new(".").join(naming.parent().unwrap_or(naming));
-    move |name| text(&folder.join(name), MAX_MIB)
+/// The folders from which a context or a case list may read sources. Whoever wrote it may not be the
+/// operator, and `task` and `review` print what it names.
+#[derive(Clone)]
+pub(super) struct SourceFolders {
+    /// The naming file's own folder, where relative names start.
+    own: PathBuf,
+    /// That one and those that the operator named, with their links resolved.
+    allowed: Vec<PathBuf>,
+}
+
+impl SourceFolders {
+    pub fn new(naming: &Path, named: &[PathBuf]) -> Result<Self, Complaint> {
+        let own = Path::new(".").join(naming.parent().unwrap_or(naming));
+        let resolve =
+            |path: &PathBuf| path.canonicalize().map_err(|error| unreadable(path, &error));
+        Ok(Self {
+            allowed: named.iter().chain([&own]).map(resolve).collect::<Result<_, _>>()?,
+            own,
+        })
+    }
+
+    pub fn read(&self, name: &str) -> Result<String, Complaint> {
+        let path = self.own.join(name);
+        let real = path.canonicalize().map_err(|error| unreadable(&path, &error))?;
+        if !self.allowed.iter().any(|folder| real.starts_with(folder)) {
+            return Err(format!(
+                "{name} leads out of the context's folder; --source-folder allows another one"
+            ));
+        }
+        // A pipe or a device could keep the command waiting.
+        if !real.is_file() {
+            return Err(format!("{name} is not a regular file"));
+        }
+        text(&real, MAX_MIB)
+    }
 }
 
 pub(super) fn request<C: Contract<Context: DeserializeOwned>>(
     path: &Path,
+    folders: &[PathBuf],
 ) -> Result<Request<C>, Complaint> {
     let bytes = read(path, MAX_BYTES)?;
     let request = if bytes.len() > MAX_BYTES {
         Err(format!("it is larger than {MAX_MIB} MiB"))
     } else {
-        read_context(&bytes, &sources_beside(path))
+        let folders = SourceFolders::new(path, folders)?;
+        read_context(&bytes, &|name| folders.read(name))
     };
     request.map_err(|cause| format!("the context {} cannot be used: {cause}", path.display()))
 }

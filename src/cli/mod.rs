@@ -102,8 +102,9 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
             };
             print_json(&schema.map_err(|error| error.to_string())?)
         }
-        Command::Task { context } => {
-            print_json(&files::request::<C>(&context)?.task().map_err(|error| error.to_string())?)
+        Command::Task { context, sources } => {
+            let request = files::request::<C>(&context, &sources.folders)?;
+            print_json(&request.task().map_err(|error| error.to_string())?)
         }
     }
 }
@@ -117,7 +118,7 @@ fn load<C: Contract<Context: DeserializeOwned>>(
     if files::is_stdin(context) && files::is_stdin(response) {
         return Err("only one of the context and the response can come from standard input".into());
     }
-    let request = reading.configure(files::request::<C>(context)?);
+    let request = reading.configure(files::request::<C>(context, &reading.sources.folders)?);
     let limit =
         if reading.provider.is_some() { Provider::MAX_BODY_BYTES } else { C::LIMITS.max_bytes() };
     Ok((request, files::read(response, limit)?))

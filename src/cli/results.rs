@@ -40,16 +40,25 @@ pub(super) struct Results {
 /// One result of any provider's.
 #[derive(Deserialize)]
 struct Line<'a> {
-    #[serde(alias = "key")]
+    #[serde(alias = "key", alias = "recordId")]
     custom_id: Option<Value>,
-    metadata: Option<BTreeMap<String, Value>>,
-    #[serde(borrow)]
+    metadata: Option<Labels>,
+    /// Vertex repeats the request, whose labels are the only place for an id.
+    request: Option<VertexRequest>,
+    #[serde(borrow, alias = "modelOutput")]
     response: Option<&'a RawValue>,
     #[serde(borrow)]
     result: Option<AnthropicResult<'a>>,
     error: Option<Value>,
     /// Vertex gives an error as a text that is not empty.
     status: Option<Value>,
+}
+
+type Labels = BTreeMap<String, Value>;
+
+#[derive(Deserialize)]
+struct VertexRequest {
+    labels: Option<Labels>,
 }
 
 #[derive(Deserialize)]
@@ -95,7 +104,14 @@ impl Results {
     fn add_file(&mut self, path: &Path) -> Result<(), Complaint> {
         let text = files::text(path, MAX_MIB)?;
         let (name, text) = (path.display(), text.trim_start_matches('\u{FEFF}'));
-        if let Some(items) = serde_json::from_str(text).ok().and_then(inlined) {
+        let items = serde_json::from_str(text).ok().and_then(inlined);
+        if text.trim().is_empty() || items.as_ref().is_some_and(Vec::is_empty) {
+            return Err(format!("{name} is empty: it holds no results"));
+        }
+        if text.contains('\0') {
+            return Err(format!("{name} has NUL bytes, so it is not text in UTF-8"));
+        }
+        if let Some(items) = items {
             (1..).zip(items).for_each(|(number, item)| {
                 self.add(format!("{name}, result {number}"), item.get())
             });
@@ -129,12 +145,14 @@ pub(super) fn id_text(id: &Value) -> Option<String> {
     id.as_str().map(String::from).or_else(|| id.as_number().map(ToString::to_string))
 }
 
-/// The results inside one of Gemini's operations, which nests them under these names.
+/// The results inside one of Gemini's operations, or inside the batch job that its SDK saved.
 fn inlined(mut json: &RawValue) -> Option<Vec<&RawValue>> {
+    const LISTS: [&str; 2] = ["inlinedResponses", "inlined_responses"];
     for _ in 0..3 {
         let members: BTreeMap<String, &RawValue> = serde_json::from_str(json.get()).ok()?;
-        json = ["inlinedResponses", "response"].into_iter().find_map(|name| members.get(name))?;
-        if members.contains_key("inlinedResponses") && json.get().starts_with('[') {
+        let list = LISTS.into_iter().find_map(|name| members.get(name));
+        json = list.or(members.get("dest")).or(members.get("response"))?;
+        if list.is_some() && json.get().starts_with('[') {
             return serde_json::from_str(json.get()).ok();
         }
     }
@@ -142,15 +160,17 @@ fn inlined(mut json: &RawValue) -> Option<Vec<&RawValue>> {
 }
 
 fn parse(json: &str) -> Result<(String, Answer), &'static str> {
-    let line: Line = serde_json::from_str(json)
-        .map_err(|_| "expected one whole result of an OpenAI, Anthropic or Gemini batch")?;
-    let in_metadata = line.metadata.as_ref().and_then(|members| {
+    let line: Line = serde_json::from_str(json).map_err(
+        |_| "expected one whole result of an OpenAI, Anthropic, Gemini or Bedrock batch",
+    )?;
+    let labels = line.metadata.or(line.request.and_then(|request| request.labels));
+    let in_metadata = labels.as_ref().and_then(|members| {
         let named = ["key", "custom_id", "id"].into_iter().find_map(|name| members.get(name));
         named.or_else(|| members.values().next().filter(|_| members.len() == 1))
     });
     let id = line.custom_id.as_ref().or(in_metadata).and_then(id_text);
     let id =
-        id.ok_or("expected a result with an id, as \"custom_id\", \"key\" or in \"metadata\"")?;
+        id.ok_or("expected a result with an id, as \"custom_id\", \"key\" or \"recordId\", or in \"metadata\" or the request's \"labels\"")?;
     let has_status = line.status.as_ref().is_some_and(|status| *status != "");
     let answer = match (line.result, line.response, line.error) {
         (Some(result), ..) => match (result.r#type.as_str(), result.message) {
@@ -170,7 +190,7 @@ fn parse(json: &str) -> Result<(String, Answer), &'static str> {
                 Ok((Provider::OpenAi, body.to_owned()))
             }
             Ok(OpenAiResponse { .. }) => Err(FAILED),
-            Err(_) => Ok((Provider::Gemini, response.to_owned())),
+            Err(_) => Ok((provider_of(response), response.to_owned())),
         },
         (None, None, None) => {
             return Err(
@@ -179,4 +199,13 @@ fn parse(json: &str) -> Result<(String, Answer), &'static str> {
         }
     };
     Ok((id, answer))
+}
+
+/// Vertex and Bedrock serve other makers' models too, and give each one's own body.
+fn provider_of(body: &RawValue) -> Provider {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_str(body.get()).unwrap_or_default();
+    [("choices", Provider::OpenAi), ("stop_reason", Provider::Anthropic)]
+        .into_iter()
+        .find_map(|(name, provider)| members.contains_key(name).then_some(provider))
+        .unwrap_or(Provider::Gemini)
 }

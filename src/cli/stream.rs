@@ -5,7 +5,6 @@
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
@@ -15,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 use super::args::{Cases, ResponseOptions, naming_flags};
 use super::case::Case;
-use super::files;
+use super::files::{self, SourceFolders};
 use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::results::Results;
 use super::verdict::Outcome;
@@ -57,16 +56,17 @@ pub(super) fn run<T: Default + Send + 'static, C: Contract<Context: DeserializeO
         return Err("only one file can come from standard input".into());
     }
     let input = files::open(path)?;
+    let folders = SourceFolders::new(path, &reading.sources.folders)?;
     let answers = (!cases.results.is_empty())
         .then(|| Results::read(&cases.results).map(Arc::new))
         .transpose()?;
     let (mut queues, mut results, mut workers) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
         let ((queue, chunks), (finished, result)) = (sync_channel::<Chunk>(2), sync_channel(2));
-        let (reading, answers, path) = (reading.clone(), answers.clone(), path.clone());
+        let (reading, answers, folders) = (reading.clone(), answers.clone(), folders.clone());
         workers.push(thread::spawn(move || {
             let mut worker =
-                Worker { reading, answers, path, note, context: String::new(), request: None };
+                Worker { reading, answers, folders, note, context: String::new(), request: None };
             chunks.into_iter().all(|chunk| finished.send(worker.work(chunk)).is_ok())
         }));
         queues.push(queue);
@@ -155,8 +155,7 @@ fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
 struct Worker<T, C: Contract> {
     reading: ResponseOptions,
     answers: Option<Arc<Results>>,
-    /// Of the case list.
-    path: PathBuf,
+    folders: SourceFolders,
     note: Note<T, C>,
     /// The latest context and its request, so that its sources are hashed and folded once.
     context: String,
@@ -195,7 +194,7 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
             Some(same) => same,
             None => {
                 case.context.clone_into(&mut self.context);
-                let request = case.request(&|name| files::sources_beside(&self.path)(name));
+                let request = case.request(&|name| self.folders.read(name));
                 self.reading.configure(request.map_err(|cause| format!("context: {cause}"))?)
             }
         };

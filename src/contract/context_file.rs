@@ -98,7 +98,12 @@ fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, St
         }
         // A quote must not depend on the editor that saved the file.
         Some(name) => {
-            read_file(&name).map_err(fault)?.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
+            let text = read_file(&name).map_err(fault)?;
+            if text.contains('\0') {
+                let cause = "has NUL bytes, so it is UTF-16 or no text at all; save it as UTF-8";
+                return Err(fault(format!("{name} {cause}")));
+            }
+            text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
         }
         None => source.get("text").and_then(Item::text).ok_or_else(no_text)?.into(),
     };

@@ -12,6 +12,10 @@ pub struct ToolCall {
     /// The error holds bytes that are not UTF-8.
     arguments: Result<String, Vec<u8>>,
     pub(super) namespace: Option<String>,
+    /// Whether the namespace makes it another tool than the application's own of that name.
+    pub(super) is_foreign: bool,
+    /// The JSON of the `caller` in OpenAI's Responses API, which its result must repeat.
+    pub(super) caller: Option<String>,
     /// Whether this is one of OpenAI's custom tools, whose input is free text.
     pub(super) is_custom: bool,
     /// The place among its turn's calls. A call that another client read has none.
@@ -39,6 +43,8 @@ impl ToolCall {
             id: id.filter(|id| !id.is_empty()),
             arguments: Ok(arguments),
             namespace: None,
+            is_foreign: false,
+            caller: None,
             is_custom: false,
             position: None,
         }
@@ -50,8 +56,36 @@ impl ToolCall {
     }
 
     /// The group that the tool was declared in, if any: OpenAI's `namespace` or Anthropic's `toolset_name`.
+    /// Such a call is an `unknown_tool` to every contract, until you [accept](Self::accept_namespace) its group.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()
+    }
+
+    /// Says that the tools in this namespace are your own. A call in it then passes under its name.
+    ///
+    /// ```
+    /// # use anteroom::provider::Provider;
+    /// # let body = r#"{"status": "completed", "output": [
+    /// #     {"type": "function_call", "namespace": "crm", "name": "find", "arguments": "{}"}]}"#;
+    /// let calls = Provider::OpenAiResponses.tool_calls(body.as_bytes())?;
+    /// let calls: Vec<_> = calls.into_iter().map(|call| call.accept_namespace("crm")).collect();
+    /// assert!(calls[0].is_for("find"));
+    /// # Ok::<(), anteroom::Rejection>(())
+    /// ```
+    #[must_use]
+    pub fn accept_namespace(mut self, namespace: &str) -> Self {
+        self.is_foreign &= self.namespace() != Some(namespace);
+        self
+    }
+
+    /// Whether this calls your tool of that name, and not one in a [namespace](Self::namespace).
+    pub fn is_for(&self, tool: &str) -> bool {
+        self.name == tool && !self.is_foreign
+    }
+
+    pub(super) fn in_namespace(self, namespace: Option<String>) -> Self {
+        let namespace = namespace.filter(|namespace| !namespace.is_empty());
+        Self { is_foreign: namespace.is_some(), namespace, ..self }
     }
 
     /// The provider's id for the call, where it gives one. It is no operation id.
@@ -71,10 +105,11 @@ impl ToolCall {
     }
 
     pub(crate) fn arguments_for(&self, tool: &str) -> Result<&[u8], Rejection> {
-        if self.name == tool {
+        if self.is_for(tool) {
             return Ok(self.argument_bytes());
         }
-        let message = format!("expected a call of the tool {tool:?}");
+        let place = if self.is_foreign { ", in no namespace or toolset" } else { "" };
+        let message = format!("expected a call of the tool {tool:?}{place}");
         Err(Rejection::whole(Stage::Generation, code::UNKNOWN_TOOL, message))
     }
 

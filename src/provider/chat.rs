@@ -9,7 +9,7 @@ use super::envelope::{
     Function, FunctionCall, Part, finished, is_filled, object, parse, spelled, texts,
 };
 use super::error::{BodyError, Read};
-use super::turn::{Outputs, Turn};
+use super::turn::{Outputs, Stop, Turn};
 
 #[derive(Deserialize)]
 struct Choice<'a> {
@@ -72,7 +72,7 @@ pub(super) fn turn(stop: Read<bool>, json: String) -> Read<Turn> {
     if is_filled(message.refusal) {
         return Err(BodyError::Refused);
     }
-    let announces_call = stop?;
+    let stop = if stop? { Stop::ForCalls } else { Stop::Done };
     let calls = message.tool_calls.into_iter().flatten().map(FunctionCall::into_call);
     let mut calls = calls.collect::<Read<Vec<_>>>()?;
     // Some servers repeat a call in this older member, and some send it empty beside every answer.
@@ -89,6 +89,8 @@ pub(super) fn turn(stop: Read<bool>, json: String) -> Read<Turn> {
     let texts = match message.content.map(RawValue::get) {
         None => Vec::new(),
         Some(string) if string.starts_with('"') => vec![parse(string)?],
+        // Cloudflare sends a structured answer as the JSON itself.
+        Some(json) if !json.starts_with('[') => vec![json.into()],
         Some(parts) => {
             let parts: Vec<Part> = parse(parts)?;
             // Mistral splits one answer around its references.
@@ -97,5 +99,5 @@ pub(super) fn turn(stop: Read<bool>, json: String) -> Read<Turn> {
         }
     };
     let has_reasoning = is_filled(message.reasoning) || is_filled(message.reasoning_content);
-    Ok(Turn::new(Outputs { calls, texts, announces_call, has_reasoning }, Echo::Chat(json)))
+    Ok(Turn::new(Outputs { calls, texts, stop, has_reasoning }, Echo::Chat(json)))
 }

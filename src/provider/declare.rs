@@ -14,7 +14,7 @@ impl Provider {
     ///
     /// If the provider cannot express the type. The error names the place and a way out.
     pub fn schema<T: JsonSchema>(self) -> Result<Value, DialectError> {
-        self.translate::<T>(false)
+        dialect::translate(&crate::schema::<T>(), self.dialect(), false)
     }
 
     /// The members of a request body that ask for a `T` as the answer.
@@ -50,39 +50,123 @@ impl Provider {
     /// # Errors
     ///
     /// As for [`schema`](Self::schema). Every provider wants a tool's arguments to be one object,
-    /// and its name to be 1 to 64 letters, digits, `_` and `-`. Gemini also takes `.` and `:`, and
-    /// wants a letter or `_` first.
+    /// and its name to be 1 to 64 letters, digits, `_` and `-`. Gemini takes up to 128, also `.` and
+    /// `:`, and wants a letter or `_` first.
     pub fn tool<T: JsonSchema>(self, name: &str, description: &str) -> Result<Value, DialectError> {
-        self.dialect(true).require_tool_name(name)?;
-        let schema = self.translate::<T>(true)?;
+        self.one_tool(&Declaration::of::<T>(name, description), Mode::Strict)
+    }
+
+    /// As [`tool`](Self::tool), without asking the provider to hold the model to the schema. It may then
+    /// have maps and any size. More calls will be faulty, and decoding refuses those as ever.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tool`](Self::tool), less the limits of OpenAI's and Anthropic's strict modes.
+    pub fn tool_without_strict<T: JsonSchema>(
+        self,
+        name: &str,
+        description: &str,
+    ) -> Result<Value, DialectError> {
+        self.one_tool(&Declaration::of::<T>(name, description), Mode::Loose)
+    }
+
+    /// The `tools` of one request.
+    pub(crate) fn tools(
+        self,
+        tools: &[Declaration],
+        mode: Mode,
+    ) -> Result<Vec<Value>, DialectError> {
+        let dialect = self.tool_dialect(mode);
+        let schemas =
+            tools.iter().map(|tool| tool.translate(dialect).map_err(|e| e.in_tool(&tool.name)));
+        let mut schemas = schemas.collect::<Result<Vec<_>, _>>()?;
+        dialect::check_request(&mut schemas, dialect)?;
+        let entries =
+            tools.iter().zip(schemas).map(|(tool, schema)| self.entry(tool, schema, mode));
         Ok(match self {
-            Self::OpenAi => json!({"type": "function", "function":
-                {"name": name, "description": description, "strict": true, "parameters": schema}}),
-            Self::OpenAiResponses => {
-                json!({"type": "function", "name": name, "description": description, "strict": true, "parameters": schema})
-            }
-            Self::Anthropic => {
-                json!({"name": name, "description": description, "strict": true, "input_schema": schema})
-            }
-            Self::Gemini => json!({"functionDeclarations":
-                [{"name": name, "description": description, "parametersJsonSchema": schema}]}),
-            Self::Ollama => json!({"type": "function", "function":
-                {"name": name, "description": description, "parameters": schema}}),
+            // Gemini's `tools` are kinds of tool, and all functions belong in one.
+            Self::Gemini => vec![json!({"functionDeclarations": entries.collect::<Value>()})],
+            _ => entries.collect(),
         })
     }
 
-    fn translate<T: JsonSchema>(self, is_tool: bool) -> Result<Value, DialectError> {
-        dialect::translate(&crate::schema::<T>(), self.dialect(is_tool), is_tool)
+    fn one_tool(self, tool: &Declaration, mode: Mode) -> Result<Value, DialectError> {
+        let entry = self.entry(tool, tool.translate(self.tool_dialect(mode))?, mode);
+        Ok(if self == Self::Gemini { json!({"functionDeclarations": [entry]}) } else { entry })
     }
 
-    fn dialect(self, is_tool: bool) -> Dialect {
+    fn entry(
+        self,
+        Declaration { name, description, .. }: &Declaration,
+        schema: Value,
+        mode: Mode,
+    ) -> Value {
+        let strict = mode == Mode::Strict;
+        match self {
+            Self::OpenAi => json!({"type": "function", "function":
+                {"name": name, "description": description, "strict": strict, "parameters": schema}}),
+            Self::OpenAiResponses => {
+                json!({"type": "function", "name": name, "description": description, "strict": strict, "parameters": schema})
+            }
+            Self::Anthropic => {
+                json!({"name": name, "description": description, "strict": strict, "input_schema": schema})
+            }
+            Self::Gemini => {
+                json!({"name": name, "description": description, "parametersJsonSchema": schema})
+            }
+            Self::Ollama => json!({"type": "function", "function":
+                {"name": name, "description": description, "parameters": schema}}),
+        }
+    }
+
+    /// The dialect of an output format.
+    fn dialect(self) -> Dialect {
         match self {
             Self::OpenAi | Self::OpenAiResponses => Dialect::OpenAi,
             Self::Anthropic => Dialect::Anthropic,
             Self::Gemini => Dialect::Gemini,
-            Self::Ollama if is_tool => Dialect::OllamaTool,
             Self::Ollama => Dialect::Ollama,
         }
+    }
+
+    fn tool_dialect(self, mode: Mode) -> Dialect {
+        match (self.dialect(), mode) {
+            (Dialect::Ollama, _) => Dialect::OllamaTool,
+            (Dialect::OpenAi, Mode::Loose) => Dialect::Loose("OpenAI"),
+            (Dialect::Anthropic, Mode::Loose) => Dialect::Loose("Anthropic"),
+            (dialect, _) => dialect,
+        }
+    }
+}
+
+/// Whether the provider is asked to hold the model to a tool's schema, where it can be asked.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Strict,
+    Loose,
+}
+
+/// A tool, before it is put in any dialect.
+#[derive(Debug)]
+pub struct Declaration {
+    name: String,
+    description: String,
+    schema: Value,
+}
+
+impl Declaration {
+    pub(crate) fn of<T: JsonSchema>(name: &str, description: &str) -> Self {
+        Self { name: name.into(), description: description.into(), schema: crate::schema::<T>() }
+    }
+
+    pub(crate) fn for_mcp(&self) -> Result<Value, DialectError> {
+        let schema = self.translate(Dialect::Mcp)?;
+        Ok(json!({"name": self.name, "description": self.description, "inputSchema": schema}))
+    }
+
+    fn translate(&self, dialect: Dialect) -> Result<Value, DialectError> {
+        dialect.require_tool_name(&self.name)?;
+        dialect::translate(&self.schema, dialect, true)
     }
 }
 
@@ -102,8 +186,7 @@ impl Provider {
 ///
 /// As for [`mcp_schema`], or if the name is not 1 to 128 letters, digits, `_`, `-` and `.`.
 pub fn mcp_tool<T: JsonSchema>(name: &str, description: &str) -> Result<Value, DialectError> {
-    Dialect::Mcp.require_tool_name(name)?;
-    Ok(json!({"name": name, "description": description, "inputSchema": mcp_schema::<T>()?}))
+    Declaration::of::<T>(name, description).for_mcp()
 }
 
 /// The `inputSchema` of an MCP tool whose arguments are a `T`. A unit struct takes no arguments.

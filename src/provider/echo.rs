@@ -1,6 +1,6 @@
 //! The assistant's turn as the next request must repeat it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
@@ -76,6 +76,9 @@ fn chat(message: &Value, calls: &[ToolCall]) -> Option<Value> {
     if calls.is_empty() && !members.contains_key("content") {
         return None;
     }
+    if let Some(parsed) = members.get_mut("content").filter(|c| !c.is_string() && !c.is_array()) {
+        *parsed = parsed.to_string().into();
+    }
     // DeepSeek wants this member beside a call even when it is empty.
     if let Some(reasoning) = message.get("reasoning_content").filter(|text| text.is_string()) {
         members.insert("reasoning_content".into(), reasoning.clone());
@@ -99,18 +102,27 @@ fn chat(message: &Value, calls: &[ToolCall]) -> Option<Value> {
     Some(assistant(Value::Null, members))
 }
 
-/// Anthropic refuses an empty text block, and a call without a result. A model that declined before
-/// a `fallback` block made no calls that count, and its thinking is not the next model's.
+/// Anthropic refuses blank text, except between other text, and a call without a result. Of a model
+/// that declined before a `fallback` block, only the text and the finished server tools count.
 fn sendable(blocks: Vec<Value>) -> Vec<Value> {
-    let kind = |block: &Value, kinds: &[&str]| {
-        block.get("type").and_then(Value::as_str).is_some_and(|kind| kinds.contains(&kind))
+    fn member<'a>(block: &'a Value, key: &str) -> &'a str {
+        block.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+    let is = |block: &Value, kind: &str| member(block, "type") == kind;
+    let fallback = blocks.iter().rposition(|block| is(block, "fallback")).unwrap_or(0);
+    let answered: BTreeSet<_> = blocks.iter().map(|block| member(block, "tool_use_id")).collect();
+    let counts = |&(at, block): &(usize, &Value)| match member(block, "type") {
+        "text" => !member(block, "text").is_empty(),
+        _ if at >= fallback => true,
+        "tool_use" | "thinking" | "redacted_thinking" | "connector_text" => false,
+        kind => !kind.ends_with("_tool_use") || answered.contains(member(block, "id")),
     };
-    let fallback = blocks.iter().rposition(|block| kind(block, &["fallback"])).unwrap_or(0);
-    let is_sendable = |(at, block): &(usize, Value)| {
-        let is_void = *at < fallback && kind(block, &["tool_use", "thinking", "redacted_thinking"]);
-        !is_void && block.get("text").is_none_or(|text| text != "")
-    };
-    blocks.into_iter().enumerate().filter(is_sendable).map(|(_, block)| block).collect()
+    let kept: Vec<_> = blocks.iter().enumerate().filter(counts).map(|(_, block)| block).collect();
+    let is_blank = |block: &&Value| is(block, "text") && member(block, "text").trim().is_empty();
+    let runs = kept.chunk_by(|a, b| is(a, "text") && is(b, "text"));
+    let kept = runs.filter(|run| !run.iter().all(is_blank)).flatten();
+    let kept: Vec<Value> = kept.map(|&block| block.clone()).collect();
+    if kept.iter().all(|block| is(block, "fallback")) { Vec::new() } else { kept }
 }
 
 /// Joins neighbouring parts that hold only text, as a stream sends them. A part with a signature

@@ -75,7 +75,8 @@ impl FunctionCall<'_> {
             (Some(function), None) => (function, false),
             (None, None) => return Err(BodyError::Malformed),
         };
-        let arguments = finished(spelled(function.arguments)?);
+        let arguments = spelled(function.arguments)?;
+        let arguments = if is_custom { arguments } else { finished(arguments) };
         let mut call = ToolCall::read(function.name, self.id, arguments);
         call.is_custom = is_custom;
         Ok(call)

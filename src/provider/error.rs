@@ -22,6 +22,8 @@ pub(super) enum BodyError {
     OnlyReasoning,
     Several,
     Unfinished(Cause),
+    /// The model waits for something that is no call of the application's tools.
+    Waiting,
     StreamTooLarge,
 }
 
@@ -99,6 +101,10 @@ impl From<BodyError> for Rejection {
             BodyError::OnlyReasoning => (
                 code::NO_OUTPUT,
                 "expected an answer, but the content is empty and the model wrote only reasoning",
+            ),
+            BodyError::Waiting => (
+                code::NO_OUTPUT,
+                "expected an answer, but the model waits for an approval, a built-in tool or another request",
             ),
             BodyError::Several => {
                 (code::SEVERAL_OUTPUTS, "expected one answer, but the response has several")

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::call::ToolCall;
 use super::echo::Echo;
-use super::envelope::{finished, object, only};
+use super::envelope::{finished, object, only, parse};
 use super::error::{BodyError, Read};
 use super::few::Alternatives;
 use super::turn::{Outputs, Turn};
@@ -35,7 +35,7 @@ struct Feedback {
 pub(super) struct Candidate<'a> {
     pub index: Option<u64>,
     #[serde(alias = "finish_reason")]
-    pub finish_reason: Option<String>,
+    finish_reason: Option<&'a RawValue>,
     #[serde(borrow)]
     content: Option<Content<'a>>,
 }
@@ -77,6 +77,18 @@ struct Call<'a> {
 }
 
 impl Candidate<'_> {
+    /// What its finish reason says, if it has one.
+    pub fn stop(&self) -> Option<Read<()>> {
+        // A client that asks for `enum-encoding=int` gets numbers. Past 8, Vertex's are not Gemini's.
+        match self.finish_reason?.get() {
+            "0" | r#""FINISH_REASON_UNSPECIFIED""# => None,
+            "1" => Some(Ok(())),
+            "2" => Some(Err(BodyError::Truncated)),
+            "3" | "4" | "6" | "7" | "8" => Some(Err(BodyError::Refused)),
+            json => Some(stop(parse::<String>(json).ok().as_deref())),
+        }
+    }
+
     /// The JSON of each part.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         let parts = self.content.iter().flat_map(|content| &content.parts).flatten();
@@ -90,7 +102,7 @@ pub(super) fn read(json: &str) -> Read<Turn> {
         return Err(candidates(item.get()).err().unwrap_or(BodyError::Malformed));
     }
     only(candidates(json)?.iter().map(|candidate| {
-        stop(candidate.finish_reason.as_deref())?;
+        candidate.stop().unwrap_or(Err(BodyError::Unfinished(None)))?;
         turn(candidate.parts().map(Into::into).collect())
     }))
 }
@@ -107,7 +119,7 @@ pub(super) fn candidates(json: &str) -> Read<Vec<Candidate<'_>>> {
     Ok(body.candidates.map(|few| few.0).unwrap_or_default())
 }
 
-pub(super) fn stop(reason: Option<&str>) -> Read<()> {
+fn stop(reason: Option<&str>) -> Read<()> {
     match reason {
         Some("STOP") => Ok(()),
         Some("MAX_TOKENS" | "CONTINUATION") => Err(BodyError::Truncated),

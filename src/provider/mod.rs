@@ -38,10 +38,11 @@ use std::borrow::Borrow;
 use serde_json::{Value, json};
 
 pub use self::call::ToolCall;
+pub(crate) use self::declare::{Declaration, Mode};
 pub use self::declare::{mcp_schema, mcp_tool};
 pub use self::result::ToolResult;
 pub use self::stream::Stream;
-pub use self::turn::Turn;
+pub use self::turn::{Reply, Turn};
 use crate::rejection::Rejection;
 pub use crate::schema::dialect::DialectError;
 
@@ -83,17 +84,26 @@ impl Provider {
     ///
     /// As for [`answer`](Self::answer), except that any number of calls is fine.
     pub fn tool_calls(self, body: &[u8]) -> Result<Vec<ToolCall>, Rejection> {
-        self.read(body).map(Turn::into_calls)
+        self.turn(body).map(Turn::into_calls)
     }
 
     /// The text, the tool calls and the messages to send back, from one response body.
     ///
     /// # Errors
     ///
-    /// The stage `generation` if the provider refused, failed or was cut off, gave several choices, or
-    /// announced a call and sent none. The stage `input` if the body is too large.
+    /// The stage `generation` if the provider refused, failed, paused or was cut off, gave several choices,
+    /// or announced a call and sent none. The stage `input` if the body is too large.
     pub fn turn(self, body: impl AsRef<[u8]>) -> Result<Turn, Rejection> {
         Ok(self.read(body.as_ref())?.whole()?)
+    }
+
+    /// As [`turn`](Self::turn), for a request with the provider's own tools, which can pause a turn.
+    ///
+    /// # Errors
+    ///
+    /// As for [`turn`](Self::turn), except for a pause.
+    pub fn reply(self, body: impl AsRef<[u8]>) -> Result<Reply, Rejection> {
+        Ok(self.read(body.as_ref())?.into_reply()?)
     }
 
     /// A reader for a streamed response: server-sent events, or for Ollama one object on each line.

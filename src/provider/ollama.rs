@@ -66,8 +66,8 @@ pub(super) fn turn(message: String) -> Read<Turn> {
             .map(FunctionCall::into_call)
             .collect::<Read<_>>()?,
         texts: Vec::from_iter(content),
-        announces_call: false,
         has_reasoning: is_filled(thinking),
+        ..Outputs::default()
     };
     Ok(Turn::new(outputs, Echo::Ollama(message)))
 }

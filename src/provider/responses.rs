@@ -1,5 +1,6 @@
 //! The output items of OpenAI's Responses API, or of a server that imitates it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use super::call::ToolCall;
 use super::echo::Echo;
 use super::envelope::{Part, finished, is_object, object, parse, spelled, texts};
 use super::error::{BodyError, Read};
-use super::turn::{Outputs, Turn};
+use super::turn::{Outputs, Stop, Turn};
 
 #[derive(Default, Deserialize)]
 struct Item<'a> {
@@ -24,6 +25,7 @@ struct Item<'a> {
     content: Option<&'a RawValue>,
     arguments: Option<&'a RawValue>,
     input: Option<&'a RawValue>,
+    caller: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +56,9 @@ pub(super) fn turn(items: Vec<String>, tools: Option<&RawValue>) -> Read<Turn> {
     let mut outputs = Outputs::default();
     // A built-in tool that the client runs, or an approval, keeps the model waiting.
     let (mut is_waiting, mut open_shells) = (false, 0_usize);
-    let mut declared = None;
+    // So does a program that it wrote, until it has said something of the output.
+    let mut is_after_program = false;
+    let declared = LazyCell::new(|| read_tools(tools));
     for json in &items {
         let item = Item::read(json)?;
         match item.r#type.as_str() {
@@ -62,16 +66,27 @@ pub(super) fn turn(items: Vec<String>, tools: Option<&RawValue>) -> Read<Turn> {
                 require_completed(item.status.as_deref())?;
                 let parts: Vec<Part> = item.content.map_or(Ok(Vec::new()), |c| parse(c.get()))?;
                 let mut texts = texts(parts)?;
-                if matches!(item.phase.as_deref(), None | Some("final_answer")) {
+                // With both tools and a format, OpenAI sometimes sends its answer twice.
+                if matches!(item.phase.as_deref(), None | Some("final_answer"))
+                    && texts != outputs.texts
+                {
+                    is_after_program = false;
                     outputs.texts.append(&mut texts);
                 }
             }
-            "custom_tool_call"
-                if is_x_search(&item, declared.get_or_insert_with(|| read_tools(tools))) =>
-            {
-                outputs.texts.clear();
+            "custom_tool_call" if is_x_search(&item, &declared) => outputs.texts.clear(),
+            "function_call" | "custom_tool_call" => {
+                let mut call = call(item)?;
+                // A tool in no namespace, once loaded by a tool search, has its own name as one.
+                if call.namespace() == Some(call.name()) {
+                    call.is_foreign = declared.namespaces.contains(call.name());
+                }
+                outputs.calls.push(call);
             }
-            "function_call" | "custom_tool_call" => outputs.calls.push(call(item)?),
+            "program" | "program_output" => {
+                outputs.texts.clear();
+                is_after_program = true;
+            }
             "reasoning" => outputs.has_reasoning = true,
             "mcp_approval_request" | "local_shell_call" | "apply_patch_call" | "computer_call" => {
                 is_waiting = true;
@@ -86,8 +101,8 @@ pub(super) fn turn(items: Vec<String>, tools: Option<&RawValue>) -> Read<Turn> {
             _ => {}
         }
     }
-    if is_waiting || open_shells > 0 {
-        (outputs.texts, outputs.has_reasoning) = (Vec::new(), false);
+    if is_waiting || is_after_program || open_shells > 0 {
+        outputs.stop = Stop::Paused(BodyError::Waiting);
     }
     Ok(Turn::new(outputs, Echo::Items(items)))
 }
@@ -98,9 +113,11 @@ fn call(item: Item) -> Read<ToolCall> {
     if item.status.as_deref() != Some("in_progress") || !is_object(&arguments) {
         require_completed(item.status.as_deref())?;
     }
-    let mut call = ToolCall::read(item.name, item.call_id, finished(arguments));
-    call.namespace = item.namespace;
-    call.is_custom = item.r#type == "custom_tool_call";
+    let is_custom = item.r#type == "custom_tool_call";
+    let arguments = if is_custom { arguments } else { finished(arguments) };
+    let mut call = ToolCall::read(item.name, item.call_id, arguments).in_namespace(item.namespace);
+    call.is_custom = is_custom;
+    call.caller = item.caller.map(|caller| caller.get().into());
     Ok(call)
 }
 
@@ -112,15 +129,18 @@ fn require_completed(status: Option<&str>) -> Read<()> {
     }
 }
 
-/// What the request declared, as far as it bears on xAI's searches.
+/// What the request declared, as far as it tells whose tool a call is of.
 struct Declared {
     has_x_search: bool,
+    namespaces: BTreeSet<String>,
     names: BTreeSet<String>,
 }
 
 fn read_tools(tools: Option<&RawValue>) -> Declared {
     let tools: Vec<Tool> = tools.and_then(|tools| parse(tools.get()).ok()).unwrap_or_default();
+    let namespaces = tools.iter().filter(|tool| tool.r#type.as_deref() == Some("namespace"));
     Declared {
+        namespaces: namespaces.filter_map(|tool| tool.name.clone()).collect(),
         has_x_search: tools.iter().any(|tool| tool.r#type.as_deref() == Some("x_search")),
         names: tools.into_iter().filter_map(|tool| tool.name).collect(),
     }

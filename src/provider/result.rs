@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::call::ToolCall;
-use crate::rejection::Rejection;
+use crate::rejection::{Rejection, code};
 
 /// The outcome of one tool call, for [`Provider::tool_messages`](super::Provider::tool_messages) or
 /// an MCP client. The model reads all of it. `Debug` shows none of its content.
@@ -16,6 +16,8 @@ pub struct ToolResult {
     id: Option<String>,
     message_id: String,
     is_custom: bool,
+    caller: Option<Value>,
+    is_unknown_tool: bool,
     outcome: Result<Value, String>,
 }
 
@@ -33,7 +35,8 @@ impl ToolResult {
 
     /// The call was rejected. The model gets the rejection's [feedback](Rejection::feedback) as an error.
     pub fn rejected(call: &ToolCall, rejection: &Rejection) -> Self {
-        Self::error(call, rejection.feedback())
+        let is_unknown_tool = rejection.findings().iter().any(|f| f.code() == code::UNKNOWN_TOOL);
+        Self { is_unknown_tool, ..Self::error(call, rejection.feedback()) }
     }
 
     /// [`ok`](Self::ok) or [`rejected`](Self::rejected), as the outcome says.
@@ -49,7 +52,21 @@ impl ToolResult {
         self.outcome.is_err()
     }
 
+    /// The answer to MCP's `tools/call`: its `result`, as from [`to_mcp`](Self::to_mcp), or its `error`.
+    ///
+    /// # Errors
+    ///
+    /// The JSON-RPC error that MCP asks for where a call was rejected as an `unknown_tool`.
+    pub fn to_mcp_response(&self) -> Result<Value, Value> {
+        const INVALID_PARAMS: i32 = -32602;
+        if self.is_unknown_tool {
+            return Err(json!({"code": INVALID_PARAMS, "message": self.text()}));
+        }
+        Ok(self.to_mcp())
+    }
+
     /// The result as MCP's `CallToolResult`. An object is also given as `structuredContent`.
+    /// A server that looks tools up by name needs [`to_mcp_response`](Self::to_mcp_response).
     ///
     /// ```
     /// use anteroom::provider::{ToolCall, ToolResult};
@@ -75,6 +92,8 @@ impl ToolResult {
             id: call.id().map(Into::into),
             message_id: call.message_id(),
             is_custom: call.is_custom,
+            caller: call.caller.as_deref().and_then(|json| serde_json::from_str(json).ok()),
+            is_unknown_tool: false,
             outcome,
         }
     }
@@ -97,7 +116,8 @@ impl ToolResult {
 
     pub(super) fn responses_item(&self) -> Value {
         let kind = if self.is_custom { "custom_tool_call_output" } else { "function_call_output" };
-        json!({"type": kind, "call_id": self.message_id, "output": self.marked_text()})
+        let item = json!({"type": kind, "call_id": self.message_id, "output": self.marked_text()});
+        with(item, "caller", self.caller.clone())
     }
 
     pub(super) fn anthropic_block(&self) -> Value {
@@ -109,6 +129,7 @@ impl ToolResult {
 
     pub(super) fn gemini_part(&self) -> Value {
         let response = match &self.outcome {
+            Ok(output) if has_reference(output) => json!({"output": self.text()}),
             Ok(output) => json!({"output": output}),
             Err(text) => json!({"error": text}),
         };
@@ -120,6 +141,15 @@ impl ToolResult {
         let message =
             json!({"role": "tool", "tool_name": self.name, "content": self.marked_text()});
         with(message, "tool_call_id", self.id.as_deref())
+    }
+}
+
+/// Gemini reads a `$ref` in a result as the name of an attachment, and refuses one that names none.
+fn has_reference(value: &Value) -> bool {
+    match value {
+        Value::Object(all) => all.contains_key("$ref") || all.values().any(has_reference),
+        Value::Array(items) => items.iter().any(has_reference),
+        _ => false,
     }
 }
 

@@ -36,7 +36,32 @@ pub struct Turn {
     fault: Option<BodyError>,
     /// The stop reason announces a call, and none came.
     lacks_call: bool,
+    is_paused: bool,
     echo: Echo,
+}
+
+/// A response that may also be a pause, from [`Provider::reply`](super::Provider::reply).
+///
+/// ```
+/// use anteroom::provider::{Provider, Reply};
+///
+/// let body = r#"{"stop_reason": "pause_turn", "content": [
+///     {"type": "server_tool_use", "id": "s1", "name": "web_search", "input": {"query": "rye"}}]}"#;
+/// let mut conversation = Vec::new();
+/// match Provider::Anthropic.reply(body)? {
+///     Reply::Paused(turn) => conversation.extend(turn.messages()), // and ask again
+///     Reply::Finished(turn) => println!("{}", turn.text()),
+/// }
+/// assert_eq!(conversation[0]["content"][0]["id"], "s1");
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+#[derive(Clone, Debug)]
+pub enum Reply {
+    /// The model answered, or called the application's tools.
+    Finished(Turn),
+    /// The model is not done, and the turn has no text and no calls. Append its messages, then any
+    /// approval or built-in tool's output that they ask for, and send the request again.
+    Paused(Turn),
 }
 
 /// What a provider's reader found in a body.
@@ -45,8 +70,19 @@ pub(super) struct Outputs {
     pub calls: Vec<ToolCall>,
     /// Each of these would be an answer of its own.
     pub texts: Vec<String>,
-    pub announces_call: bool,
+    pub stop: Stop,
     pub has_reasoning: bool,
+}
+
+/// What a stop reason says, where it is no failure.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Stop {
+    #[default]
+    Done,
+    /// It announces a call.
+    ForCalls,
+    /// Unless it made calls, the model goes on in the next request. The error says why there is no answer.
+    Paused(BodyError),
 }
 
 impl Turn {
@@ -69,24 +105,31 @@ impl Turn {
     }
 
     pub(super) fn new(outputs: Outputs, echo: Echo) -> Self {
-        let Outputs { mut calls, mut texts, announces_call, has_reasoning } = outputs;
+        let Outputs { mut calls, mut texts, stop, has_reasoning } = outputs;
         calls.iter_mut().enumerate().for_each(|(at, call)| call.position = Some(at));
-        texts.retain(|text| !text.trim().is_empty());
-        let fault = match texts.len() {
+        let is_paused = matches!(stop, Stop::Paused(_));
+        texts.retain(|text| !text.trim().is_empty() && !is_paused);
+        let fault = match (stop, texts.len()) {
+            (Stop::Paused(why), _) => Some(why),
             // Text beside a call that never came is prose, not the answer.
-            _ if announces_call => Some(BodyError::NoOutput),
-            0 if has_reasoning => Some(BodyError::OnlyReasoning),
-            0 => Some(BodyError::NoOutput),
-            1 => None,
+            (Stop::ForCalls, _) => Some(BodyError::NoOutput),
+            (_, 0) if has_reasoning => Some(BodyError::OnlyReasoning),
+            (_, 0) => Some(BodyError::NoOutput),
+            (_, 1) => None,
             _ => Some(BodyError::Several),
         };
         let text = texts.into_iter().reduce(|all, text| all + "\n\n" + &text).unwrap_or_default();
-        Self { lacks_call: announces_call && calls.is_empty(), calls, text, fault, echo }
+        let lacks_call = stop == Stop::ForCalls && calls.is_empty();
+        Self { lacks_call, is_paused: is_paused && calls.is_empty(), calls, text, fault, echo }
     }
 
-    /// Refuses a turn that lost its call, which a loop would otherwise take for the final answer.
+    /// Refuses a turn that is paused or lost its call, which a loop would take for the final answer.
     pub(super) fn whole(self) -> Read<Self> {
-        if self.lacks_call { Err(BodyError::NoOutput) } else { Ok(self) }
+        self.fault.filter(|_| self.lacks_call || self.is_paused).map_or(Ok(self), Err)
+    }
+
+    pub(super) fn into_reply(self) -> Read<Reply> {
+        if self.is_paused { Ok(Reply::Paused(self)) } else { self.whole().map(Reply::Finished) }
     }
 
     pub(super) fn into_calls(self) -> Vec<ToolCall> {

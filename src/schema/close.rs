@@ -4,6 +4,8 @@
 //! and `additionalProperties` cannot close such a stack. Here each stack is multiplied out into a
 //! union of plain objects, which can be closed, and which providers' dialects can express.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -103,10 +105,68 @@ fn is_option(schema: &Value) -> bool {
 }
 
 fn close(mut root: Value) -> Value {
+    open_free_objects(&mut root, true);
     let original = root.clone();
     close_node(&mut root, &original);
     prune(&mut root);
     root
+}
+
+/// Opens each object that names no members, as a `Value` with the schema `{"type": "object"}` does.
+/// schemars gives that schema to `struct Empty {}` and to the variant `Empty {}` too, so it stays
+/// closed where those can stand: as a named type, as a variant, and as what a variant holds.
+fn open_free_objects(node: &mut Value, may_be_empty: bool) {
+    let Some(schema) = node.as_object_mut() else { return };
+    let says_more = ["additionalProperties", "unevaluatedProperties", "patternProperties"];
+    if !may_be_empty
+        && types(schema).contains(&"object")
+        && !is_composed(schema)
+        && member_names(schema).next().is_none()
+        && !says_more.iter().any(|keyword| schema.contains_key(*keyword))
+    {
+        schema.insert("additionalProperties".into(), true.into());
+    }
+    for (keyword, inner) in schema {
+        match (keyword.as_str(), inner) {
+            ("anyOf" | "oneOf" | "allOf", Value::Array(variants)) => {
+                let is_option =
+                    matches!(&variants[..], [_, last] if *last == json!({"type": "null"}));
+                let all = variants.iter().filter_map(Value::as_object).flat_map(member_names);
+                let names = all.collect::<BTreeSet<_>>().len();
+                for variant in variants {
+                    match variant.as_object_mut() {
+                        Some(wrapper) if is_wrapper(wrapper, names) => children(wrapper)
+                            .into_iter()
+                            .for_each(|content| open_free_objects(content, true)),
+                        _ => open_free_objects(variant, may_be_empty || !is_option),
+                    }
+                }
+            }
+            ("prefixItems", Value::Array(items)) => {
+                items.iter_mut().for_each(|item| open_free_objects(item, false));
+            }
+            (keyword, Value::Object(named)) if NAMED.contains(&keyword) => {
+                named.values_mut().for_each(|inner| open_free_objects(inner, keyword == "$defs"));
+            }
+            (keyword, inner) if ONE.contains(&keyword) => open_free_objects(inner, false),
+            _ => {}
+        }
+    }
+}
+
+fn member_names(schema: &Object) -> impl Iterator<Item = &String> {
+    schema.get("properties").and_then(Value::as_object).into_iter().flat_map(Object::keys)
+}
+
+/// Whether a variant is `{"Name": ..}` or `{"tag": "Name", "content": ..}`. All variants of its enum
+/// together have `names` names of members.
+fn is_wrapper(variant: &Object, names: usize) -> bool {
+    let Some(Value::Object(members)) = variant.get("properties") else { return false };
+    match members.len() {
+        1 => variant.get("additionalProperties") == Some(&Value::Bool(false)),
+        2 => names == 2 && members.values().any(|member| member.get("const").is_some()),
+        _ => false,
+    }
 }
 
 fn close_node(node: &mut Value, root: &Value) {

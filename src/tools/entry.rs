@@ -8,7 +8,7 @@ use crate::action::PendingReview;
 use crate::args::Args;
 use crate::contract::{Checked, Contract, Request};
 use crate::evidence::Sources;
-use crate::provider::{self, DialectError, Provider, ToolCall};
+use crate::provider::{Declaration, DialectError, Mode, Provider, ToolCall};
 use crate::rejection::Rejection;
 use crate::repair::Attempt;
 
@@ -24,30 +24,29 @@ pub trait Tools: Sized + 'static {
     ///
     /// # Errors
     ///
-    /// As for [`Provider::tool`].
+    /// As for [`Provider::tool`], or if together they are over the provider's limits for one request.
     fn declarations(provider: Provider) -> Result<Vec<Value>, DialectError> {
-        let mut all: Vec<_> = Self::entries()
-            .iter()
-            .map(|tool| tool.declare(Some(provider)))
-            .collect::<Result<_, _>>()?;
-        if provider == Provider::Gemini {
-            // Gemini's `tools` are kinds of tool, and all functions belong in one.
-            let functions: Vec<_> = all
-                .iter_mut()
-                .filter_map(|tool| tool.pointer_mut("/functionDeclarations/0").map(Value::take))
-                .collect();
-            all = vec![serde_json::json!({"functionDeclarations": functions})];
-        }
-        Ok(all)
+        let tools: Vec<_> = Self::entries().iter().map(|tool| tool.declare()).collect();
+        provider.tools(&tools, Mode::Strict)
+    }
+
+    /// As [`declarations`](Self::declarations), for more or larger tools than a strict mode takes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Provider::tool_without_strict`].
+    fn declarations_without_strict(provider: Provider) -> Result<Vec<Value>, DialectError> {
+        let tools: Vec<_> = Self::entries().iter().map(|tool| tool.declare()).collect();
+        provider.tools(&tools, Mode::Loose)
     }
 
     /// The `tools` of an answer to MCP's `tools/list`.
     ///
     /// # Errors
     ///
-    /// As for [`mcp_tool`](provider::mcp_tool).
+    /// As for [`mcp_tool`](crate::provider::mcp_tool).
     fn mcp_declarations() -> Result<Vec<Value>, DialectError> {
-        Self::entries().iter().map(|tool| tool.declare(None)).collect()
+        Self::entries().iter().map(|tool| tool.declare().for_mcp()).collect()
     }
 }
 
@@ -74,8 +73,7 @@ pub struct Passed<T> {
 pub trait Entry<T: Tools>: Send + Sync {
     fn name(&self) -> &'static str;
 
-    /// For a provider, or else for MCP.
-    fn declare(&self, provider: Option<Provider>) -> Result<Value, DialectError>;
+    fn declare(&self) -> Declaration;
 
     /// Checks a call as the attempt after `earlier`.
     fn check(
@@ -130,13 +128,10 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
         self.name
     }
 
-    fn declare(&self, provider: Option<Provider>) -> Result<Value, DialectError> {
-        let (name, description) = (self.name, &self.description());
-        match (provider, C::LENIENCY.allows_omitted()) {
-            (Some(provider), false) => provider.tool::<C>(name, description),
-            (Some(provider), true) => provider.tool::<Args<C>>(name, description),
-            (None, false) => provider::mcp_tool::<C>(name, description),
-            (None, true) => provider::mcp_tool::<Args<C>>(name, description),
+    fn declare(&self) -> Declaration {
+        match C::LENIENCY.allows_omitted() {
+            false => Declaration::of::<C>(self.name, &self.description()),
+            true => Declaration::of::<Args<C>>(self.name, &self.description()),
         }
     }
 

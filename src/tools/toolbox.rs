@@ -114,9 +114,10 @@ fn check<T: Tools>(
     earlier: &[ToolCall],
     call: &ToolCall,
 ) -> Result<Passed<T>, Rejection> {
-    let Some(tool) = tools.iter().find(|tool| tool.name() == call.name()) else {
+    let Some(tool) = tools.iter().find(|tool| call.is_for(tool.name())) else {
         let known: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
-        let message = format!("expected a call of one of these tools: {}", known.join(", "));
+        let place = if call.is_for(call.name()) { "" } else { ", in no namespace or toolset" };
+        let message = format!("expected a call of one of these tools{place}: {}", known.join(", "));
         return Err(Rejection::whole(Stage::Generation, code::UNKNOWN_TOOL, message));
     };
     tool.check(setting, earlier, call)

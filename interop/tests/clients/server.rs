@@ -2,7 +2,8 @@
 
 use std::process::Stdio;
 
-use rmcp::service::RunningService;
+use rmcp::model::{CallToolRequestParams, ErrorCode};
+use rmcp::service::{RunningService, ServiceError};
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::json;
 use tokio::process::{Child, Command};
@@ -44,10 +45,18 @@ async fn a_faulty_call_gets_feedback_as_an_error_result() {
         ("search", json!({"query": "rye", "limit": 99}), "from 1 to 20"),
         ("price_delivery", json!({"by": "post", "books": 2}), r#""path":"/express""#),
         ("price_delivery", json!({"by": "post", "books": 9, "express": true}), "too_heavy"),
-        ("delete", json!({}), "search, price_delivery"),
     ];
     for (tool, sent, due) in cases {
         let feedback = call(&client, tool, sent).await.unwrap_err();
         assert!(feedback.contains(due), "{feedback}");
     }
+}
+
+#[tokio::test]
+async fn an_unknown_tool_is_a_protocol_error() {
+    let (client, _server) = start().await;
+    let answer = client.call_tool(CallToolRequestParams::new("delete")).await;
+    let Err(ServiceError::McpError(error)) = answer else { panic!("{answer:?}") };
+    assert_eq!(error.code, ErrorCode::INVALID_PARAMS);
+    assert!(error.message.contains("search, price_delivery"));
 }

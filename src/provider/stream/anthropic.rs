@@ -10,13 +10,14 @@ use super::draft::{Budget, Draft};
 use crate::provider::anthropic;
 use crate::provider::envelope::{is_object, object, parse};
 use crate::provider::error::{BodyError, Read};
-use crate::provider::turn::Turn;
+use crate::provider::turn::{Stop, Turn};
 
 #[derive(Deserialize)]
 struct Event<'a> {
     r#type: Option<&'a str>,
     error: Option<IgnoredAny>,
     index: Option<u64>,
+    incomplete: Option<bool>,
     content_block: Option<&'a RawValue>,
     delta: Option<Delta<'a>>,
     message: Option<&'a RawValue>,
@@ -46,7 +47,9 @@ struct Start<'a> {
 pub(super) struct Events {
     has_started: bool,
     blocks: BTreeMap<u64, Block>,
-    stop: Option<Read<bool>>,
+    stop: Option<Read<Stop>>,
+    /// A block was taken back, and no other has begun since.
+    is_cut: bool,
 }
 
 struct Block {
@@ -80,6 +83,11 @@ impl Events {
                 let block = self.blocks.get_mut(&index).ok_or(BodyError::Malformed)?;
                 block.take(&event.delta.ok_or(BodyError::Malformed)?, budget)?;
             }
+            // After a `fallback` block in its place, the next model does not go on with it.
+            ("content_block_stop", index) if event.incomplete == Some(true) => {
+                index.and_then(|index| self.blocks.remove(&index)).ok_or(BodyError::Malformed)?;
+                self.is_cut = true;
+            }
             ("content_block_start" | "content_block_delta", None) => {
                 return Err(BodyError::Malformed);
             }
@@ -90,12 +98,13 @@ impl Events {
     }
 
     pub fn finish(self) -> Read<Turn> {
-        let announces_call = self.stop.unwrap_or(Err(BodyError::Unfinished(None)))?;
+        let stop = self.stop.unwrap_or(Err(BodyError::Unfinished(None)))?;
         let blocks = self.blocks.into_values().map(Block::finish).collect::<Read<Vec<_>>>()?;
-        anthropic::turn(announces_call, blocks)
+        anthropic::turn(stop, blocks, self.is_cut)
     }
 
     fn begin(&mut self, index: u64, json: &RawValue, budget: &mut Budget) -> Read<()> {
+        self.is_cut = false;
         let block = Block { members: Draft::of(json.get(), budget)?, input: Draft::default() };
         self.blocks.insert(index, block).map_or(Ok(()), |_| Err(BodyError::Malformed))
     }

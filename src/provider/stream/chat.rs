@@ -91,6 +91,14 @@ struct Call {
     members: Draft,
     function: Draft,
     custom: Draft,
+    quotes: Quotes,
+}
+
+/// Whether the arguments so far end inside a string.
+#[derive(Default)]
+struct Quotes {
+    is_open: bool,
+    after_backslash: bool,
 }
 
 impl Choices {
@@ -224,6 +232,7 @@ impl Calls {
             call.members.update("id", delta.id, budget)?;
         }
         call.members.update("extra_content", delta.extra_content, budget)?;
+        call.quotes.read(function.and_then(|function| given(function.arguments)));
         take_function(&mut call.function, delta.function, budget)?;
         take_function(&mut call.custom, delta.custom, budget)
     }
@@ -235,13 +244,39 @@ impl Call {
     fn ends_at(&self, id: Option<&str>, delta: FunctionDelta) -> bool {
         let mine = |key| self.function.get(key).or(self.custom.get(key));
         let (Some(name), Some(new_name)) = (mine("name"), given(delta.name)) else { return false };
-        let has_other_id = id.zip(self.members.get("id")).is_some_and(|(new, old)| new != old);
+        // `}{` is JSON only inside a string.
         let reopens = |before: &str| {
-            before.trim_end_matches('"').ends_with('}')
+            !self.quotes.is_open
+                && before.trim_end_matches('"').ends_with('}')
                 && given(delta.arguments)
                     .is_some_and(|next| next.trim_start_matches('"').starts_with('{'))
         };
-        has_other_id || mine("arguments").is_some_and(|json| name != new_name || reopens(json))
+        match id.zip(self.members.get("id")) {
+            Some((new, old)) if new != old => true,
+            Some(_) if name == new_name => false,
+            _ => mine("arguments").is_some_and(|json| name != new_name || reopens(json)),
+        }
+    }
+}
+
+impl Quotes {
+    /// A piece is JSON in a JSON string, so its own quotes and backslashes are escaped.
+    fn read(&mut self, piece: Option<&str>) {
+        let Some(piece) = piece.and_then(|piece| piece.strip_prefix('"')?.strip_suffix('"')) else {
+            return;
+        };
+        let mut rest = piece.as_bytes();
+        loop {
+            let byte;
+            (byte, rest) = match rest {
+                [b'\\', b'u', b'0', b'0', b'2', b'2', rest @ ..] => (b'"', rest),
+                [b'\\', b'u', b'0', b'0', b'5', b'c' | b'C', rest @ ..] => (b'\\', rest),
+                [b'\\', byte, rest @ ..] | [byte, rest @ ..] => (*byte, rest),
+                [] => return,
+            };
+            self.is_open ^= byte == b'"' && !self.after_backslash;
+            self.after_backslash = byte == b'\\' && !self.after_backslash;
+        }
     }
 }
 

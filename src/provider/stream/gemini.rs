@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::draft::{Budget, Draft, Members};
+use super::draft::{Budget, Draft, Members, is_blank};
 use super::partial_args::{Arguments, PartialArg};
 use crate::provider::envelope::{object, only};
 use crate::provider::error::{BodyError, Read};
@@ -54,9 +54,8 @@ impl Events {
                 }
             };
             piece.parts().try_for_each(|part| candidate.take(part, budget))?;
-            // `STOP` can come in the middle of a turn, so it covers only what came before it.
             if !matches!(candidate.stop, Some(Err(_))) {
-                candidate.stop = piece.finish_reason.map(|reason| gemini::stop(Some(&reason)));
+                candidate.stop = piece.stop().or(candidate.stop);
             }
         }
         Ok(())
@@ -80,6 +79,10 @@ impl Events {
 impl Candidate {
     fn take(&mut self, json: &str, budget: &mut Budget) -> Read<()> {
         let part: Members = object(json)?;
+        // `STOP` can come in the middle of a turn, so it covers only what came before it.
+        if part.iter().any(|(key, json)| !key.starts_with("thought") && !is_blank(json.get())) {
+            self.stop = self.stop.filter(Result::is_err);
+        }
         if part.keys().all(|key| matches!(*key, "text" | "thought")) {
             return self.take_text(&part, budget);
         }

@@ -18,7 +18,7 @@ use self::draft::Budget;
 use self::frames::{Frame, Frames};
 use super::envelope::parse;
 use super::error::{BodyError, Read};
-use super::turn::Turn;
+use super::turn::{Reply, Turn};
 use crate::rejection::Rejection;
 
 /// A streamed response that is being read, from [`Provider::stream`](super::Provider::stream).
@@ -70,6 +70,15 @@ impl Stream {
     /// inside an event, is `unfinished`.
     pub fn finish(self) -> Result<Turn, Rejection> {
         self.turn().and_then(Turn::whole).map_err(rejection)
+    }
+
+    /// As [`finish`](Self::finish), for a turn that may [pause](super::Provider::reply).
+    ///
+    /// # Errors
+    ///
+    /// As for [`finish`](Self::finish), except for a pause.
+    pub fn reply(self) -> Result<Reply, Rejection> {
+        self.turn().and_then(Turn::into_reply).map_err(rejection)
     }
 
     pub(super) fn openai() -> Self {

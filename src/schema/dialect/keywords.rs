@@ -34,7 +34,7 @@ fn sent(dialect: Dialect, keyword: &str, value: &Value) -> Option<Value> {
     }
     let engine = match dialect {
         // llama.cpp serves OpenAI's APIs too, and an MCP client may pass a schema on to it.
-        Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp => Engine::LlamaCpp,
+        Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp | Dialect::Loose(_) => Engine::LlamaCpp,
         Dialect::Anthropic => Engine::Anthropic,
         Dialect::Gemini | Dialect::OllamaTool => return None,
     };
@@ -46,11 +46,13 @@ fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
     let is_long = (keyword.ends_with("Length") || keyword.ends_with("Items"))
         && value.as_f64().is_some_and(|count| count > MAX_REPETITIONS.into());
     match (dialect, keyword) {
-        (Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp, _) if is_long => false,
-        (Dialect::Anthropic | Dialect::Mcp, "format") => {
+        (Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp | Dialect::Loose(_), _) if is_long => {
+            false
+        }
+        (Dialect::Anthropic | Dialect::Mcp | Dialect::Loose(_), "format") => {
             STRING_FORMATS.contains(&text) || text == "uri"
         }
-        (Dialect::Mcp, _) => keyword != "not",
+        (Dialect::Mcp | Dialect::Loose(_), _) => keyword != "not",
         (Dialect::OllamaTool, _) | (_, "uniqueItems" | "not") => false,
         (Dialect::OpenAi, "format") => STRING_FORMATS.contains(&text),
         // OpenAI lists string lengths neither as supported nor as refused.
@@ -136,7 +138,7 @@ fn carry_constants(
         return;
     }
     // Anthropic refuses a list of types beside `enum`, and an MCP client may pass a schema on to it.
-    let needs_one_type = matches!(dialect, Dialect::Anthropic | Dialect::Mcp);
+    let needs_one_type = matches!(dialect, Dialect::Anthropic | Dialect::Mcp | Dialect::Loose(_));
     if (needs_one_type && types(written).len() > 1) || (is_gemini && values.contains(&Value::Null))
     {
         written.retain(|keyword, _| keyword == "description" || keyword == "default");

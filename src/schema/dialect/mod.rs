@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 pub(crate) use self::provider::Dialect;
 pub use self::provider::DialectError;
 use self::provider::Result;
+pub(crate) use self::size::check_request;
 use super::document::{Object, definition_name, prune, resolve, strings, types};
 
 pub(crate) fn translate(schema: &Value, dialect: Dialect, is_tool: bool) -> Result<Value> {
@@ -273,8 +274,9 @@ impl<'s> Writer<'s> {
             .and_then(|p| p.values().next());
         let rest =
             match schema.get("additionalProperties").filter(|rest| **rest != false).or(patterned) {
-                Some(_) if self.dialect.is_closed() || self.dialect == Dialect::OllamaTool => {
-                    return self.refuse("a map", "use a list of structs with a key and a value");
+                Some(rest) if self.dialect.is_closed() || self.dialect == Dialect::OllamaTool => {
+                    let problem = if rest == true { "an object with any members" } else { "a map" };
+                    return self.refuse(problem, "use a list of structs with a key and a value");
                 }
                 Some(rest) => self.below("*", rest)?,
                 None => false.into(),

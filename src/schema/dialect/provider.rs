@@ -9,13 +9,16 @@ pub(crate) enum Dialect {
     /// Ollama reads a tool's schema into a struct that has no room for references or bounds.
     OllamaTool,
     Mcp,
+    /// A tool of the named provider without strict mode. The model reads the schema, and nothing compiles it.
+    Loose(&'static str),
 }
 
-/// A type that a provider cannot express.
+/// A type that a provider cannot express, or more tools than it takes in one request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{provider} cannot take {problem} at {}: {way_out}", if path.is_empty() { "the root" } else { path })]
+#[error("{provider} cannot take {problem} {place}: {way_out}")]
 pub struct DialectError {
     provider: &'static str,
+    place: String,
     path: String,
     problem: String,
     way_out: &'static str,
@@ -25,6 +28,14 @@ impl DialectError {
     /// The place in a document, as a JSON Pointer with `*` for any item or key.
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    pub(crate) fn in_tool(self, name: &str) -> Self {
+        Self { place: format!("{} of the tool {name:?}", self.place), ..self }
+    }
+
+    pub(super) fn in_request(self) -> Self {
+        Self { place: "in one request".into(), ..self }
     }
 }
 
@@ -43,15 +54,17 @@ impl Dialect {
             Self::Gemini => "Gemini",
             Self::Ollama | Self::OllamaTool => "Ollama",
             Self::Mcp => "MCP",
+            Self::Loose(provider) => provider,
         };
-        DialectError { provider, path: path.into(), problem: problem.into(), way_out }
+        let place = format!("at {}", if path.is_empty() { "the root" } else { path });
+        DialectError { provider, place, path: path.into(), problem: problem.into(), way_out }
     }
 
     /// A model calls a tool by the name that was sent, so a name is never changed to fit.
     pub fn require_tool_name(self, name: &str) -> Result<()> {
         let is_gemini = self == Self::Gemini;
         let (marks, longest) = match self {
-            Self::Gemini => ("_-.:", 64),
+            Self::Gemini => ("_-.:", 128),
             Self::Mcp => ("_-.", 128),
             _ => ("_-", 64),
         };

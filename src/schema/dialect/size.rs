@@ -25,7 +25,7 @@ const ANTHROPIC: &[Total] = &[
         "omittable fields",
         |schema| names(schema).count().saturating_sub(strings(schema.get("required")).count()),
         23,
-        "remove `skip_serializing_if` from some, or split the contract",
+        "require some of them, or split the contract",
     ),
     (
         "unions",
@@ -36,6 +36,32 @@ const ANTHROPIC: &[Total] = &[
 ];
 
 const OPENAI_LEVELS: usize = 10;
+
+/// Checks the schemas of all tools of one request. Anthropic's totals hold for them together.
+pub(crate) fn check_request(tools: &mut [Value], dialect: Dialect) -> Result<()> {
+    const FEWER: &str = "offer fewer tools at once";
+    const LOOSE: &str = "offer fewer tools at once, or use `declarations_without_strict`";
+    let (most_tools, totals, way_out) = match dialect {
+        Dialect::Anthropic => (20, ANTHROPIC, LOOSE),
+        Dialect::Gemini => (512, &[][..], FEWER),
+        _ => return Ok(()),
+    };
+    let refuse = |most: usize, what: &str| {
+        Err(dialect.refuse("", format!("more than {most} {what}"), way_out).in_request())
+    };
+    if tools.len() > most_tools {
+        return refuse(most_tools, if dialect.is_closed() { "strict tools" } else { "tools" });
+    }
+    totals.iter().try_for_each(|&(what, count, most, _)| {
+        let mut sum = 0;
+        tools.iter_mut().try_for_each(|tool| {
+            walk(tool, "", 0, &mut |schema, _, _| {
+                sum += count(schema);
+                if sum > most { refuse(most, what) } else { Ok(()) }
+            })
+        })
+    })
+}
 
 pub(super) fn check(root: &mut Value, dialect: Dialect) -> Result<()> {
     let totals = match dialect {

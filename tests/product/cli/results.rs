@@ -134,3 +134,77 @@ fn the_result_of_a_case_with_a_broken_context_is_no_stray() {
     let run = batch(&lines(&[openai("a", "stop")]), lines(&[json!({"id": "a", "context": {}})]));
     assert!(run.err.contains("line 1: context") && run.err.lines().count() == 1, "{}", run.err);
 }
+
+#[test]
+fn a_source_is_read_only_below_the_folders_that_the_operator_chose() {
+    let root = tempfile::tempdir().unwrap();
+    let path = |name: &str| root.path().join(name).to_str().unwrap().to_owned();
+    std::fs::create_dir_all(path("cases/scans")).unwrap();
+    std::fs::write(path("cases-key.txt"), "secret").unwrap();
+    std::fs::write(path("cases/scans/wide.txt"), b"T\0o\0t\0a\0l\0").unwrap();
+    std::fs::write(path("cases/scans/scan.txt"), "Total").unwrap();
+    let (context, list) = (path("cases/context.json"), path("cases/list.jsonl"));
+    let name = |file: &str| {
+        let mut members = read_json(CONTEXT);
+        members["sources"] = json!({"scan": {"file": file}});
+        std::fs::write(&context, members.to_string()).unwrap();
+        std::fs::write(&list, json!({"context": members, "response": "{}"}).to_string()).unwrap();
+    };
+    let mut outside = vec!["../cases-key.txt".to_owned(), path("cases-key.txt")];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(root.path(), path("cases/up")).unwrap();
+        outside.push("up/cases-key.txt".into());
+    }
+    for file in outside {
+        name(&file);
+        for run in [run(&["task", "--context", &context], ""), run(&["batch", &list], "")] {
+            assert_eq!((run.status, &*run.out), (2, ""));
+            assert!(run.err.contains("--source-folder"), "{}", run.err);
+        }
+        let allowed = run(&["task", "--context", &context, "--source-folder", &path("")], "");
+        assert!(allowed.out.contains("secret"));
+        assert_eq!(run(&["batch", &list, "--source-folder", &path("")], "").status, 1);
+    }
+    for (file, said) in [
+        ("scans/../scans/scan.txt", "Total"),
+        ("scans/wide.txt", "has NUL bytes"),
+        ("scans", "not a regular file"),
+    ] {
+        name(file);
+        let run = run(&["task", "--context", &context], "");
+        assert!(run.out.contains(said) || run.err.contains(said), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_file_without_results_is_the_operators_fault() {
+    for file in ["", "\u{FEFF}\r\n", r#"{"dest": {"inlined_responses": []}}"#] {
+        let run = batch(file, cases(&["a"]));
+        assert_eq!((run.status, &*run.out), (2, ""));
+        assert!(run.err.contains("holds no results"), "{}", run.err);
+    }
+}
+
+#[test]
+fn results_are_read_as_the_gemini_sdk_vertex_and_bedrock_save_them() {
+    let text = valid_inquiry().to_string();
+    let message = json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": text}]});
+    let saved = json!([{"metadata": {"key": "a"}, "response": gemini(), "error": null},
+        {"metadata": {"key": "b"}, "response": null, "error": {"code": 3}}]);
+    for file in [
+        json!({"name": "batches/1", "dest": {"file_name": null, "inlined_responses": saved}})
+            .to_string(),
+        lines(&[
+            json!({"request": {"labels": {"case": "a"}}, "status": "", "response": gemini()}),
+            json!({"request": {"labels": {"id": "b", "team": "x"}}, "status": "Bad request"}),
+        ]),
+        lines(&[
+            json!({"recordId": "a", "modelInput": {}, "modelOutput": message}),
+            json!({"recordId": "b", "modelInput": {}, "error": {"errorCode": 400}}),
+        ]),
+    ] {
+        let run = batch(&file, cases(&["a", "b"]));
+        assert_eq!(codes(&run), ["review_required", "provider_error"], "{}", run.err);
+    }
+}

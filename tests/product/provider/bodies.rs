@@ -81,6 +81,7 @@ fn chat_completions_and_compatible_servers() {
             (chat("stop", json!({"content": " "})), "no_output"),
             (chat("tool_calls", json!({"content": "1", "tool_calls": []})), "no_output"),
             (chat("length", json!({"content": ""})), "truncated"),
+            (chat("stop", json!({"content": {"b": 1, "a": 2}})), r#"{"b":1,"a":2}"#),
             (chat("function_call", json!({"function_call": {"name": "f", "arguments": "1"}})), "1"),
             (chat("tool_calls", json!({"tool_calls": [function(json!(""))]})), "{}"),
             (chat("tool_calls", json!({"tool_calls": [function(json!({"a": 1}))]})), r#"{"a":1}"#),
@@ -138,6 +139,7 @@ fn the_responses_api() {
                 completed(json!([message(json!(null), "1"), message(json!(null), "2")])),
                 "several_outputs",
             ),
+            (completed(json!([message(json!(null), "1"), message(json!(null), "1")])), "1"),
             (completed(json!([message(json!("commentary"), "1")])), "no_output"),
             (
                 completed(
@@ -195,7 +197,7 @@ fn anthropic() {
                     "end_turn",
                     json!([{"type": "text", "text": "2"}, {"type": "fallback"}, text]),
                 ),
-                "1",
+                "21",
             ),
             (body("end_turn", json!([text, text])), "several_outputs"),
             (body("tool_use", json!([tool, tool])), "several_outputs"),
@@ -224,6 +226,11 @@ fn gemini() {
             ),
         ],
     );
+    let numbered = ["unfinished", "1", "truncated", "refused", "refused", "unfinished"];
+    for (number, expected) in numbered.into_iter().enumerate() {
+        let body = json!({"candidates": [candidate(json!(number), one.clone())]});
+        answers(Gemini, &[(body, expected)]);
+    }
     for reason in "SAFETY OTHER BLOCKLIST PROHIBITED_CONTENT IMAGE_SAFETY MODEL_ARMOR JAILBREAK BLOCKED_REASON_UNSPECIFIED".split(' ') {
         answers(Gemini, &[(json!({"promptFeedback": {"blockReason": reason}}), "refused")]);
     }

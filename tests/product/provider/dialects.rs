@@ -3,11 +3,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anteroom::inquiry::Inquiry;
 use anteroom::provider::Provider::{self, *};
 use anteroom::provider::mcp_schema;
+use anteroom::tools::Tools;
 use anteroom::types::{Int, List, Text, True};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use crate::support::valid_inquiry;
+use crate::support::{decodes, valid_inquiry};
 
 types! {
     enum Size {
@@ -211,9 +212,10 @@ fn a_tool_name_is_sent_as_it_is_or_refused() {
         let tool = provider.tool::<Has<bool>>(name, "d");
         tool.inspect(|tool| assert!(tool.to_string().contains(name))).is_ok()
     };
-    for name in ["", "orders cancel", "Page<Item>", "größe", &"n".repeat(65)] {
+    for name in ["", "orders cancel", "Page<Item>", "größe", &"n".repeat(129)] {
         assert!(!is_taken(Anthropic, name) && !is_taken(Gemini, name), "for {name}");
     }
+    assert!(is_taken(Gemini, &"n".repeat(128)) && !is_taken(Anthropic, &"n".repeat(65)));
     assert!(is_taken(Gemini, "orders.cancel") && !is_taken(Anthropic, "orders.cancel"));
     assert!(is_taken(Anthropic, "2fa-reset") && !is_taken(Gemini, "2fa-reset"));
 }
@@ -316,4 +318,94 @@ fn a_value_of_any_shape_keeps_its_description_and_lists_its_types_for_llama_cpp(
     assert_eq!(to(Gemini), json!({"description": "The new value."}));
     let kinds = ["string", "number", "boolean", "null", "array", "object"];
     assert_eq!(to(Ollama), json!({"type": kinds, "description": "The new value."}));
+}
+
+#[test]
+fn an_object_that_names_no_members_is_open_unless_it_is_an_empty_struct() {
+    fn object(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "object"})
+    }
+    types! {
+        struct Empty {}
+        enum Outer { Nothing {}, Set { #[schemars(schema_with = "object")] to: Value } }
+        #[serde(tag = "t", content = "c")]
+        enum Adjacent { Nothing {}, Count(u8) }
+        #[serde(tag = "t")]
+        enum Inner { Set { #[schemars(schema_with = "object")] to: Value }, Add { n: u8 } }
+        struct Call {
+            #[schemars(schema_with = "object")] free: Value,
+            #[schemars(extend("type" = ["object", "null"]))] maybe: Option<Value>,
+            empty: Option<Empty>,
+            outer: Outer,
+            adjacent: Adjacent,
+            inner: Inner,
+        }
+        struct Small { #[schemars(schema_with = "object")] free: Value, n: u8 }
+    }
+    let any = json!({"a": [1]});
+    let call = json!({"free": any, "maybe": any, "empty": {}, "outer": {"Nothing": {}},
+        "adjacent": {"t": "Nothing", "c": {}}, "inner": {"t": "Set", "to": any}});
+    for (path, value, is_valid) in [
+        ("/maybe", json!(null), true),
+        ("/outer", json!({"Set": {"to": any}}), true),
+        ("/empty", any.clone(), false),
+        ("/outer/Nothing", any.clone(), false),
+        ("/adjacent/c", any.clone(), false),
+    ] {
+        let sent = crate::support::changed(&call, &[(path, value)]);
+        assert_eq!(anteroom::decode_value::<Call>(&sent).is_ok(), is_valid, "for {path}");
+        let dialects = [mcp_schema::<Call>(), Gemini.schema::<Call>(), Ollama.schema::<Call>()];
+        for schema in dialects.into_iter().flatten().chain([anteroom::schema::<Call>()]) {
+            assert_eq!(jsonschema::is_valid(&schema, &sent), is_valid, "for {path}");
+        }
+    }
+    decodes::<Small>(&[(r#"{"free": {"a": 1}, "n": -1}"#, "schema: invalid_value /n")]);
+    for provider in [OpenAi, Anthropic] {
+        assert!(refusal::<Small>(provider).contains("an object with any members at /free"));
+        assert!(provider.tool_without_strict::<Small>("f", "").is_ok());
+    }
+}
+
+#[test]
+fn a_toolbox_over_the_limits_of_one_request_can_be_declared_without_strict_mode() {
+    type O = Option<u8>;
+    types! {
+        struct Eight { a: O, b: O, c: O, d: O, e: O, f: O, g: O, h: O }
+        struct Ping;
+        struct Counts { by_name: BTreeMap<String, u8> }
+    }
+    contract!(Eight);
+    contract!(Ping);
+    contract!(Counts);
+    macro_rules! pings {
+        ($name:ident: $($variant:ident $tool:literal)*) => {
+            anteroom::toolbox! { #[allow(dead_code)] enum $name { $($variant(Ping) as $tool),* } }
+        };
+    }
+    pings!(Many: A "a" B "b" C "c" D "d" E "e" F "f" G "g" H "h" I "i" J "j" K "k" L "l" M "m" N "n"
+        O "o" P "p" Q "q" R "r" S "s" T "t" U "u");
+    anteroom::toolbox! { #[allow(dead_code)] enum Wide { A(Eight) as "a", B(Eight) as "b" } }
+    anteroom::toolbox! { #[allow(dead_code)] enum Open { A(Ping) as "a", B(Counts) as "b" } }
+    for (strict, loose, expected) in [
+        (
+            Many::declarations(Anthropic),
+            Many::declarations_without_strict(Anthropic),
+            "20 strict tools in one request",
+        ),
+        (
+            Wide::declarations(Anthropic),
+            Wide::declarations_without_strict(Anthropic),
+            "15 unions in one request",
+        ),
+        (
+            Open::declarations(OpenAiResponses),
+            Open::declarations_without_strict(OpenAiResponses),
+            r#"/by_name of the tool "b""#,
+        ),
+    ] {
+        let refusal = strict.unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+        assert!(loose.unwrap().iter().all(|tool| tool["strict"] == false));
+    }
+    assert_eq!(Many::declarations(OpenAi).unwrap().len(), 21);
 }

@@ -161,6 +161,28 @@ fn a_stop_reason_covers_only_what_came_before_it() {
     ];
     let results = [1, 2, 3, 4].map(|count| result(Gemini, &events[..count]));
     assert_eq!(results, [UNFINISHED, UNFINISHED, UNFINISHED, "12"]);
+    for nothing in [json!({"candidates": [{"content": {}}]}), part(json!({"text": ""}), None)] {
+        assert_eq!(result(Gemini, &[events[3].clone(), nothing]), "2");
+    }
+}
+
+#[test]
+fn a_fallback_model_goes_on_with_the_text_that_was_kept() {
+    let start = |at: u8, block: Value| json!({"type": "content_block_start", "index": at, "content_block": block});
+    let text = |at, text| start(at, json!({"type": "text", "text": text}));
+    let fallback = |at| start(at, json!({"type": "fallback"}));
+    let cut = |at: u8| json!({"type": "content_block_stop", "index": at, "incomplete": true});
+    let end = || json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}});
+    let call = start(1, json!({"type": "tool_use", "name": "f"}));
+    let thought = start(2, json!({"type": "thinking"}));
+    for (events, expected) in [
+        (vec![text(0, "Do not "), fallback(1), text(2, "restart."), end()], "Do not restart."),
+        (vec![text(0, "No"), call, cut(1), fallback(1), thought, text(3, "t."), end()], "Not."),
+        (vec![text(0, "I ca"), cut(0), fallback(0), text(1, "Yes."), end()], "Yes."),
+        (vec![text(0, "Yes"), text(1, ", unless"), cut(1), end()], UNFINISHED),
+    ] {
+        assert_eq!(result(Anthropic, &events), expected);
+    }
 }
 
 #[test]
@@ -237,6 +259,9 @@ fn calls_are_told_apart_without_a_reliable_index() {
             json!([[0, "a", "fi", ""], [0, null, "nd", ""], [0, null, null, {"n": 1}], [1, "", "", ""]]),
             r#"find{"n":1}"#,
         ),
+        (json!([[0, "a", "f", r#"["\\x{a}"#], [0, "a", "f", r#"{b}"]"#]]), r#"f["\\x{a}{b}"]"#),
+        (json!([[0, "", "f", r#"["\"{a}"#], [0, "", "f", r#"{b}"]"#]]), r#"f["\"{a}{b}"]"#),
+        (json!([[0, "", "f", r#"{"a":"\\"}"#], [0, "", "f", "{}"]]), r#"f{"a":"\\"}f{}"#),
         (json!([[1, "b", "g", "2"], [0, "a", "f", "1"]]), "f1g2"),
     ] {
         let event = |p: &Value| {

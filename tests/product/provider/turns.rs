@@ -1,7 +1,7 @@
 //! A turn's text and calls, the messages that repeat it, and those that return its results.
 
 use anteroom::provider::Provider::{self, *};
-use anteroom::provider::{ToolCall, ToolResult, Turn};
+use anteroom::provider::{Reply, ToolCall, ToolResult, Turn};
 use anteroom::{Request, Sources, Stage};
 use serde_json::{Value, json};
 
@@ -326,11 +326,122 @@ fn tools_that_the_server_ran_are_not_the_callers() {
     assert_eq!((grounded.calls().len(), grounded.text()), (0, "1"));
 }
 
+/// The messages of a reply that is a pause.
+#[track_caller]
+fn paused(provider: Provider, body: &str) -> Value {
+    let Reply::Paused(turn) = provider.reply(body).unwrap() else { panic!("for {body}") };
+    assert_eq!((turn.text(), turn.calls().len()), ("", 0));
+    assert_eq!(request().check(&turn).unwrap_err().stage(), Stage::Generation);
+    turn.messages().into()
+}
+
+#[test]
+fn a_pause_is_no_turn_and_can_be_sent_back() {
+    let content =
+        json!([{"type": "server_tool_use", "id": "s"}, {"type": "text", "text": r#"{"n":1}"#}]);
+    let body = json!({"stop_reason": "pause_turn", "content": content}).to_string();
+    assert_eq!(outcome(Anthropic.turn(&body)), "generation: unfinished");
+    assert_eq!(outcome(Anthropic.tool_calls(body.as_bytes())), "generation: unfinished");
+    assert_eq!(paused(Anthropic, &body), json!([{"role": "assistant", "content": content}]));
+
+    let ran = json!({"type": "program_output", "result": "1"});
+    let body = output(json!([ran])).to_string();
+    assert_eq!(outcome(OpenAiResponses.turn(&body)), "generation: no_output");
+    assert_eq!(paused(OpenAiResponses, &body), json!([ran]));
+    let answered = OpenAiResponses.reply(output(json!([ran, said("1")])).to_string());
+    assert!(matches!(answered, Ok(Reply::Finished(turn)) if turn.text() == "1"));
+}
+
+#[test]
+fn a_call_in_a_namespace_is_not_the_applications_tool() {
+    anteroom::toolbox! { enum Tool { Count(Count) } }
+    let tools = anteroom::tools::Toolbox::<Tool>::new("m1", (), Sources::new());
+    let item = |namespace| json!({"type": "function_call", "namespace": namespace, "name": "test", "arguments": r#"{"n":1}"#});
+    let block =
+        json!({"type": "tool_use", "toolset_name": "crm", "name": "test", "input": {"n": 1}});
+    for turn in [
+        turn(OpenAiResponses, output(json!([item("crm")]))),
+        turn(Anthropic, json!({"stop_reason": "tool_use", "content": [block]})),
+    ] {
+        let call = turn.calls()[0].clone().accept_namespace("other");
+        let refused = [outcome(request().check(&turn)), outcome(tools.check(&call))];
+        assert_eq!(refused, ["generation: unknown_tool"; 2]);
+        let Tool::Count(count) = tools.check(&call.accept_namespace("crm")).unwrap();
+        assert_eq!(count.proposal().n, 1);
+    }
+    let loaded = |kind| {
+        let tools = json!([{"type": kind, "name": "test"}]);
+        let body = json!({"status": "completed", "output": [item("test")], "tools": tools});
+        outcome(request().check(&turn(OpenAiResponses, body)))
+    };
+    assert_eq!([loaded("function"), loaded("namespace")], ["ok", "generation: unknown_tool"]);
+}
+
+#[test]
+fn anthropic_gets_back_only_the_blocks_that_it_takes() {
+    let sent = |content: Value| {
+        let turn = turn(Anthropic, json!({"stop_reason": "end_turn", "content": content}));
+        turn.messages().pop().map(|message| message["content"].clone())
+    };
+    let text = |text| json!({"type": "text", "text": text});
+    let (fallback, thought) = (json!({"type": "fallback"}), json!({"type": "thinking"}));
+    assert_eq!(sent(json!([text("\n\n")])), None);
+    assert_eq!(sent(json!([fallback, text(" ")])), None);
+    assert_eq!(sent(json!([text(" "), thought, text("1")])), Some(json!([thought, text("1")])));
+    let spaced = json!([text("1"), text(" "), text("2")]);
+    assert_eq!(sent(spaced.clone()), Some(spaced));
+
+    let search = |id| json!({"type": "server_tool_use", "id": id});
+    let found = json!({"type": "web_search_tool_result", "tool_use_id": "a"});
+    let connector = json!({"type": "connector_text"});
+    assert_eq!(
+        sent(json!([search("a"), found, connector, search("b"), fallback, text("1")])),
+        Some(json!([search("a"), found, fallback, text("1")]))
+    );
+}
+
+#[test]
+fn what_an_api_would_misread_goes_back_in_a_form_that_it_takes() {
+    let caller = json!({"type": "program", "caller_id": "p1"});
+    let item = json!({"type": "function_call", "call_id": "c", "name": "f", "caller": caller});
+    let called = turn(OpenAiResponses, output(json!([{"type": "program"}, item])));
+    let schema = json!({"all": [{"$ref": "#/a"}]});
+    let result = ToolResult::ok(&called.calls()[0], schema.clone());
+    assert_eq!(OpenAiResponses.tool_messages([&result])[0]["caller"], caller);
+    let part = &Gemini.tool_messages([&result])[0]["parts"][0];
+    assert_eq!(part["functionResponse"]["response"], json!({"output": schema.to_string()}));
+
+    let parsed = turn(OpenAi, chat("stop", json!({"content": {"n": 1}})));
+    assert_eq!(parsed.messages()[0]["content"], r#"{"n":1}"#);
+}
+
+#[test]
+fn a_custom_tools_input_is_free_text() {
+    for input in ["", "null"] {
+        let item = json!({"type": "custom_tool_call", "name": "f", "input": input});
+        assert_eq!(arguments(&turn(OpenAiResponses, output(json!([item])))), [input]);
+        let calls = json!({"tool_calls": [{"custom": {"name": "f", "input": input}}]});
+        assert_eq!(arguments(&turn(OpenAi, chat("tool_calls", calls))), [input]);
+    }
+}
+
+#[test]
+fn mcp_gets_a_protocol_error_only_for_an_unknown_tool() {
+    let answer = |name| {
+        let call = ToolCall::new(name, None, "{}");
+        ToolResult::rejected(&call, &request().check(&call).unwrap_err()).to_mcp_response()
+    };
+    assert_eq!(answer("other").unwrap_err()["code"], -32602);
+    assert_eq!(answer("test").unwrap()["isError"], true);
+}
+
 #[test]
 fn text_is_no_answer_while_the_model_waits() {
     for kind in ["mcp_approval_request", "shell_call", "computer_call"] {
         for items in [json!([said("1"), {"type": kind}]), json!([{"type": kind}, said("1")])] {
-            assert!(refusal(OpenAiResponses, output(items)).contains("no_output"), "for {kind}");
+            let body = output(items.clone()).to_string();
+            assert_eq!(outcome(OpenAiResponses.turn(&body)), "generation: no_output", "for {kind}");
+            assert_eq!(paused(OpenAiResponses, &body), items);
         }
     }
     let ran = json!([{"type": "shell_call"}, {"type": "shell_call_output"}, said("1")]);
