@@ -1,13 +1,10 @@
 //! A number in words: "two hundred and five", "achtundzwanzig", "quatre-vingt-dix-neuf".
 
-use std::sync::OnceLock;
-
 use smallvec::SmallVec;
 
-use super::cursor::{Cursor, PHRASE_MARKS};
+use super::cursor::Cursor;
 use super::decimal::Decimal;
-pub(super) use super::language::Form;
-use super::language::{Language, Role, Roles, Tag, Words};
+use super::language::{Language, Role, Roles, Tag};
 use super::languages::LANGUAGES;
 use super::lexer::Gap;
 
@@ -21,11 +18,22 @@ pub(super) const FIRST_ROLES: Roles = Roles::of(&[
     Role::Scale,
 ]);
 
+/// What kind of word a number is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WordKind {
+    Cardinal,
+    Ordinal,
+    /// "eine" on its own.
+    Article,
+    /// "a single".
+    Single,
+}
+
 /// A number in words, as one language reads it.
 #[derive(Clone, Copy)]
 pub(super) struct Spoken<'a> {
     pub value: Decimal,
-    pub form: Form,
+    pub kind: WordKind,
     pub language: Tag,
     /// It is one word, and that may be an ordinary word of the source's language.
     pub is_lookalike: bool,
@@ -33,52 +41,10 @@ pub(super) struct Spoken<'a> {
 }
 
 /// The longest number that any language reads at `start`. Of equal ones, the source's language wins.
-#[inline]
 pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    if start.roles().has_any(FIRST_ROLES) { remembered(start) } else { None }
-}
-
-fn remembered(start: Cursor<'_>) -> Option<Spoken<'_>> {
-    if start.gap() == Gap::Inside {
+    if !start.roles().has_any(FIRST_ROLES) || start.gap() == Gap::Inside {
         return None;
     }
-    let read = || {
-        let Spoken { value, form, language, is_lookalike, end } = longest(start)?;
-        Some(Words { value, form, language, is_lookalike, tokens: start.distance_to(end) })
-    };
-    let Words { value, form, language, is_lookalike, tokens } = match slot_if_alone(start) {
-        Some(slot) => {
-            let words = *slot.get_or_init(read);
-            debug_assert!(words == read(), "a word that stands alone reads the same everywhere");
-            words
-        }
-        None => start.number_words(read),
-    }?;
-    let end = (0..tokens).fold(start.only_in(None), |at, _| at.next());
-    Some(Spoken { value, form, language, is_lookalike, end })
-}
-
-/// Most number words stand alone, as "a" and "eine" do. What such a word is depends only on the
-/// source's language and on whether it is short, so it is worked out once.
-fn slot_if_alone(start: Cursor<'_>) -> Option<&'static OnceLock<Option<Words>>> {
-    start
-        .next()
-        .skip(PHRASE_MARKS)
-        .known_word()
-        .or(next_word(start.next()).known_word())
-        .is_none()
-        .then_some(())?;
-    let known = |own| LANGUAGES.iter().position(|language| language.tag == own);
-    let language = start.language().map_or(0, |own| known(own).map_or(1, |at| at + 2));
-    let slots = || (0..2 * (LANGUAGES.len() + 2)).map(|_| OnceLock::new()).collect();
-    start.known_word()?.alone.get_or_init(slots).get(2 * language + usize::from(is_short(start)))
-}
-
-fn is_short(word: Cursor) -> bool {
-    word.text().len() <= 3
-}
-
-fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
     let word = start.known_word()?;
     let tags: SmallVec<[_; 8]> = word
         .senses
@@ -96,7 +62,7 @@ fn longest(start: Cursor<'_>) -> Option<Spoken<'_>> {
                 .filter(|sense| sense.language == language.tag && FIRST_ROLES.has(sense.role));
             // A short foreign word, such as "elf" in English, is likely to mean something else.
             let is_short =
-                start.language().is_some() && !language.is_international && is_short(start);
+                start.language().is_some() && !language.is_international && start.text().len() <= 3;
             spoken.is_lookalike = !is_own
                 && start.distance_to(spoken.end) == 1
                 && (is_short || senses.all(|sense| sense.is_lookalike));
@@ -119,13 +85,13 @@ pub(super) fn small(start: Cursor<'_>) -> Option<(u8, Spoken<'_>)> {
 
 fn in_language<'a>(start: Cursor<'a>, language: &'static Language) -> Option<Spoken<'a>> {
     let spoken =
-        |value, form, end| Spoken { value, form, language: language.tag, is_lookalike: false, end };
+        |value, kind, end| Spoken { value, kind, language: language.tag, is_lookalike: false, end };
     if let Some((halves, end)) = start.value(Role::Halves) {
         // "half a million" leaves its scale to the caller. "a hundred and five" goes on below.
         let is_scaled =
             scale(next_word(end)).is_some() && halves != 2 || next_word(end).is(Role::Dozen);
         if is_scaled || halves == 3 {
-            return Some(spoken(Decimal::new(i128::from(halves) * 5, 1), Form::Cardinal, end));
+            return Some(spoken(Decimal::new(i128::from(halves) * 5, 1), WordKind::Cardinal, end));
         }
     }
     let whole = Sum::read(start, language, u32::MAX);
@@ -135,22 +101,22 @@ fn in_language<'a>(start: Cursor<'a>, language: &'static Language) -> Option<Spo
         let goes_on =
             Sum::read(last, language, u32::MAX).is_some_and(|sum| last.distance_to(sum.end) > 1);
         if !goes_on && !end.is(Role::Vague) && !end.is(Role::Dozen) && !last.is(Role::Halves) {
-            return Some(spoken(Decimal::integer(1), Form::Single, end));
+            return Some(spoken(Decimal::integer(1), WordKind::Single, end));
         }
     }
-    let Sum { total, room, form, end, .. } = whole?;
+    let Sum { total, room, kind, end, .. } = whole?;
     let value = Decimal::integer(total);
-    if form == Form::Ordinal {
-        return Some(spoken(value, form, end));
+    if kind == WordKind::Ordinal {
+        return Some(spoken(value, kind, end));
     }
     if let Some(end) = next_word(end).after(Role::AndAHalf) {
         // "a million and a half" adds half of its scale.
         let half = if room >= 1000 { Decimal::integer(room / 2) } else { Decimal::new(5, 1) };
-        return Some(spoken(value.plus(half)?, Form::Cardinal, end));
+        return Some(spoken(value.plus(half)?, WordKind::Cardinal, end));
     }
     Some(match decimals(end, language) {
-        Some((fraction, end)) => spoken(value.plus(fraction)?, Form::Cardinal, end),
-        None => spoken(value, form, end),
+        Some((fraction, end)) => spoken(value.plus(fraction)?, WordKind::Cardinal, end),
+        None => spoken(value, kind, end),
     })
 }
 
@@ -159,7 +125,7 @@ fn decimals<'a>(at: Cursor<'a>, language: &'static Language) -> Option<(Decimal,
     let (fewest, mut end) = next_word(at).value(Role::Point)?;
     let mut digits = String::from("0.");
     while let Some(sum) =
-        Sum::read(next_word(end), language, 2).filter(|sum| sum.form != Form::Ordinal)
+        Sum::read(next_word(end), language, 2).filter(|sum| sum.kind != WordKind::Ordinal)
     {
         digits += &sum.total.to_string();
         end = sum.end;
@@ -183,7 +149,7 @@ struct Sum<'a> {
     total: i128,
     /// What follows must be less than this: 10 after "twenty", 1000 after "thousand".
     room: i128,
-    form: Form,
+    kind: WordKind,
     end: Cursor<'a>,
 }
 
@@ -206,7 +172,7 @@ impl<'a> Sum<'a> {
             let after_and = at
                 .after(Role::And)
                 .filter(|_| joins && (may_join || room < 100 || at.gap() == Gap::Inside));
-            let (form, end);
+            let (kind, end);
             if let Some((power, after)) = scale(at).filter(|&(power, _)| power <= largest_scale) {
                 let factor = 10_i128.pow(power);
                 let kept = parts.iter().take_while(|&&(part, _)| part >= factor).count();
@@ -222,13 +188,13 @@ impl<'a> Sum<'a> {
                     return at_last_scale;
                 }
                 parts.push((part, factor));
-                (form, end) = (Form::Cardinal, after);
-                at_last_scale = Some(Self::of(&parts, form, end));
+                (kind, end) = (WordKind::Cardinal, after);
+                at_last_scale = Some(Self::of(&parts, kind, end));
             } else if let Some((value, word, after)) =
                 below_scale(after_and.map_or(at, next_word), language)
                 && value < room
                 && (value != 0 || parts.is_empty())
-                && (word != Form::Article
+                && (word != WordKind::Article
                     || parts.is_empty()
                     || after_and.is_some()
                     || !begins_number(at, after))
@@ -239,24 +205,27 @@ impl<'a> Sum<'a> {
                     20.. if value % 10 == 0 && !language.units_first => 10,
                     _ => 0,
                 };
-                form =
-                    if word == Form::Article && !parts.is_empty() { Form::Cardinal } else { word };
+                kind = if word == WordKind::Article && !parts.is_empty() {
+                    WordKind::Cardinal
+                } else {
+                    word
+                };
                 parts.push((value, room));
                 end = after;
             } else {
                 return sum;
             }
-            sum = Some(Self::of(&parts, form, end));
+            sum = Some(Self::of(&parts, kind, end));
             at = next_word(end);
-            if form == Form::Ordinal || at.known_word().is_none() {
+            if kind == WordKind::Ordinal || at.known_word().is_none() {
                 return sum;
             }
         }
     }
 
-    fn of(parts: &[(i128, i128)], form: Form, end: Cursor<'a>) -> Self {
+    fn of(parts: &[(i128, i128)], kind: WordKind, end: Cursor<'a>) -> Self {
         let total = parts.iter().map(|&(part, _)| part).sum();
-        Self { total, room: parts.last().map_or(0, |&(_, room)| room), form, end }
+        Self { total, room: parts.last().map_or(0, |&(_, room)| room), kind, end }
     }
 }
 
@@ -268,28 +237,28 @@ fn begins_number(at: Cursor, end: Cursor) -> bool {
 }
 
 /// One word that is no scale, or "acht und zwanzig".
-fn below_scale<'a>(at: Cursor<'a>, language: &Language) -> Option<(i128, Form, Cursor<'a>)> {
+fn below_scale<'a>(at: Cursor<'a>, language: &Language) -> Option<(i128, WordKind, Cursor<'a>)> {
     let word = |at: Cursor<'a>| {
         let forms = [
-            (Role::Cardinal, Form::Cardinal),
-            (Role::Ordinal, Form::Ordinal),
-            (Role::Article, Form::Article),
+            (Role::Cardinal, WordKind::Cardinal),
+            (Role::Ordinal, WordKind::Ordinal),
+            (Role::Article, WordKind::Article),
         ];
-        forms.into_iter().find_map(|(role, form)| {
+        forms.into_iter().find_map(|(role, kind)| {
             let (value, end) = at.value(role)?;
-            Some((if form == Form::Article { 1 } else { i128::from(value) }, form, end))
+            Some((if kind == WordKind::Article { 1 } else { i128::from(value) }, kind, end))
         })
     };
-    let (units, form, end) = word(at)?;
+    let (units, kind, end) = word(at)?;
     let may_join = end.gap() == Gap::Inside || !at.follows(Role::Between);
     if language.units_first
         && may_join
         && (1..10).contains(&units)
-        && form != Form::Ordinal
-        && let Some((tens, form, end)) = end.after(Role::And).and_then(word)
+        && kind != WordKind::Ordinal
+        && let Some((tens, kind, end)) = end.after(Role::And).and_then(word)
         && (20..100).contains(&tens)
     {
-        return Some((tens + units, form, end));
+        return Some((tens + units, kind, end));
     }
-    Some((units, form, end))
+    Some((units, kind, end))
 }

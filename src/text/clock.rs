@@ -2,7 +2,7 @@
 
 use time::Time;
 
-use super::cardinal::{self, Form};
+use super::cardinal::{self, WordKind};
 use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Figure, Value};
@@ -19,8 +19,8 @@ const NEARBY: usize = 8;
 pub(super) const FIRST_ROLES: Roles =
     cardinal::FIRST_ROLES.union(Roles::of(&[Role::BeforeHour, Role::NamedHour]));
 
-/// What a clock's face shows, before the half of the day is known.
-struct Face<'a> {
+/// What a clock shows, before the half of the day is known.
+struct ClockTime<'a> {
     hour: u8,
     /// Minutes to add. "quarter to" gives -15, and "half eight" has two readings.
     offsets: Vec<i32>,
@@ -47,33 +47,33 @@ pub(super) fn is_at(start: Cursor) -> bool {
 
 /// Reads the time at `start`. If its tokens may be a number too, the cursor does not move.
 pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
-    let mut face =
+    let mut clock =
         before_hour(start).or_else(|| minutes_first(start)).or_else(|| hour_first(start))?;
     let period_after = |at: Cursor<'_>| {
         let word = if at.near()?.is_mark("'’") { at.next() } else { at };
         word.value(Role::Period).map(|(first, end)| (first, at.distance_to(end)))
     };
-    let meridiem = meridiem(face.end).filter(|_| period_after(face.end).is_none());
-    face.end = meridiem.map_or(face.end, |(_, end)| end);
-    let suffix = period_after(face.end);
+    let meridiem = meridiem(clock.end).filter(|_| period_after(clock.end).is_none());
+    clock.end = meridiem.map_or(clock.end, |(_, end)| end);
+    let suffix = period_after(clock.end);
     // "2 in the afternoon" is a time. "2 night" may be the start of "2 night stay".
-    face.is_marked |= meridiem.is_some() || suffix.is_some_and(|(_, length)| length > 1);
+    clock.is_marked |= meridiem.is_some() || suffix.is_some_and(|(_, length)| length > 1);
     let (lead, has_at) = start.behind(Role::At).map_or((start, false), |(_, at)| (at, true));
     let prefix = lead
         .behind(Role::Period)
         .filter(|_| !lead.follows(Role::Idiom))
         .map(|(sense, _)| sense.value);
-    let end = (0..suffix.map_or(0, |(_, length)| length)).fold(face.end, |at, _| at.next());
+    let end = (0..suffix.map_or(0, |(_, length)| length)).fold(clock.end, |at, _| at.next());
     let period = suffix.map(|(first, _)| first).or(prefix);
-    let has_hint = has_at || period.is_some() || face.is_digital && face.hour > 12;
+    let has_hint = has_at || period.is_some() || clock.is_digital && clock.hour > 12;
     let is_number = end.is_noun() || end.continues_with(".,/") || end.is_mark("%€$£");
-    if !face.is_marked && (!has_hint || is_number) {
+    if !clock.is_marked && (!has_hint || is_number) {
         return None;
     }
 
-    let hour = i32::from(face.hour);
+    let hour = i32::from(clock.hour);
     let mut minutes = Vec::new();
-    for offset in &face.offsets {
+    for offset in &clock.offsets {
         let on_dial = (hour * 60 + offset).rem_euclid(HALF_DAY);
         match (meridiem, period.map(|first| i32::from(first) * 60)) {
             (Some((half, _)), _) if hour <= 12 => {
@@ -87,7 +87,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
             (_, Some(first)) if first != 60 || on_dial >= 60 => {
                 minutes.push(first + (on_dial - first).rem_euclid(HALF_DAY))
             }
-            (_, None) if face.is_digital && !may_be_after_noon(start, end) => {
+            (_, None) if clock.is_digital && !may_be_after_noon(start, end) => {
                 minutes.push(hour * 60 + offset)
             }
             _ => minutes.extend([on_dial, on_dial + HALF_DAY]),
@@ -98,21 +98,21 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
         Time::from_hms(
             (minutes / 60).try_into().ok()?,
             (minutes % 60).try_into().ok()?,
-            face.seconds,
+            clock.seconds,
         )
         .ok()
     };
     let readings: Vec<_> = minutes.into_iter().filter_map(time).collect();
-    let doubt = match (face.offsets.len(), readings.len()) {
+    let doubt = match (clock.offsets.len(), readings.len()) {
         (2.., _) => Some(Doubt::Neighbour),
         (_, 2..) => Some(Doubt::HalfOfDay),
         _ => None,
     };
     let figure = Figure::new(start.span_to(end), Value::Time(readings), doubt)
-        .incidental(!face.is_marked && period.is_none());
+        .incidental(!clock.is_marked && period.is_none());
     // "tonight" is a day too.
-    let resume = if face.end.is(Role::DayOffset) { face.end } else { end };
-    Some((figure, if face.is_marked { resume } else { start }))
+    let resume = if clock.end.is(Role::DayOffset) { clock.end } else { end };
+    Some((figure, if clock.is_marked { resume } else { start }))
 }
 
 /// Whether something near `10:30` may put it in the second half of the day.
@@ -149,7 +149,7 @@ fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
 fn count(at: Cursor<'_>) -> Option<(u8, Cursor<'_>)> {
     let in_words = || {
         cardinal::small(at).filter(|(_, spoken)| {
-            matches!(spoken.form, Form::Cardinal | Form::Article) && !spoken.is_lookalike
+            matches!(spoken.kind, WordKind::Cardinal | WordKind::Article) && !spoken.is_lookalike
         })
     };
     // In "siete y media", the half is no part of the count.
@@ -164,14 +164,14 @@ fn count(at: Cursor<'_>) -> Option<(u8, Cursor<'_>)> {
 }
 
 /// The hour after "quarter past" or "ten to".
-fn plain_hour(at: Cursor<'_>, offsets: Vec<i32>, is_marked: bool) -> Option<Face<'_>> {
+fn plain_hour(at: Cursor<'_>, offsets: Vec<i32>, is_marked: bool) -> Option<ClockTime<'_>> {
     let named =
         at.near()?.value(Role::NamedHour).map(|(hour, end)| (if hour == 0 { 24 } else { 12 }, end));
     let (hour, end) = named
         .or_else(|| count(at).filter(|&(hour, end)| hour <= 12 && !end.continues_with(":.,")))?;
     let o_clock = end.near().and_then(|end| end.after(Role::OClock));
     let is_marked = is_marked || named.is_some() || o_clock.is_some();
-    Some(Face {
+    Some(ClockTime {
         hour,
         offsets,
         seconds: 0,
@@ -182,7 +182,7 @@ fn plain_hour(at: Cursor<'_>, offsets: Vec<i32>, is_marked: bool) -> Option<Face
 }
 
 /// "quarter past 7", "halb acht". "half eight" is 8:30 in English and 7:30 in Dutch.
-fn before_hour(start: Cursor<'_>) -> Option<Face<'_>> {
+fn before_hour(start: Cursor<'_>) -> Option<ClockTime<'_>> {
     let (best, at) = start.word(Role::BeforeHour)?;
     let hour_fits = |language| {
         at.is_digits()
@@ -198,11 +198,11 @@ fn before_hour(start: Cursor<'_>) -> Option<Face<'_>> {
     }
     // "half 8" may be part of "half 8 pages".
     let is_phrase = start.distance_to(at) > 1 || at.is_word();
-    plain_hour(at, offsets, is_phrase).filter(|face| !at.is(Role::Article) || !face.end.is_noun())
+    plain_hour(at, offsets, is_phrase).filter(|clock| !at.is(Role::Article) || !clock.end.is_noun())
 }
 
 /// "ten past 7", "fünf vor halb acht".
-fn minutes_first(start: Cursor<'_>) -> Option<Face<'_>> {
+fn minutes_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
     let (minutes, after) = count(start)?;
     let unit = after.near()?.after(Role::Minutes);
     let joiner = unit.unwrap_or(after).near()?;
@@ -210,25 +210,25 @@ fn minutes_first(start: Cursor<'_>) -> Option<Face<'_>> {
         .value(Role::MinutesFirst)
         .filter(|_| minutes < 60 && (unit.is_some() || minutes % 5 == 0))?;
     let offset = i32::from(minutes) * i32::from(direction);
-    if let Some(mut face) = before_hour(at) {
-        face.offsets.iter_mut().for_each(|half| *half += offset);
-        return Some(face);
+    if let Some(mut clock) = before_hour(at) {
+        clock.offsets.iter_mut().for_each(|half| *half += offset);
+        return Some(clock);
     }
-    let mut face =
+    let mut clock =
         plain_hour(at, vec![offset], !joiner.is(Role::To) && start.is_word() && at.is_word())?;
     // "5 to 7 pm" is more likely a span of two hours.
     if joiner.is(Role::To) && unit.is_none() && minutes <= 12 {
         if start.is_digits() {
             return None;
-        } else if minutes < face.hour {
-            face.offsets.push(0);
+        } else if minutes < clock.hour {
+            clock.offsets.push(0);
         }
     }
-    Some(face)
+    Some(clock)
 }
 
 /// `19:30`, `14h30`, "8 Uhr 30", "siete y media", "seven thirty", "noon".
-fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
+fn hour_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
     let named =
         start.value(Role::NamedHour).and_then(|(hour, end)| Some((u8::try_from(hour).ok()?, end)));
     let (hour, mut end) = named.or_else(|| count(start)).filter(|&(hour, _)| hour <= 24)?;
@@ -290,7 +290,7 @@ fn hour_first(start: Cursor<'_>) -> Option<Face<'_>> {
             .any(|(sense, _)| sense.language.language().twelve_hour);
     let is_digital =
         named.is_some() || has_digital_form && (is_padded || is_24_hour || has_24_hour_word);
-    (hour < 24 || minutes.unwrap_or(0) == 0).then(|| Face {
+    (hour < 24 || minutes.unwrap_or(0) == 0).then(|| ClockTime {
         hour,
         offsets: vec![minutes.unwrap_or(0)],
         seconds,

@@ -1,10 +1,10 @@
 //! A currency's sign, code or name: `€`, `US$`, `Rs.`, `PLN`, "Swiss francs".
 
+use super::currency_symbols;
 use super::cursor::Cursor;
 use super::figure::Currencies;
 use super::language::Role;
 use super::lexer::Gap;
-use super::signs;
 
 /// The most tokens in a sign or name: `US$`, "New Zealand dollars".
 const LONGEST: usize = 3;
@@ -24,7 +24,11 @@ fn sign_or_name(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
     {
         let end = if start.text().len() <= 3 && end.continues_with(".") { end.next() } else { end };
         return Some((
-            narrow(signs::of_sign(sense.sign).or_else(|| signs::of_noun(sense.sign))?, start),
+            narrow(
+                currency_symbols::of_sign(sense.sign)
+                    .or_else(|| currency_symbols::of_noun(sense.sign))?,
+                start,
+            ),
             end,
         ));
     }
@@ -65,8 +69,9 @@ pub(super) fn may_be_word(code: Cursor, end: Cursor) -> bool {
 
 fn sign(at: Cursor) -> Option<Currencies> {
     let mut buffer = [0; 4];
-    let as_mark = at.mark().and_then(|mark| signs::of_sign(mark.encode_utf8(&mut buffer)));
-    as_mark.or_else(|| signs::of_sign(at.text()))
+    let as_mark =
+        at.mark().and_then(|mark| currency_symbols::of_sign(mark.encode_utf8(&mut buffer)));
+    as_mark.or_else(|| currency_symbols::of_sign(at.text()))
 }
 
 /// Letters with a mark: `US$`, `$ US`, or a code before one of its signs, as in `CAD $`.
@@ -79,7 +84,7 @@ fn in_two_parts(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {
             start.is_word() && sign(second).is_some_and(|codes| codes.contains(&start.text()))
         })
     };
-    Some((signs::of_sign(start.text_to(end)).or_else(code)?, end))
+    Some((currency_symbols::of_sign(start.text_to(end)).or_else(code)?, end))
 }
 
 /// The currency that ends at `end`, in the same line, and where it starts.

@@ -1,12 +1,10 @@
 //! A place among the tokens. Each grammar rule takes a cursor and returns its value with the
 //! cursor after it, so a rule that fails has changed nothing.
 
-use std::cell::Cell;
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::chars::is_dash;
-use super::language::{Language, Role, Roles, Tag, Words};
+use super::language::{Language, Role, Roles, Tag};
 use super::lexer::{self, Digits, Gap, Kind, Token};
 use super::lexicon::{Sense, Word};
 use super::locale::{Conventions, Locale};
@@ -15,7 +13,7 @@ use super::locale::{Conventions, Locale};
 const LONGEST_PHRASE: usize = 7;
 
 /// What may join the words of a phrase, in place of a space.
-pub(super) const PHRASE_MARKS: &str = "-'’\"./";
+const PHRASE_MARKS: &str = "-'’\"./";
 
 /// What is known about a source, apart from its text.
 #[derive(Clone, Copy, Default)]
@@ -35,9 +33,8 @@ impl Setting {
     ) -> R {
         let language = self.locale.map(|locale| Tag::of(locale.language()));
         lexer::with_tokens(source, window, |list| {
-            let tokens =
-                Tokens { source, list, setting: self, language, recent: Default::default() };
-            then(Cursor { tokens: &tokens, place: 0 })
+            let tokens = Tokens { source, list, setting: self, language };
+            then(Cursor { tokens: &tokens, at: 0, only: None })
         })
     }
 }
@@ -48,19 +45,15 @@ struct Tokens<'a> {
     setting: Setting,
     /// The locale's language.
     language: Option<Tag>,
-    /// The numbers in words at the latest few places, since every grammar asks for them.
-    recent: [Cell<Option<Remembered>>; 4],
 }
-
-/// A place, and the number in words that begins there if any does.
-type Remembered = (usize, Option<Words>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     tokens: &'a Tokens<'a>,
-    /// [`at`](Self::at) in the upper half and [`only`](Self::only) in the lower. A cursor is copied
-    /// all the time, and with two fields it stays in registers.
-    place: u64,
+    /// The token's number. Before the first token it wraps around, so that nothing is there.
+    at: usize,
+    /// The only language whose words count, while one phrase is read.
+    only: Option<Tag>,
 }
 
 impl<'a> Cursor<'a> {
@@ -82,30 +75,27 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn only_in(self, language: Option<Tag>) -> Self {
-        Self {
-            place: self.place >> 32 << 32 | language.map_or(0, |tag| tag.0.get().into()),
-            ..self
-        }
+        Self { only: language, ..self }
     }
 
     #[inline]
     pub fn next(self) -> Self {
-        Self { place: self.place.wrapping_add(1 << 32), ..self }
+        Self { at: self.at.wrapping_add(1), ..self }
     }
 
     #[inline]
     pub fn previous(self) -> Self {
-        Self { place: self.place.wrapping_sub(1 << 32), ..self }
+        Self { at: self.at.wrapping_sub(1), ..self }
     }
 
     pub fn tokens_left(self) -> usize {
-        self.tokens.list.len().saturating_sub(self.at())
+        self.tokens.list.len().saturating_sub(self.at)
     }
 
     /// How many tokens on `later` is.
     #[inline]
     pub fn distance_to(self, later: Self) -> usize {
-        later.at().saturating_sub(self.at())
+        later.at.saturating_sub(self.at)
     }
 
     /// This token and those after it in its line.
@@ -135,7 +125,7 @@ impl<'a> Cursor<'a> {
 
     /// The widest gap between this token and the last one before `end`.
     pub fn widest_gap_to(self, end: Self) -> Gap {
-        let inside = self.tokens.list.get(self.next().at()..end.at()).unwrap_or_default();
+        let inside = self.tokens.list.get(self.next().at..end.at).unwrap_or_default();
         inside.iter().map(|token| token.gap).max().unwrap_or(Gap::None)
     }
 
@@ -282,7 +272,7 @@ impl<'a> Cursor<'a> {
         let senses = word.map_or(&[][..], |word| &word.senses).iter();
         senses
             .filter(move |sense| {
-                sense.role == role && self.only().is_none_or(|only| only == sense.language)
+                sense.role == role && self.only.is_none_or(|only| only == sense.language)
             })
             .filter_map(move |sense| Some((sense, self.phrase(sense)?)))
     }
@@ -290,7 +280,7 @@ impl<'a> Cursor<'a> {
     /// A lookalike is trusted in a source of its language, or among other words of it.
     #[inline]
     pub fn trusts(self, sense: &Sense) -> bool {
-        !sense.is_lookalike || self.only().is_some() || self.is_own(sense)
+        !sense.is_lookalike || self.only.is_some() || self.is_own(sense)
     }
 
     #[inline]
@@ -306,7 +296,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn best_sense(self, role: Role) -> Option<(&'static Sense, Self)> {
-        let rank = |(sense, end): (&Sense, Self)| (end.at(), self.is_own(sense));
+        let rank = |(sense, end): (&Sense, Self)| (end.at, self.is_own(sense));
         let mut best = None;
         for found in self.senses(role).filter(|(sense, _)| self.trusts(sense)) {
             if best.is_none_or(|best| rank(found) > rank(best)) {
@@ -343,7 +333,7 @@ impl<'a> Cursor<'a> {
         let starts = self.line_before().take(LONGEST_PHRASE);
         let ending_here = |start: Self| {
             let mut senses = start.senses(role);
-            let found = senses.find(|(sense, end)| end.at() == self.at() && start.trusts(sense))?;
+            let found = senses.find(|(sense, end)| end.at == self.at && start.trusts(sense))?;
             Some((found.0, start))
         };
         starts.filter_map(ending_here).last()
@@ -354,15 +344,6 @@ impl<'a> Cursor<'a> {
         self.behind(role).is_some()
     }
 
-    /// What `read` gives for this place. It runs only if that is not remembered.
-    pub fn number_words(self, read: impl FnOnce() -> Option<Words>) -> Option<Words> {
-        let slot = self.tokens.recent.get(self.at() % self.tokens.recent.len())?;
-        let words =
-            slot.get().filter(|&(at, _)| at == self.at()).map_or_else(read, |(_, words)| words);
-        slot.set(Some((self.at(), words)));
-        words
-    }
-
     #[inline]
     fn phrase(self, sense: &Sense) -> Option<Self> {
         sense.rest.iter().try_fold(self.next(), |at, &id| {
@@ -371,20 +352,8 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// The token's number. Before the first token it wraps around, so that nothing is there.
-    #[inline]
-    fn at(self) -> usize {
-        (self.place >> 32) as usize
-    }
-
-    /// The only language whose words count, while one phrase is read.
-    #[inline]
-    fn only(self) -> Option<Tag> {
-        NonZeroU32::new(self.place as u32).map(Tag)
-    }
-
     #[inline]
     fn token(self) -> Option<&'a Token> {
-        self.tokens.list.get(self.at())
+        self.tokens.list.get(self.at)
     }
 }

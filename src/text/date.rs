@@ -1,6 +1,6 @@
 //! A date that names its month: `2027-01-15`, `15.01.27`, "15th of January", "Jan 15, 2027".
 
-use super::cardinal::{self, Form};
+use super::cardinal::{self, WordKind};
 use super::cursor::Cursor;
 use super::figure::{Day, Doubt, Figure, Value, Year};
 use super::language::{Role, Roles};
@@ -277,8 +277,8 @@ pub(super) fn day(at: Cursor<'_>) -> Option<(u8, bool, Cursor<'_>)> {
         (day, marked.is_some(), marked.unwrap_or(after))
     } else {
         let (day, spoken) =
-            cardinal::small(at).filter(|(_, spoken)| spoken.form != Form::Single)?;
-        (day, spoken.form == Form::Ordinal, spoken.end)
+            cardinal::small(at).filter(|(_, spoken)| spoken.kind != WordKind::Single)?;
+        (day, spoken.kind == WordKind::Ordinal, spoken.end)
     };
     (1..=31).contains(&day).then_some((day, is_marked, end))
 }
@@ -323,7 +323,7 @@ fn year(at: Cursor<'_>) -> Option<(Year, Cursor<'_>)> {
             }))
         .then_some((year, end));
     }
-    if let Some(spoken) = cardinal::read(start).filter(|spoken| spoken.form == Form::Cardinal)
+    if let Some(spoken) = cardinal::read(start).filter(|spoken| spoken.kind == WordKind::Cardinal)
         && let Some(year @ 1900..2100) = spoken.value.to_integer()
         && !spoken.end.is_noun()
     {

@@ -12,23 +12,19 @@
 //!
 //! Words are in lower case. Each is also known without its accents, and with `ae` for `ä`.
 
-use std::num::NonZeroU32;
-
-use super::decimal::Decimal;
 use super::languages::LANGUAGES;
 
-/// The language's part of a locale tag, as a number that is quick to compare.
+/// The language's part of a locale tag, padded with zeros.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Tag(pub NonZeroU32);
+pub(super) struct Tag([u8; 3]);
 
 impl Tag {
     pub const fn of(code: &str) -> Self {
-        let letters = match *code.as_bytes() {
-            [a, b] => [a, b, 0, 0],
-            [a, b, c, ..] => [a, b, c, 0],
-            _ => [0; 4],
-        };
-        Self(NonZeroU32::MIN.saturating_add(u32::from_le_bytes(letters)))
+        Self(match *code.as_bytes() {
+            [a, b] => [a, b, 0],
+            [a, b, c, ..] => [a, b, c],
+            _ => [0; 3],
+        })
     }
 
     /// Its data file. A language that has none has no words and no switch set.
@@ -291,25 +287,4 @@ impl Roles {
     pub fn has_any(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
-}
-
-/// What kind of word a number is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    Cardinal,
-    Ordinal,
-    /// "eine" on its own.
-    Article,
-    /// "a single".
-    Single,
-}
-
-/// A number in words, and how many tokens it takes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Words {
-    pub value: Decimal,
-    pub form: Form,
-    pub language: Tag,
-    pub is_lookalike: bool,
-    pub tokens: usize,
 }

@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::chars::{is_invisible, is_unspaced};
 use super::language::Role;
 use super::lexicon::{LEXICON, Lexicon, Short, Word};
-use super::{markup, signs};
+use super::{currency_symbols, markup};
 
 /// The zeros of ASCII, fullwidth, Arabic, Persian, Devanagari, Bengali and Thai digits.
 const ZEROS: [char; 7] = ['0', '０', '\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}'];
@@ -231,7 +231,7 @@ impl<'t> Lexer<'t> {
             Kind::Mark(mark) => mark == '$' || !mark.is_ascii(),
             Kind::Word(word) => {
                 word.is_some_and(|word| word.may_be(Role::Currency))
-                    || rest.as_bytes().get(..rest.len() - after.len()).is_some_and(signs::may_begin)
+                    || rest.get(..rest.len() - after.len()).is_some_and(currency_symbols::may_begin)
             }
         };
         let span = self.end - rest.len()..self.end - after.len();

@@ -1,6 +1,6 @@
 //! Every known word of every language, in one table.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::cldr::{CURRENCY_LANGUAGE, SCALES};
 use super::currencies::currencies;
-use super::language::{Role, Roles, Tag, Words};
+use super::language::{Role, Roles, Tag};
 use super::languages::{LANGUAGES, others};
 
 /// The roles of the parts of a word such as "zweihundertdreiseitig".
@@ -48,8 +48,6 @@ pub(super) struct Word {
     /// The same for the words and phrases that end with it.
     ending_roles: Roles,
     pub senses: Vec<Sense>,
-    /// The number that it is with no known word after it, for each language that a source may have.
-    pub alone: OnceLock<Box<[OnceLock<Option<Words>>]>>,
 }
 
 /// One meaning of a word, or of a phrase that begins with it.

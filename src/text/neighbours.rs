@@ -5,7 +5,7 @@ use super::cursor::Cursor;
 use super::figure::{Doubt, Number};
 use super::language::Role;
 use super::lexer::{Gap, Kind};
-use super::sign::Extent;
+use super::negative::Extent;
 use super::{currency, scale};
 
 /// Marks that leave a number's value alone when they touch it.

@@ -1,13 +1,13 @@
 //! A number with all that touches it: its currency, scale, unit and sign.
 
-use super::cardinal::{self, Form, Spoken};
+use super::cardinal::{self, Spoken, WordKind};
 use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::figure::{Currencies, Doubt, Figure, Number, Unit, Value};
 use super::language::Role;
 use super::lexer::Gap;
-use super::sign::{self, Extent, Sign};
+use super::negative::{self, Extent, Sign};
 use super::{currency, digits, neighbours, scale};
 
 /// A number that is being read.
@@ -27,7 +27,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Option<Figure>, Cursor<'_>)> {
         in_digits(start, Draft { number, doubt: None, is_incidental: false, end })
     } else {
         let spoken = cardinal::read(start)?;
-        if spoken.form == Form::Ordinal {
+        if spoken.kind == WordKind::Ordinal {
             return Some((None, spoken.end));
         }
         in_words(start, spoken)
@@ -56,7 +56,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Option<Figure>, Cursor<'_>)> {
 
     let first = prefix.map_or(digits, |(_, first)| first);
     let extent = Extent { first, digits, after_digits, end: draft.end };
-    let (sign, signed) = sign::read(&draft.number, extent);
+    let (sign, signed) = negative::read(&draft.number, extent);
     match sign {
         Sign::Positive => {}
         Sign::Either => draft.number.or_changed(|n| n.times(-1)),
@@ -169,7 +169,7 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
     let is_scale = |at: Cursor| at.is(Role::Scale);
     let is_numeral =
         start.word(Role::Article).is_some_and(|(sense, _)| sense.value == 1 && start.is_own(sense));
-    if (spoken.form == Form::Article && !is_numeral || is_pronoun)
+    if (spoken.kind == WordKind::Article && !is_numeral || is_pronoun)
         && !is_counting
         && !spoken.is_lookalike
     {
@@ -177,7 +177,7 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
     } else if spoken.is_lookalike {
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Lookalike));
     } else if start.follows(Role::Vague)
-        && (is_scale(start) || start.is(Role::Halves) || spoken.form == Form::Article)
+        && (is_scale(start) || start.is(Role::Halves) || spoken.kind == WordKind::Article)
     {
         draft.doubt = Some(Doubt::Inexact);
     } else if start.widest_gap_to(end) > Gap::Wide
@@ -195,7 +195,7 @@ fn in_words<'a>(start: Cursor<'a>, spoken: Spoken<'a>) -> Draft<'a> {
         (draft.is_incidental, draft.doubt) = (true, Some(Doubt::Inexact));
     }
     let is_foreign = start.language().is_some_and(|own| own != spoken.language);
-    draft.is_incidental |= matches!(spoken.form, Form::Article | Form::Single)
+    draft.is_incidental |= matches!(spoken.kind, WordKind::Article | WordKind::Single)
         || is_lone && is_foreign
         || start.follows(Role::Heading);
     draft
@@ -293,7 +293,7 @@ impl<'a> Draft<'a> {
         };
         let in_words = || {
             cardinal::small(at)
-                .filter(|(_, spoken)| spoken.form == Form::Cardinal && !spoken.is_lookalike)
+                .filter(|(_, spoken)| spoken.kind == WordKind::Cardinal && !spoken.is_lookalike)
                 .map(|(count, spoken)| (count, spoken.end))
         };
         let Some((count, end)) = at.small().map(|count| (count, at.next())).or_else(in_words)

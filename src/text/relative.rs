@@ -1,7 +1,7 @@
 //! A day that depends on when its source was written: "tomorrow", "the 11th", "Tuesday next week".
 
 use super::calendar::{add_days, in_month, to_weekday};
-use super::cardinal::{self, Form};
+use super::cardinal::{self, WordKind};
 use super::cursor::Cursor;
 use super::date;
 use super::figure::{Day, Doubt, Figure, Value};
@@ -111,7 +111,7 @@ fn weekday(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
 fn distance(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let in_words = || {
         cardinal::small(start)
-            .filter(|(_, spoken)| spoken.form != Form::Ordinal)
+            .filter(|(_, spoken)| spoken.kind != WordKind::Ordinal)
             .map(|(count, spoken)| (count, spoken.end))
     };
     let article =

@@ -5,7 +5,7 @@ use super::figure::{Doubt, Number};
 use super::language::{Role, Roles};
 use super::lexer::Gap;
 use super::lexicon::{LEXICON, Sense};
-use super::{currency, signs};
+use super::{currency, currency_symbols};
 
 const SCALES: [Role; 4] = [Role::Scale, Role::SingularScale, Role::ShortScale, Role::MoneyScale];
 
@@ -109,7 +109,7 @@ fn is_letter_before_sign(word: &str) -> bool {
         sign.len() > 1
             && sign.starts_with(char::is_uppercase)
             && word.contains(char::is_lowercase)
-            && signs::of_sign(sign).is_some()
+            && currency_symbols::of_sign(sign).is_some()
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::currencies::currencies;
 use super::figure::Currencies;
@@ -50,28 +50,18 @@ static NOUNS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     nouns
 });
 
-/// A Bloom filter of each sign, and of each start of one that may be a word, as `US` is of `US$`.
-static STARTS: LazyLock<[u64; 256]> = LazyLock::new(|| {
-    let mut filter = [0; 256];
-    for sign in SIGNS.keys().map(|sign| sign.as_bytes()) {
-        let ends =
-            (1..=sign.len()).filter(|&end| !sign.get(end).is_some_and(u8::is_ascii_alphabetic));
-        for (row, bit) in ends.filter_map(|end| hash(sign.get(..end)?)) {
-            filter.get_mut(row).into_iter().for_each(|bits| *bits |= bit);
-        }
-    }
-    filter
+/// Each sign, and each start of one that may be a word, as `US` is of `US$`.
+static STARTS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let starts = |sign: &'static str| {
+        let ends = sign.char_indices().filter(|(_, c)| !c.is_ascii_alphabetic());
+        ends.filter_map(|(end, _)| sign.get(..end)).chain([sign])
+    };
+    SIGNS.keys().copied().flat_map(starts).collect()
 });
 
-fn hash(word: &[u8]) -> Option<(usize, u64)> {
-    let (first, last) = (usize::from(*word.first()?), usize::from(*word.last()?));
-    Some((first ^ ((word.len() % 8) << 5), 1 << (last % 64)))
-}
-
-/// False for most words that no sign begins with, and for no word that one does.
-#[inline]
-pub(super) fn may_begin(word: &[u8]) -> bool {
-    hash(word).is_some_and(|(row, bit)| STARTS.get(row).is_some_and(|bits| bits & bit != 0))
+/// Whether some sign begins with this word.
+pub(super) fn may_begin(word: &str) -> bool {
+    STARTS.contains(word)
 }
 
 pub(super) fn of_sign(sign: &str) -> Option<Currencies> {
