@@ -8,11 +8,14 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use anteroom::evidence::Evidence;
 use anteroom::provider::{Provider, ToolCall, ToolResult};
 use anteroom::testing::MARKER;
 use anteroom::tools::Toolbox;
 use anteroom::types::{Int, List};
-use anteroom::{Checked, Contract, Found, Pointer, Rejection, Request, Sources, Stage};
+use anteroom::{
+    Action, Checked, Contract, Fault, Findings, Found, Pointer, Rejection, Request, Sources, Stage,
+};
 use anteroom_fuzz::{assert_clean, contract};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -29,6 +32,16 @@ struct Ship {
     items: List<Int<1, 9>, 1, 3>,
 }
 contract!(Ship, "ship");
+
+impl Action for Ship {
+    type Facts = ();
+    type Principal = ();
+
+    fn verify(&self, (): &(), (): &(), _: &mut Findings) {}
+    fn authorize(&self, (): &(), (): &(), _: &Evidence) -> Result<(), Fault> {
+        Ok(())
+    }
+}
 
 anteroom::toolbox! { enum Tool { Find(Find), Ship(Ship), Express(Ship) as "express" } }
 
@@ -131,7 +144,8 @@ fn fuzz(data: &[u8]) {
                 }
             }
         }
-        for (call, verdict) in &verdicts {
+        // A lookup has no retries.
+        for (call, verdict) in verdicts.iter().filter(|(call, _)| call.name() != "find") {
             match verdict {
                 Ok(_) => refused.get_mut(call.name()).into_iter().for_each(|last| *last = false),
                 Err(rejection) => {

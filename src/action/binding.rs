@@ -31,7 +31,7 @@ pub(super) struct Subject {
     pub version: u32,
     pub operation: String,
     pub proposal_digest: Digest,
-    /// Of the proposal without its quotes, if it has any.
+    /// Of the decoded values without their quotes, if that is not the same as `proposal_digest`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub values_digest: Option<Digest>,
     /// There is none in a record of format 1, and before `authorize`.
@@ -72,12 +72,13 @@ impl fmt::Debug for Owner {
 
 impl Subject {
     pub fn of<A: Action>(checked: &Checked<A>, owner: Option<Owner>) -> Result<Self, Rejection> {
+        let proposal_digest = checked.digests().proposal;
         Ok(Self {
             contract: A::NAME.into(),
             version: A::VERSION,
             operation: operation_of(checked.request())?.into(),
-            proposal_digest: checked.digests().proposal,
-            values_digest: checked.values_digest(),
+            proposal_digest,
+            values_digest: Some(checked.values_digest()).filter(|&own| own != proposal_digest),
             owner,
         })
     }
@@ -100,18 +101,27 @@ impl Subject {
         self.proposal_digest == if self.format() == 1 { digests.json } else { digests.proposal }
     }
 
-    /// As [`is_about`](Self::is_about), but other quotes for the same values make no other operation.
+    /// As [`is_about`](Self::is_about), but other quotes for the same values make no other operation,
+    /// and nor does another way to send them.
     pub fn is_retried_by<A: Action>(&self, now: &Self, checked: &Checked<A>) -> bool {
-        let requoted = || Self { proposal_digest: self.proposal_digest, ..now.clone() };
-        self.is_about(now, checked) || self.values_digest.is_some() && *self == requoted()
+        let values = self.values_digest.unwrap_or(self.proposal_digest);
+        // Format 1 has one digest for `500` and `500.0`, so its values are not known.
+        let has_same_values = || {
+            self.format() > 1
+                && (values == checked.values_digest() || values == checked.sent_values_digest())
+        };
+        self.has_same_operation(now) && (self.has_digest_of(checked) || has_same_values())
     }
 
     /// Whether this, which was stored, is about `now`, the subject of `checked`.
     pub fn is_about<A: Action>(&self, now: &Self, checked: &Checked<A>) -> bool {
+        self.has_same_operation(now) && self.has_digest_of(checked)
+    }
+
+    fn has_same_operation(&self, now: &Self) -> bool {
         (&self.contract, self.version, &self.operation)
             == (&now.contract, now.version, &now.operation)
             && (self.format() == 1 || self.owner == now.owner)
-            && self.has_digest_of(checked)
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::SystemTime;
 
 use super::binding::{self, Binding, Owner, Subject};
+use super::history::Progress;
 use super::{Action, Decision, PendingReview};
 use crate::audit::Audit;
 use crate::contract::{Checked, Findings};
@@ -103,6 +104,7 @@ impl<A: Action> Checked<A> {
     /// The findings of [`Action::verify`]; `stale` if the proposal is back from review and the facts
     /// are no longer those that it was sent with; `no_operation_id` if the request has none.
     pub fn verify(mut self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
+        self.take_successor();
         let bind = || {
             let (subject, facts_digest) =
                 (Subject::of(&self, None)?, binding::facts_digest(&facts)?);
@@ -158,12 +160,14 @@ impl<A: Action> Verified<A> {
 
 impl<A: Action> Authorized<A> {
     /// Sends the proposal to review, unless the action waives that. The waiver does not hold for a
-    /// proposal that has a flag, that a repair changed, or that has been in review already.
+    /// proposal that has a flag, that a repair changed, that a toolbox [holds](Checked::hold), or that
+    /// has been in review already.
     pub fn route(self) -> Route<A> {
         let trail = &self.checked().record().trail;
         let is_plain = self.checked().flags().is_empty()
             && trail.repaired.is_empty()
-            && trail.reviewed.is_none();
+            && trail.reviewed.is_none()
+            && self.checked().hold().is_none();
         match is_plain && !self.proposal().needs_review(self.facts()) {
             true => Route::Approved(Approved { case: self.case }),
             false => Route::Review(self.pending_review()),
@@ -172,7 +176,10 @@ impl<A: Action> Authorized<A> {
 
     /// The review of this proposal, whether or not it needs one. A reviewer's edit is decided on this.
     pub fn pending_review(&self) -> PendingReview {
-        PendingReview::of(self.checked(), &self.case.binding, self.audit())
+        let pending = PendingReview::of(self.checked(), &self.case.binding, self.audit());
+        self.checked().report_person();
+        self.checked().report(Progress::Parked);
+        pending
     }
 
     /// The stage `review`: takes a person's decision.
@@ -186,6 +193,7 @@ impl<A: Action> Authorized<A> {
         decision: &Decision,
         now: SystemTime,
     ) -> Result<Approved<A>, Rejection> {
+        self.checked().report_person();
         let flags = self.checked().flags();
         match decision
             .binding()

@@ -47,6 +47,7 @@ mod binding;
 mod caller;
 mod chain;
 mod format;
+mod history;
 mod marks;
 mod permit;
 mod receipt;
@@ -58,6 +59,8 @@ use serde::Serialize;
 
 pub use self::caller::Caller;
 pub use self::chain::{Approved, Authorized, Route, Verified};
+pub use self::history::Hold;
+pub(crate) use self::history::{History, Link, Turn};
 pub use self::permit::{Begin, Permit, Replay};
 pub use self::receipt::Receipt;
 pub use self::review::{Decision, PendingFlag, PendingReview};
@@ -102,7 +105,8 @@ pub trait Action: Contract {
         evidence: &Evidence,
     ) -> Result<(), Fault>;
 
-    /// Whether a person must decide. A flag, an edit or a repair that changed a value overrides a `false`.
+    /// Whether a person must decide. A flag, an edit, a repair that changed a value, or a toolbox's
+    /// [`Hold`] overrides a `false`.
     fn needs_review(&self, facts: &Self::Facts) -> bool {
         let _ = facts;
         true

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::binding::{self, Owner, Subject, unix_seconds};
 use super::chain::{Case, proof};
+use super::history::Progress;
 use super::{Action, Approved, Receipt};
 use crate::audit::Audit;
 use crate::contract::Checked;
@@ -51,10 +52,13 @@ impl<A: Action> Checked<A> {
         stored: Option<Receipt>,
     ) -> Result<Option<Replay>, Rejection> {
         let Some(receipt) = stored else { return Ok(None) };
-        Subject::of(self, Some(Owner::of(self.request(), principal)))
-            .and_then(|subject| replay(self, &subject, receipt, self.audit()))
-            .map(Some)
-            .map_err(|rejection| rejection.after(self.audit()))
+        let refused = |rejection: Rejection| rejection.after(self.audit());
+        let owner = Owner::of(self.request(), principal);
+        let subject = Subject::of(self, Some(owner)).map_err(refused)?;
+        if self.is_successor_of(&receipt, receipt.subject().is_retried_by(&subject, self)) {
+            return Ok(None);
+        }
+        replay(self, &subject, receipt, self.audit()).map(Some).map_err(refused)
     }
 }
 
@@ -64,6 +68,9 @@ fn replay<A: Action>(
     receipt: Receipt,
     mut audit: Audit,
 ) -> Result<Replay, Rejection> {
+    if receipt.reviewer().is_some() {
+        checked.report_person();
+    }
     // One answer for all three, so that a stranger cannot guess at what the owner proposed.
     if !receipt.subject().is_retried_by(subject, checked) {
         let message =
@@ -73,6 +80,7 @@ fn replay<A: Action>(
     if receipt.is_declined() {
         return Err(binding::declined());
     }
+    checked.report(Progress::Done);
     audit.replayed = true;
     Ok(Replay { receipt, audit: Box::new(audit) })
 }
@@ -112,6 +120,7 @@ impl<A: Action> Approved<A> {
 
 impl<A: Action> Permit<A> {
     pub(super) fn issue(case: Case<A>, now: SystemTime) -> Self {
+        case.checked.report(Progress::Begun);
         Self { case, issued_at: unix_seconds(now) }
     }
 
@@ -122,6 +131,7 @@ impl<A: Action> Permit<A> {
 
     /// Uses the permit up. `result` is whatever a retry should be answered with.
     pub fn finish(self, result: impl Into<Value>) -> Receipt {
+        self.case.checked.report(Progress::Done);
         let reviewer = self.case.decision.map(|decision| decision.reviewer().into());
         Receipt::executed(*self.case.binding, reviewer, self.issued_at, result.into())
     }

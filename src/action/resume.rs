@@ -54,6 +54,7 @@ impl<A: Action> Request<A> {
         trail.duplicate_keys_checked = audit.duplicate_keys_checked;
         trail.response_sha256 = audit.response_sha256;
         trail.edited = audit.edited;
+        trail.hold = pending.hold();
         Ok(checked)
     }
 
@@ -166,6 +167,7 @@ impl<A: Action> Request<A> {
         trail.reviewed = Some(reviewed(pending, false));
         trail.repaired = repaired.into_iter().map(declared::<A>).collect();
         trail.edited = true;
+        trail.hold = pending.hold();
         Ok(checked)
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binding::{self, Binding, unix_seconds};
 use super::format::{self, Stored};
-use super::{Action, Receipt};
+use super::{Action, Hold, Receipt};
 use crate::audit::Audit;
 use crate::contract::Checked;
 use crate::decode::Limits;
@@ -40,6 +40,8 @@ pub(super) struct Pending {
     /// The tool's name, if it is not the contract's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Hold>,
     pub audit: Audit,
 }
 
@@ -131,6 +133,7 @@ impl PendingReview {
             repaired: checked.repaired().iter().map(Pointer::capped).collect(),
             fold_quotes: Some(checked.request().fold_quotes),
             tool: Some(checked.request().tool()).filter(|&tool| tool != A::NAME).map(String::from),
+            hold: checked.hold(),
             audit,
         }))
     }
@@ -170,6 +173,12 @@ impl PendingReview {
     /// What the reviewer must acknowledge.
     pub fn flags(&self) -> &[PendingFlag] {
         &self.0.flags
+    }
+
+    /// Why a toolbox sent it to review, if one did. It needs no acknowledgement, but whoever decides
+    /// should see its [message](Hold::message).
+    pub fn hold(&self) -> Option<Hold> {
+        self.0.hold
     }
 
     /// The paths of the values that a reviewer [entered](crate::Request::enter).

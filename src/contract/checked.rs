@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::digests::{self, Digests};
 use super::response::{Form, Response};
 use super::{Contract, Request};
+use crate::action::{Hold, Link};
 use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
@@ -37,7 +38,7 @@ pub(crate) struct Record {
     pub has_floats: bool,
     pub evidence: Evidence,
     pub trail: Trail,
-    /// The digest of the proposal without its quotes, once it has been asked for.
+    /// The digest of the decoded values, once it has been asked for.
     pub values_digest: OnceLock<Digest>,
 }
 
@@ -56,6 +57,9 @@ pub(crate) struct Trail {
     /// How many of the last flags come from a stored review, and were not raised again.
     pub restored_flags: usize,
     pub reviewed: Option<Reviewed>,
+    /// To the history of the toolbox that checked it, if it is an action.
+    pub link: Option<Box<Link>>,
+    pub hold: Option<Hold>,
 }
 
 /// What a proposal was sent to review with, once it has come back from there.
@@ -192,21 +196,9 @@ impl<C: Contract> Checked<C> {
     }
 
     pub(crate) fn digests(&self) -> Digests {
-        let record = &*self.record;
         **self.digests.get_or_init(|| {
-            let digests = Digests::of(&self.proposal, &record.json);
-            let proposal = self.with_distinct_floats(digests.proposal).unwrap_or(digests.proposal);
-            Box::new(Digests { proposal, ..digests })
+            Box::new(Digests::of(&self.proposal, &self.record.json, self.record.has_floats))
         })
-    }
-
-    /// Adds each `500.0` that the type may read as something else than `500`. The decoded value need
-    /// not show that, since a `Serialize` of its own may write both alike.
-    fn with_distinct_floats(&self, digest: Digest) -> Option<Digest> {
-        let json = self.record.has_floats.then_some(self.record.json.as_bytes())?;
-        let tree = parse_for::<C>(json, &Limits::WIDEST).ok()?;
-        let nodes = tree.has_distinct_floats().then(|| tree.root())?;
-        Digest::labelled("proposal with floats", &(digest, nodes))
     }
 
     /// Whether another proposal may have the same [`Digests::json`].

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Contract;
-use crate::decode::{Item, Limits, parse};
+use crate::decode::{Item, Limits, parse, parse_for};
 use crate::digest::Digest;
 
 /// Bytes that [`depends_on_spelling`] may decode, which takes a small part of a second.
@@ -24,7 +24,13 @@ pub(crate) struct Digests {
 }
 
 impl Digests {
-    pub fn of<C: Contract>(proposal: &C, text: &str) -> Self {
+    pub fn of<C: Contract>(proposal: &C, text: &str, may_have_floats: bool) -> Self {
+        let Self { json, proposal } = Self::without_points(proposal, text);
+        let distinct = may_have_floats.then(|| with_distinct_floats::<C>(proposal, text)).flatten();
+        Self { json, proposal: distinct.unwrap_or(proposal) }
+    }
+
+    fn without_points<C: Contract>(proposal: &C, text: &str) -> Self {
         let of_text = || Digest::of_bytes(text.as_bytes());
         let Ok(tree) = parse(text.as_bytes(), &Limits::WIDEST) else {
             return Self { json: of_text(), proposal: of_text() };
@@ -42,6 +48,14 @@ impl Digests {
         };
         Self { json, proposal: proposal.unwrap_or_else(of_text) }
     }
+}
+
+/// Adds each `500.0` that the type may read as something else than `500`. The decoded value need not
+/// show that, since a `Serialize` of its own may write both alike.
+fn with_distinct_floats<C: Contract>(digest: Digest, text: &str) -> Option<Digest> {
+    let tree = parse_for::<C>(text.as_bytes(), &Limits::WIDEST).ok()?;
+    let nodes = tree.has_distinct_floats().then(|| tree.root())?;
+    Digest::labelled("proposal with floats", &(digest, nodes))
 }
 
 /// Whether writing one of the integers in `json` as a float makes it another proposal. A document

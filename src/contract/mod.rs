@@ -23,6 +23,7 @@ pub(crate) use self::context_file::context_in;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::context_file::read_context;
 pub use self::findings::{Findings, NewFinding, NewFlag};
+pub(crate) use self::operation::derived_id;
 pub use self::request::Request;
 pub use self::response::Response;
 pub use self::task::Task;

@@ -16,6 +16,7 @@ mod matching;
 mod mismatch;
 mod parsed;
 mod verdict;
+mod written;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -41,6 +42,7 @@ pub(crate) use self::parsed::respell;
 pub(crate) use self::verdict::mark::Marked;
 use self::verdict::target::Target;
 pub(crate) use self::verdict::{marks, read_again};
+pub(crate) use self::written::{Sameness, as_written};
 use crate::rejection::Rejection;
 use crate::schema::Outline;
 

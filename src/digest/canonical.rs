@@ -16,8 +16,27 @@ pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error
     value.serialize(&mut encoder).map(|()| encoder.bytes)
 }
 
+/// What the order of an array's items says about the value that wrote it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// The value has its items in this order, as a list or a sorted set does.
+    Kept,
+    /// It changes from run to run, as that of a hash set does.
+    Arbitrary,
+    /// The type writes its items one by one, and does not show what holds them.
+    Unknown,
+}
+
+/// The order of each array in a value's JSON, as they follow each other there.
+pub(crate) fn array_orders(value: &impl Serialize) -> Option<Vec<Order>> {
+    let mut encoder = Canonical { orders: Some(Vec::new()), ..Canonical::default() };
+    value.serialize(&mut encoder).ok().and(encoder.orders)
+}
+
 #[derive(Default)]
 struct Canonical {
+    /// If they are asked for.
+    orders: Option<Vec<Order>>,
     bytes: Vec<u8>,
     /// Where each child of the open, unordered collections starts.
     starts: Vec<usize>,
@@ -25,6 +44,11 @@ struct Canonical {
 }
 
 impl Canonical {
+    fn array(&mut self, order: Order) -> &mut Self {
+        self.orders.iter_mut().for_each(|orders| orders.push(order));
+        self
+    }
+
     fn tagged(&mut self, tag: u8, payload: &[u8]) -> Encoded {
         self.bytes.push(tag);
         self.bytes.extend((payload.len() as u64).to_be_bytes());
@@ -130,10 +154,12 @@ impl<'a> ser::Serializer for &'a mut Canonical {
         serialize_f64(v: f64) => b'f', &v.to_be_bytes();
         serialize_char(v: char) => b's', v.to_string().as_bytes();
         serialize_str(v: &str) => b's', v.as_bytes();
-        serialize_bytes(v: &[u8]) => b'x', v;
         serialize_unit_struct(_name: &'static str) => b'n', &[];
     }
 
+    fn serialize_bytes(self, bytes: &[u8]) -> Encoded {
+        self.array(Order::Kept).tagged(b'x', bytes)
+    }
     fn serialize_unit(self) -> Encoded {
         self.tagged(b'n', &[])
     }
@@ -166,19 +192,22 @@ impl<'a> ser::Serializer for &'a mut Canonical {
         // serde presents a hash set as a sequence, and only the type's name tells them apart. Were
         // the name to change, equal facts would look stale; unequal ones would never look equal.
         let collection = type_name::<I>().split('<').next().unwrap_or_default();
-        let mut children =
-            Children::new(self, if collection.ends_with("HashSet") { b'{' } else { b'[' }, None)?;
+        let is_hash_set = collection.ends_with("HashSet");
+        let inner = type_name::<I>().split('<').find(|name| !name.starts_with("core::iter::"));
+        let is_hashed = is_hash_set || inner.is_some_and(|name| name.contains("::hash::set::"));
+        let encoder = self.array(if is_hashed { Order::Arbitrary } else { Order::Kept });
+        let mut children = Children::new(encoder, if is_hash_set { b'{' } else { b'[' }, None)?;
         items.into_iter().try_for_each(|item| children.push(&item))?;
         children.finish()
     }
     fn serialize_seq(self, _: Option<usize>) -> Result<Children<'a>, Error> {
-        Children::new(self, b'[', None)
+        Children::new(self.array(Order::Unknown), b'[', None)
     }
     fn serialize_tuple(self, _: usize) -> Result<Children<'a>, Error> {
-        Children::new(self, b'[', None)
+        Children::new(self.array(Order::Kept), b'[', None)
     }
     fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Children<'a>, Error> {
-        Children::new(self, b'[', None)
+        Children::new(self.array(Order::Kept), b'[', None)
     }
     fn serialize_tuple_variant(
         self,
@@ -187,7 +216,7 @@ impl<'a> ser::Serializer for &'a mut Canonical {
         variant: &'static str,
         _: usize,
     ) -> Result<Children<'a>, Error> {
-        Children::new(self, b'[', Some(variant))
+        Children::new(self.array(Order::Kept), b'[', Some(variant))
     }
     fn serialize_map(self, _: Option<usize>) -> Result<Children<'a>, Error> {
         Children::new(self, b'{', None)

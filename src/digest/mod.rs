@@ -5,6 +5,7 @@ mod canonical;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
+pub(crate) use self::canonical::{Order, array_orders};
 use crate::invariant::assured;
 use hex::FromHex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};

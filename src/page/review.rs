@@ -139,6 +139,7 @@ fn notices<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
             "."
         });
     }
+    all.extend(checked.hold().map(|hold| html! { (hold.message()) }));
     all.extend(audit.edited.then(|| html! { "Edited: a reviewer wrote this version." }));
     all.extend(
         (!audit.duplicate_keys_checked)

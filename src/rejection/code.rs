@@ -28,7 +28,8 @@ pub const UNKNOWN_TOOL: &str = "unknown_tool";
 /// At `generation`. Any other stop reason, or none.
 pub const UNFINISHED: &str = "unfinished";
 
-/// At `input`. More bytes than the limit. At `source`, that of the sources.
+/// At `input`. More bytes than the limit. At `source`, that of the sources. At `execution`, more
+/// actions than a toolbox remembers.
 pub const TOO_LARGE: &str = "too_large";
 
 /// At `parse`. The bytes are not UTF-8.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::action::PendingReview;
+use crate::action::{History, PendingReview, Turn};
 use crate::args::Args;
 use crate::contract::{Checked, Contract, Request};
 use crate::evidence::Sources;
@@ -51,7 +51,6 @@ pub trait Tools: Sized + 'static {
 }
 
 /// What a toolbox gives to each tool's request.
-#[derive(Debug)]
 #[doc(hidden)]
 pub struct Setting<X> {
     pub(super) intent: String,
@@ -59,19 +58,25 @@ pub struct Setting<X> {
     pub(super) sources: Sources,
     pub(super) unwrap: bool,
     pub(super) fold_quotes: bool,
+    pub(super) history: History,
 }
 
 /// A call that passed, and how many paths a repair changed. A fresh start counts as the most.
-#[derive(Debug)]
 #[doc(hidden)]
-pub struct Passed<T> {
-    pub(super) tool: T,
+pub struct Passed<T: Tools> {
+    pub(super) admit: Admit<T>,
     pub(super) changes: usize,
 }
+
+/// Gives the call its operation id, which depends on the calls before it in its turn.
+type Admit<T> = Box<dyn FnOnce(&Setting<<T as Tools>::Context>, &mut Turn) -> Result<T, Rejection>>;
 
 #[doc(hidden)]
 pub trait Entry<T: Tools>: Send + Sync {
     fn name(&self) -> &'static str;
+
+    /// Otherwise it is a lookup.
+    fn is_action(&self) -> bool;
 
     fn declare(&self) -> Declaration;
 
@@ -128,6 +133,10 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
         self.name
     }
 
+    fn is_action(&self) -> bool {
+        self.resume.is_some()
+    }
+
     fn declare(&self) -> Declaration {
         match C::LENIENCY.allows_omitted() {
             false => Declaration::of::<C>(self.name, &self.description()),
@@ -142,7 +151,7 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
         call: &ToolCall,
     ) -> Result<Passed<T>, Rejection> {
         let request = self.request(setting, &setting.sources);
-        let checked = if earlier.is_empty() {
+        let mut checked = if earlier.is_empty() {
             request.check(call)?
         } else {
             // The sources may have grown since, so the earlier attempts are judged anew.
@@ -159,7 +168,14 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
         } else {
             checked.repaired().len()
         };
-        Ok(Passed { tool: (self.wrap)(checked.with_derived_operation(&setting.intent)), changes })
+        let (wrap, is_action) = (self.wrap, self.is_action());
+        let admit = move |setting: &Setting<T::Context>, turn: &mut Turn| {
+            if !is_action {
+                return Ok(wrap(checked.with_derived_operation(&setting.intent)));
+            }
+            setting.history.admit(&mut checked, &setting.intent, turn).map(|()| wrap(checked))
+        };
+        Ok(Passed { admit: Box::new(admit), changes })
     }
 
     fn resume(
@@ -170,7 +186,22 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
     ) -> Option<Result<T, Rejection>> {
         let [resume, again] = self.resume.filter(|_| review.tool() == self.name)?;
         let request = self.request(setting, then.unwrap_or(&setting.sources));
-        Some(if then.is_some() { resume } else { again }(&request, review).map(self.wrap))
+        Some(if then.is_some() { resume } else { again }(&request, review).map(|mut checked| {
+            setting.history.readmit(&mut checked, &setting.intent);
+            (self.wrap)(checked)
+        }))
+    }
+}
+
+impl<X> fmt::Debug for Setting<X> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Setting").finish_non_exhaustive()
+    }
+}
+
+impl<T: Tools> fmt::Debug for Passed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Passed").finish_non_exhaustive()
     }
 }
 

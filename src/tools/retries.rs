@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::entry::Passed;
+use super::entry::{Passed, Tools};
 use crate::provider::ToolCall;
 use crate::rejection::{Rejection, Stage};
 
@@ -25,12 +25,14 @@ pub(super) struct Retries {
 type Verdict<T> = Result<Passed<T>, Rejection>;
 
 impl Retries {
-    /// Judges the calls of one turn. `check` takes the earlier attempts and the call.
-    pub fn judge<T>(
+    /// Judges the calls of one turn. `check` takes the earlier attempts and the call. Only an action is
+    /// held to what it first said: a lookup has no effect, so the next may look for anything.
+    pub fn judge<T: Tools>(
         &mut self,
         calls: &[ToolCall],
+        is_action: impl Fn(&ToolCall) -> bool,
         check: impl Fn(&[ToolCall], &ToolCall) -> Verdict<T>,
-    ) -> Vec<Result<T, Rejection>> {
+    ) -> Vec<Verdict<T>> {
         let mut matched: Vec<_> = calls.iter().map(|_| None).collect();
         // A call that mends an original chooses first, so that a new sibling does not take its place.
         for is_strict in [true, false] {
@@ -52,15 +54,15 @@ impl Retries {
             .map(|(call, matched)| matched.unwrap_or_else(|| unmatched(call)))
             .collect();
         let verdicts = calls.iter().zip(judged).map(|(call, (earlier, verdict))| {
-            if verdict.as_ref().is_err_and(|rejection| rejection.stage().is_retryable()) {
+            if is_action(call) && verdict.as_ref().is_err_and(|r| r.stage().is_retryable()) {
                 self.remember(earlier, call);
             }
-            verdict.map(|passed| passed.tool)
+            verdict
         });
         verdicts.collect()
     }
 
-    fn take_original<T>(
+    fn take_original<T: Tools>(
         &mut self,
         call: &ToolCall,
         check: impl Fn(&[ToolCall], &ToolCall) -> Verdict<T>,
@@ -86,7 +88,7 @@ impl Retries {
 
 /// Lower for a likelier original: one that the call mends with few changes, then one that it still
 /// fails to mend, and last one that it has drifted from.
-fn distance<T>(verdict: &Verdict<T>) -> (u8, usize) {
+fn distance<T: Tools>(verdict: &Verdict<T>) -> (u8, usize) {
     match verdict {
         Ok(passed) => (0, passed.changes),
         Err(rejection) if rejection.stage().is_retryable() => (1, 0),

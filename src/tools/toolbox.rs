@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::entry::{Entry, Passed, Setting, Tools};
 use super::retries::Retries;
-use crate::action::{Parked, PendingReview};
+use crate::action::{History, Parked, PendingReview, Turn};
 use crate::evidence::{Source, Sources};
 use crate::provider::ToolCall;
 use crate::rejection::{Rejection, Stage, code};
@@ -21,8 +21,9 @@ impl<T: Tools> Toolbox<T> {
     /// `intent` is the application's id for the user's request, such as that of their message. Each
     /// call's operation id is [derived](crate::Checked::with_derived_operation) from it.
     pub fn new(intent: impl Into<String>, context: T::Context, sources: Sources) -> Self {
+        let (intent, history) = (intent.into(), History::default());
         let setting =
-            Setting { intent: intent.into(), context, sources, unwrap: false, fold_quotes: false };
+            Setting { intent, context, sources, unwrap: false, fold_quotes: false, history };
         Self { tools: T::entries(), setting, retries: Retries::default() }
     }
 
@@ -58,26 +59,32 @@ impl<T: Tools> Toolbox<T> {
     /// `unknown_tool`, with the known names in its message, or any rejection of
     /// [`Request::check`](crate::Request::check).
     pub fn check(&self, call: &ToolCall) -> Result<T, Rejection> {
-        check(&self.tools, &self.setting, &[], call).map(|passed| passed.tool)
+        (check(&self.tools, &self.setting, &[], call)?.admit)(&self.setting, &mut Turn::default())
     }
 
     /// Checks each call of one turn, and gives it back with its verdict.
     ///
-    /// A call that follows one with a fault of form, of its tool and from an earlier turn, is a
+    /// An action that follows one with a fault of form, of its tool and from an earlier turn, is a
     /// [retry](crate::repair) of it and may change only what was faulty. Every further call of that tool
-    /// counts as repaired as a whole, so an action goes to review.
+    /// counts as repaired as a whole, and goes to review. So does an action that the toolbox
+    /// [holds](crate::action::Hold). A lookup is always judged on its own.
     pub fn check_all<'c>(
         &mut self,
         calls: &'c [ToolCall],
     ) -> Vec<(&'c ToolCall, Result<T, Rejection>)> {
-        let verdicts = self
-            .retries
-            .judge(calls, |earlier, call| check(&self.tools, &self.setting, earlier, call));
-        calls.iter().zip(verdicts).collect()
+        let Self { tools, setting, retries } = self;
+        let is_action =
+            |call: &ToolCall| tools.iter().any(|t| t.name() == call.name() && t.is_action());
+        let verdicts =
+            retries.judge(calls, is_action, |earlier, call| check(tools, setting, earlier, call));
+        let mut turn = Turn::default();
+        let admitted = verdicts.into_iter().map(|verdict| (verdict?.admit)(setting, &mut turn));
+        calls.iter().zip(admitted).collect()
     }
 
     /// Takes up a stored review under its tool, against the sources that it rested on. The toolbox's
-    /// own intent and sources play no part, so the conversation may have gone on.
+    /// own sources play no part, so the conversation may have gone on. Further calls of that tool for the
+    /// toolbox's message go to review.
     ///
     /// # Errors
     ///

@@ -22,6 +22,9 @@ impl Contract for Search {
     type Context = ();
 }
 
+types! { struct Save { query: String, limit: u8 } }
+open_action!(Save);
+
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 struct Print {
     copies: Cited<u32>,
@@ -64,6 +67,8 @@ anteroom::toolbox! {
         Print(Print),
         /// Prints in colour.
         Colour(Print) as "print_colour" => |most| most / 10,
+        /// Saves a search.
+        Save(Save) as "save",
     }
 }
 
@@ -74,8 +79,8 @@ fn toolbox() -> Toolbox<Tool> {
     Toolbox::new("message-1", 100, Sources::new().user("m", "I need eight copies today"))
 }
 
-fn search(query: &str, limit: impl Into<Value>) -> ToolCall {
-    ToolCall::new("search", None, json!({"query": query, "limit": limit.into()}).to_string())
+fn save(query: &str, limit: impl Into<Value>) -> ToolCall {
+    ToolCall::new("save", None, json!({"query": query, "limit": limit.into()}).to_string())
 }
 
 fn print(tool: &str, copies: u32, quote: &str) -> ToolCall {
@@ -89,7 +94,7 @@ fn print(tool: &str, copies: u32, quote: &str) -> ToolCall {
 fn printing(tool: Result<Tool, Rejection>) -> Checked<Print> {
     match tool.unwrap() {
         Tool::Print(checked) | Tool::Colour(checked) => checked,
-        Tool::Search(_) => panic!("expected a print"),
+        _ => panic!("expected a print"),
     }
 }
 
@@ -97,6 +102,7 @@ fn printing(tool: Result<Tool, Rejection>) -> Checked<Print> {
 fn turn(tools: &mut Toolbox<Tool>, calls: &[ToolCall]) -> Vec<String> {
     let describe = |(_, verdict): (_, Result<Tool, Rejection>)| match verdict {
         Ok(Tool::Search(checked)) => format!("{:?}", checked.repaired()),
+        Ok(Tool::Save(checked)) => format!("{:?}", checked.repaired()),
         Ok(other) => panic!("{other:?}"),
         Err(rejection) => rejection.findings()[0].code().into(),
     };
@@ -126,7 +132,8 @@ fn tools_are_declared_with_their_names_and_descriptions() {
         json!([
             ["search", "Looks a page up."],
             ["print", "Prints in black."],
-            ["print_colour", "Prints in colour."]
+            ["print_colour", "Prints in colour."],
+            ["save", "Saves a search."]
         ])
     );
     let gemini = Tool::declarations(Provider::Gemini).unwrap();
@@ -160,11 +167,11 @@ fn feedback_names_the_key_that_a_log_hides() {
 fn a_retry_is_held_to_its_own_original_in_any_order() {
     let tools = &mut toolbox();
     assert_eq!(
-        turn(tools, &[search("a", "1"), search("b", "2"), search("c", 3)]),
+        turn(tools, &[save("a", "1"), save("b", "2"), save("c", 3)]),
         ["wrong_type", "wrong_type", "[]"]
     );
     assert_eq!(
-        turn(tools, &[search("new", 4), search("b", 2), search("a", 1)]),
+        turn(tools, &[save("new", 4), save("b", 2), save("a", 1)]),
         [AFRESH, r#"["/limit"]"#, r#"["/limit"]"#]
     );
 }
@@ -172,17 +179,27 @@ fn a_retry_is_held_to_its_own_original_in_any_order() {
 #[test]
 fn no_later_call_of_a_refused_tool_goes_unmarked() {
     let tools = &mut toolbox();
-    turn(tools, &[search("a", "1")]);
-    assert_eq!(turn(tools, &[search("b", 1), search("b", 1)]), ["drifted", AFRESH]);
+    turn(tools, &[save("a", "1")]);
+    assert_eq!(turn(tools, &[save("b", 1), save("b", 1)]), ["drifted", AFRESH]);
 
     let tools = &mut toolbox();
-    turn(tools, &[search("a", "1")]);
-    assert_eq!(turn(tools, &[search("a", 90)]), [r#"["/limit"]"#]);
-    assert_eq!(turn(tools, &[search("a", 90)]), [AFRESH]);
+    turn(tools, &[save("a", "1")]);
+    assert_eq!(turn(tools, &[save("a", 90)]), [r#"["/limit"]"#]);
+    assert_eq!(turn(tools, &[save("a", 90)]), [AFRESH]);
 
     let tools = &mut toolbox();
-    turn(tools, &vec![search("a", "1"); 20]);
-    assert!(turn(tools, &vec![search("a", 90); 20]).iter().all(|marks| marks != "[]"));
+    turn(tools, &vec![save("a", "1"); 20]);
+    assert!(turn(tools, &vec![save("a", 90); 20]).iter().all(|marks| marks != "[]"));
+}
+
+#[test]
+fn a_lookup_does_not_drift() {
+    let search = |query, limit: Value| {
+        ToolCall::new("search", None, json!({"query": query, "limit": limit}).to_string())
+    };
+    let tools = &mut toolbox();
+    assert_eq!(turn(tools, &[search("Oslo", json!("1"))]), ["wrong_type"]);
+    assert_eq!(turn(tools, &[search("Rome", json!(1))]), ["[]"]);
 }
 
 #[test]

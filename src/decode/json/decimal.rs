@@ -1,7 +1,7 @@
 //! The exact value of a number's text.
 
 /// `digits` times ten to the power of `exponent`. Equal values have equal fields.
-#[derive(Default, PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub(in crate::decode) struct Decimal {
     negative: bool,
     /// Without leading or trailing zeros. Zero has none.

@@ -3,7 +3,7 @@
 use time::{Date, Month};
 
 /// Which parts there are counts: a day is not its midnight, and a local time is no instant.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash, serde::Serialize)]
 pub(in crate::decode) struct Moment {
     has_date: bool,
     has_time: bool,
