@@ -68,7 +68,7 @@ fn batch(cases: usize) -> Result<(f64, String), Box<dyn Error>> {
     writer.flush()?;
 
     let (start, mut peak) = (Instant::now(), String::new());
-    let mut child = Command::new(env!("CARGO_BIN_EXE_anteroom"))
+    let mut child = Command::new(env!("CARGO_BIN_EXE_command"))
         .arg("batch")
         .arg(file.path())
         .stdout(Stdio::null())

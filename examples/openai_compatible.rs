@@ -90,7 +90,8 @@ mod tests {
     use super::*;
 
     fn fixture(path: &str) -> String {
-        std::fs::read_to_string(format!("{}/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        std::fs::read_to_string(format!("{}/../fixtures/{path}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
     }
 
     /// Runs the example against a loopback server that replays these bodies, and gives the requests too.

@@ -1,6 +1,6 @@
 //! The README's example: a model takes a price from the wrong row, and the cash given for the total.
 //!
-//! `cargo run --example receipt`
+//! `cargo run -p anteroom --example receipt`
 
 use anteroom::evidence::{Label, Labelled};
 use anteroom::{Contract, Found, Request, Row, Sources};

@@ -78,7 +78,6 @@ fn a_later_edit_keeps_the_entered_values_that_it_leaves_alone() {
     let cited = json!({"value": 150, "source_id": "s", "quote": "1.50"});
     let first = review(request.check(&json!({"all": [cited]})).unwrap());
     let entered = request.enter(&first, &json!({"all": [cited, bare(1299)]}), &["/all/1"]).unwrap();
-    #[cfg(feature = "page")]
     {
         let page = anteroom::page::Page::review(&entered).fragment();
         assert!(page.contains("12.99") && !page.contains("source id"));
@@ -110,7 +109,6 @@ fn an_entered_found_value_has_no_flag_and_no_origin() {
     let evidence = resumed.evidence();
     assert!(prices.iter().all(|at| evidence.origins(at).is_empty() && !evidence.is_from_user(at)));
     assert!(evidence.is_from_user("/lines/1/item"));
-    #[cfg(feature = "page")]
     assert!(anteroom::page::Page::review(&resumed).fragment().contains("4.20"));
 }
 

@@ -143,7 +143,6 @@ fn stored_records_with_rule_flags_and_an_entered_value_open_whole() {
     assert_eq!(permit.finish("paid"), serde_json::from_value(stored("receipt")).unwrap());
 }
 
-#[cfg(feature = "page")]
 #[test]
 fn the_page_shows_a_rule_beside_its_value_and_passage() {
     use anteroom::page::Page;

@@ -43,7 +43,7 @@ fn judge(heading: &[&str], marked: &str, value: &str) -> Option<String> {
 }
 
 fn holds(table: &str) {
-    let path = format!("{}/tests/evidence/{table}.txt", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/evidence/{table}.txt", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).unwrap();
     let (mut heading, mut faults) = (Vec::new(), Vec::new());
     for row in text.lines().filter(|row| !row.is_empty()) {

@@ -69,7 +69,7 @@ pub fn message<T: Decodable>(json: &str) -> String {
 }
 
 pub fn fixture(path: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "fixtures", path].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "..", "fixtures", path].iter().collect()
 }
 
 pub fn read(path: &str) -> String {

@@ -26,7 +26,7 @@ impl Run {
 
 /// Starts the command in the fixtures' folder.
 fn spawn(args: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_anteroom"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_command"));
     command
         .args(args)
         .current_dir(fixture(""))
