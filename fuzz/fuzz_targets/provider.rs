@@ -16,6 +16,9 @@ fn is_finished(provider: Provider, body: &Value) -> bool {
     let either = |value: &Value, a: &str, b: &str| {
         if value[a].is_null() { value[b].clone() } else { value[a].clone() }
     };
+    if provider == Provider::Bedrock {
+        return is(&body["stopReason"], &["end_turn", "tool_use"]);
+    }
     body["error"].is_null()
         && match provider {
             Provider::OpenAi if body["choices"].is_null() => {
@@ -38,6 +41,7 @@ fn is_finished(provider: Provider, body: &Value) -> bool {
                         reason == "STOP" || reason == 1
                     })
             }
+            Provider::GeminiInteractions => is(&body["status"], &["completed", "requires_action"]),
             _ => body["done"] == true && is(&body["done_reason"], &["stop"]),
         }
 }
@@ -48,7 +52,14 @@ fn fuzz(data: &[u8]) {
     // A body that `Value` cannot hold, such as one with 1e999 in an unknown member, has no oracle.
     let body =
         serde_json::from_slice::<Value>(data.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(data));
-    for provider in [Provider::OpenAi, Provider::Anthropic, Provider::Gemini, Provider::Ollama] {
+    for provider in [
+        Provider::OpenAi,
+        Provider::Anthropic,
+        Provider::Gemini,
+        Provider::GeminiInteractions,
+        Provider::Bedrock,
+        Provider::Ollama,
+    ] {
         match provider.tool_calls(data) {
             Ok(calls) => {
                 assert!(

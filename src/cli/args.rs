@@ -127,6 +127,8 @@ pub(super) enum ProviderName {
     Openai,
     Anthropic,
     Gemini,
+    GeminiInteractions,
+    Bedrock,
     Ollama,
 }
 
@@ -136,6 +138,8 @@ impl From<ProviderName> for Provider {
             ProviderName::Openai => Self::OpenAi,
             ProviderName::Anthropic => Self::Anthropic,
             ProviderName::Gemini => Self::Gemini,
+            ProviderName::GeminiInteractions => Self::GeminiInteractions,
+            ProviderName::Bedrock => Self::Bedrock,
             ProviderName::Ollama => Self::Ollama,
         }
     }

@@ -204,8 +204,12 @@ fn parse(json: &str) -> Result<(String, Answer), &'static str> {
 /// Vertex and Bedrock serve other makers' models too, and give each one's own body.
 fn provider_of(body: &RawValue) -> Provider {
     let members: BTreeMap<String, &RawValue> = serde_json::from_str(body.get()).unwrap_or_default();
-    [("choices", Provider::OpenAi), ("stop_reason", Provider::Anthropic)]
-        .into_iter()
-        .find_map(|(name, provider)| members.contains_key(name).then_some(provider))
-        .unwrap_or(Provider::Gemini)
+    [
+        ("choices", Provider::OpenAi),
+        ("stop_reason", Provider::Anthropic),
+        ("stopReason", Provider::Bedrock),
+    ]
+    .into_iter()
+    .find_map(|(name, provider)| members.contains_key(name).then_some(provider))
+    .unwrap_or(Provider::Gemini)
 }

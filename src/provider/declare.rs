@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde_json::{Map, Value, json};
 
 use super::Provider;
+use super::result::with;
 use crate::schema::dialect::{self, Dialect, DialectError};
 
 impl Provider {
@@ -41,11 +42,16 @@ impl Provider {
                 json!({"generationConfig": {"responseMimeType": "application/json", "responseJsonSchema": schema}})
             }
             Self::Ollama => json!({"format": schema, "stream": false}),
+            Self::GeminiInteractions => {
+                json!({"response_format": {"type": "text", "mime_type": "application/json", "schema": schema}})
+            }
+            Self::Bedrock => json!({"outputConfig": {"textFormat": {"type": "json_schema",
+                "structure": {"jsonSchema": {"name": name, "schema": schema.to_string()}}}}}),
         };
         Ok(if let Value::Object(members) = fragment { members } else { Map::new() })
     }
 
-    /// One entry of a request's `tools`, for a tool whose arguments are a `T`.
+    /// One entry of a request's `tools`, or of Bedrock's `toolConfig.tools`, for a tool whose arguments are a `T`.
     ///
     /// # Errors
     ///
@@ -61,7 +67,7 @@ impl Provider {
     ///
     /// # Errors
     ///
-    /// As for [`tool`](Self::tool), less the limits of OpenAI's and Anthropic's strict modes.
+    /// As for [`tool`](Self::tool), less the limits of a strict mode.
     pub fn tool_without_strict<T: JsonSchema>(
         self,
         name: &str,
@@ -116,6 +122,16 @@ impl Provider {
             }
             Self::Ollama => json!({"type": "function", "function":
                 {"name": name, "description": description, "parameters": schema}}),
+            Self::GeminiInteractions => {
+                json!({"type": "function", "name": name, "description": description, "parameters": schema})
+            }
+            // It refuses an empty description, and some of its models refuse even `"strict": false`.
+            Self::Bedrock => {
+                let spec = json!({"name": name, "inputSchema": {"json": schema}});
+                let spec =
+                    with(spec, "description", Some(&**description).filter(|d| !d.is_empty()));
+                json!({"toolSpec": with(spec, "strict", strict.then_some(true))})
+            }
         }
     }
 
@@ -124,7 +140,8 @@ impl Provider {
         match self {
             Self::OpenAi | Self::OpenAiResponses => Dialect::OpenAi,
             Self::Anthropic => Dialect::Anthropic,
-            Self::Gemini => Dialect::Gemini,
+            Self::Gemini | Self::GeminiInteractions => Dialect::Gemini,
+            Self::Bedrock => Dialect::Bedrock,
             Self::Ollama => Dialect::Ollama,
         }
     }
@@ -134,6 +151,7 @@ impl Provider {
             (Dialect::Ollama, _) => Dialect::OllamaTool,
             (Dialect::OpenAi, Mode::Loose) => Dialect::Loose("OpenAI"),
             (Dialect::Anthropic, Mode::Loose) => Dialect::Loose("Anthropic"),
+            (Dialect::Bedrock, Mode::Loose) => Dialect::Loose("Bedrock"),
             (dialect, _) => dialect,
         }
     }

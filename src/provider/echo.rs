@@ -12,12 +12,14 @@ use super::call::ToolCall;
 pub(super) enum Echo {
     /// The `message` of a chat completion.
     Chat(String),
-    /// The `output` of the Responses API.
+    /// The `output` of the Responses API, or the `steps` of the Interactions API.
     Items(Vec<String>),
     /// Anthropic's `content`.
     Blocks(Vec<String>),
     /// Gemini's `parts`.
     Parts(Vec<String>),
+    /// The `content` of Bedrock's message.
+    Bedrock(Vec<String>),
     /// Ollama's `message`.
     Ollama(String),
 }
@@ -47,6 +49,16 @@ impl Echo {
             Self::Items(items) => values(items),
             Self::Blocks(blocks) => message("assistant", "content", sendable(values(blocks))),
             Self::Parts(parts) => message("model", "parts", joined(values(parts))),
+            Self::Bedrock(blocks) => {
+                let mut blocks = values(blocks);
+                blocks.retain(|block| {
+                    block
+                        .get("text")
+                        .and_then(Value::as_str)
+                        .is_none_or(|text| !text.trim().is_empty())
+                });
+                message("assistant", "content", blocks)
+            }
             Self::Ollama(json) => {
                 let kept = filled(&value(json, 0), &["content", "thinking", "tool_calls"]);
                 Vec::from_iter((!kept.is_empty()).then(|| assistant("".into(), kept)))

@@ -36,7 +36,8 @@ const KNOWN_CAUSES: &str = "invalid_api_key authentication_error permission_erro
     RESOURCE_EXHAUSTED INVALID_ARGUMENT NOT_FOUND UNAVAILABLE INTERNAL schema_enforcement_failed pause_turn \
     stop_sequence server_timeout compaction MALFORMED_FUNCTION_CALL MALFORMED_RESPONSE UNEXPECTED_TOOL_CALL \
     TOO_MANY_TOOL_CALLS MISSING_THOUGHT_SIGNATURE cancelled queued in_progress abort repetition tool_use_failed \
-    batch_expired";
+    batch_expired malformed_model_output malformed_tool_use internalServerException modelStreamErrorException \
+    validationException throttlingException serviceUnavailableException";
 
 fn known(cause: &str) -> Cause {
     KNOWN_CAUSES.split(' ').find(|known| *known == cause)
@@ -69,6 +70,11 @@ impl BodyError {
         let report = Report::of(json);
         let inner = report.error.and_then(|error| Report::of(error.get()).cause());
         Self::Error(inner.or_else(|| report.cause()))
+    }
+
+    /// An error of which only the kind is known.
+    pub fn named(kind: &str) -> Self {
+        Self::Error(known(kind))
     }
 
     /// A stop reason that does not say that the answer is finished, or none.

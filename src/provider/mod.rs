@@ -18,6 +18,7 @@
 //! ```
 
 mod anthropic;
+mod bedrock;
 mod call;
 mod chat;
 mod declare;
@@ -26,6 +27,7 @@ mod envelope;
 mod error;
 mod few;
 mod gemini;
+mod interactions;
 mod ollama;
 mod openai;
 mod responses;
@@ -61,6 +63,10 @@ pub enum Provider {
     Gemini,
     /// Ollama's `/api/chat` and `/api/generate`.
     Ollama,
+    /// Gemini's Interactions API.
+    GeminiInteractions,
+    /// Amazon Bedrock's Converse API.
+    Bedrock,
 }
 
 impl Provider {
@@ -107,18 +113,14 @@ impl Provider {
     }
 
     /// A reader for a streamed response: server-sent events, or for Ollama one object on each line.
+    /// Bedrock's events must be [out of their binary frames](Stream::push_event).
     pub fn stream(self) -> Stream {
-        match self {
-            Self::OpenAi | Self::OpenAiResponses => Stream::openai(),
-            Self::Anthropic => Stream::anthropic(),
-            Self::Gemini => Stream::gemini(),
-            Self::Ollama => Stream::ollama(),
-        }
+        Stream::new(self)
     }
 
     /// The messages that return all of a turn's results. Append them right after [`Turn::messages`],
-    /// with one result for each call, in the order of the calls. Anthropic and Gemini get one user
-    /// message, and the others one message or item for each result.
+    /// with one result for each call, in the order of the calls. Anthropic, Gemini and Bedrock get
+    /// one user message, and the others one message or item for each result.
     pub fn tool_messages(
         self,
         results: impl IntoIterator<Item = impl Borrow<ToolResult>>,
@@ -129,6 +131,8 @@ impl Provider {
             Self::Anthropic => (ToolResult::anthropic_block, Some("content")),
             Self::Gemini => (ToolResult::gemini_part, Some("parts")),
             Self::Ollama => (ToolResult::ollama_message, None),
+            Self::GeminiInteractions => (ToolResult::interactions_step, None),
+            Self::Bedrock => (ToolResult::bedrock_block, Some("content")),
         };
         let written: Vec<_> = results.into_iter().map(|result| write(result.borrow())).collect();
         match list {
@@ -144,6 +148,8 @@ impl Provider {
             Self::Anthropic => anthropic::read(body),
             Self::Gemini => gemini::read(body),
             Self::Ollama => ollama::read(body),
+            Self::GeminiInteractions => interactions::read(body),
+            Self::Bedrock => bedrock::read(body),
         }?)
     }
 }

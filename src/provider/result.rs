@@ -137,6 +137,18 @@ impl ToolResult {
         json!({"functionResponse": with(response, "id", self.id.as_deref())})
     }
 
+    pub(super) fn interactions_step(&self) -> Value {
+        let step = json!({"type": "function_result", "call_id": self.message_id, "name": self.name, "result": self.text()});
+        with(step, "is_error", self.is_error().then_some(true))
+    }
+
+    /// Only some of Bedrock's models take a `status`, and it refuses blank text.
+    pub(super) fn bedrock_block(&self) -> Value {
+        let text = self.marked_text();
+        let text = if text.trim().is_empty() { Value::from(text).to_string() } else { text };
+        json!({"toolResult": {"toolUseId": self.message_id, "content": [{"text": text}]}})
+    }
+
     pub(super) fn ollama_message(&self) -> Value {
         let message =
             json!({"role": "tool", "tool_name": self.name, "content": self.marked_text()});
@@ -154,7 +166,7 @@ fn has_reference(value: &Value) -> bool {
 }
 
 /// Adds a member to an object, if there is a value for it.
-fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
+pub(super) fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
     if let (Some(members), Some(value)) = (object.as_object_mut(), value) {
         members.insert(key.into(), value.into());
     }

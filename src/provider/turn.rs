@@ -98,7 +98,7 @@ impl Turn {
     }
 
     /// The assistant's turn, to append to the conversation before any results, with its thinking
-    /// and signatures. That is one message, or for the Responses API one item for each output.
+    /// and signatures. That is one message, or for the Responses and Interactions APIs each item or step.
     /// A turn that holds nothing gives none, since providers refuse an empty message.
     pub fn messages(&self) -> Vec<Value> {
         self.echo.messages(&self.calls)

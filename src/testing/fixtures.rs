@@ -117,11 +117,13 @@ fn run<C: Contract<Context: DeserializeOwned>>(
         Some("openai") => Response::body(Provider::OpenAi, &bytes),
         Some("anthropic") => Response::body(Provider::Anthropic, &bytes),
         Some("gemini") => Response::body(Provider::Gemini, &bytes),
+        Some("gemini-interactions") => Response::body(Provider::GeminiInteractions, &bytes),
+        Some("bedrock") => Response::body(Provider::Bedrock, &bytes),
         Some("ollama") => Response::body(Provider::Ollama, &bytes),
         Some(_) => {
             return Err(unusable(
                 &sidecar_path,
-                "the provider is none of openai, anthropic, gemini and ollama",
+                "the provider is none of openai, anthropic, gemini, gemini-interactions, bedrock and ollama",
             ));
         }
     };

@@ -6,6 +6,7 @@ mod openai {
 
     include!(concat!(env!("OUT_DIR"), "/sample_4.rs"));
 }
+mod genai_tools;
 mod rig_tools;
 mod rmcp_tools;
 mod server;

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::draft::{Budget, Draft};
 use crate::provider::anthropic;
-use crate::provider::envelope::{is_object, object, parse};
+use crate::provider::envelope::object;
 use crate::provider::error::{BodyError, Read};
 use crate::provider::turn::{Stop, Turn};
 
@@ -133,11 +133,9 @@ impl Block {
         delta.citation.map_or(Ok(()), |cited| self.members.push("citations", cited.get(), budget))
     }
 
-    /// The block's JSON, and the text of its input. Text that is no object stays out of the JSON,
-    /// and if no text came, the input of the block's start stands.
+    /// The block's JSON, and the text of its input.
     fn finish(self) -> Read<(String, Option<String>)> {
-        let input = self.input.get("json").map(parse::<String>).transpose()?;
-        let object = input.clone().filter(|input| is_object(input));
-        Ok((self.members.with("input", object).into_json(), input))
+        let (members, text) = self.members.with_arguments("input", &self.input)?;
+        Ok((members.into_json(), text))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::provider::envelope::{object, parse};
+use crate::provider::envelope::{is_object, object, parse};
 use crate::provider::error::{BodyError, MAX_BYTES, Read};
 use crate::provider::few::Few;
 
@@ -107,6 +107,13 @@ impl Draft {
         self
     }
 
+    /// Sets a member to the arguments that `pieces` has joined under `json`, and gives their text. Text
+    /// that is no object stays out of the JSON, and if no text came, the member stands as it is.
+    pub fn with_arguments(self, key: &str, pieces: &Self) -> Read<(Self, Option<String>)> {
+        let text = pieces.get("json").map(parse::<String>).transpose()?;
+        Ok((self.with(key, text.clone().filter(|text| is_object(text))), text))
+    }
+
     pub fn into_json(self) -> String {
         let size: usize = self.0.iter().map(|(key, json)| key.len() + json.len() + 4).sum();
         let mut all = String::with_capacity(size + 2);
@@ -140,7 +147,18 @@ impl Pieces {
     }
 
     pub fn extend(&mut self, pieces: Option<Few<Members>>, budget: &mut Budget) -> Read<()> {
-        pieces.into_iter().flatten().try_for_each(|piece| self.add(&piece, true, budget))
+        pieces.into_iter().flatten().try_for_each(|piece| self.push(&piece, budget))
+    }
+
+    pub fn push(&mut self, piece: &Members, budget: &mut Budget) -> Read<()> {
+        self.add(piece, true, budget)
+    }
+
+    /// Adds to the `annotations` of the last item.
+    pub fn annotate(&mut self, more: Option<&RawValue>, budget: &mut Budget) -> Read<()> {
+        let Some(((item, _), more)) = self.0.last_mut().zip(more) else { return Ok(()) };
+        let more: Option<Few<&RawValue>> = parse(more.get())?;
+        more.into_iter().flatten().try_for_each(|one| item.push("annotations", one.get(), budget))
     }
 
     fn add(&mut self, piece: &Members, may_nest: bool, budget: &mut Budget) -> Read<()> {

@@ -2,10 +2,12 @@
 //! the reader of that body then judges it.
 
 mod anthropic;
+mod bedrock;
 mod chat;
 mod draft;
 mod frames;
 mod gemini;
+mod interactions;
 mod ollama;
 mod openai;
 mod partial_args;
@@ -16,16 +18,17 @@ use serde_json::value::RawValue;
 
 use self::draft::Budget;
 use self::frames::{Frame, Frames};
+use super::Provider;
 use super::envelope::parse;
-use super::error::{BodyError, Read};
+use super::error::{BodyError, MAX_BYTES, Read};
 use super::turn::{Reply, Turn};
 use crate::rejection::Rejection;
 
-/// A streamed response that is being read, from [`Provider::stream`](super::Provider::stream).
+/// A streamed response that is being read, from [`Provider::stream`].
 ///
 /// It hands over nothing until the provider has said that the turn is finished. It keeps only what
 /// belongs to the turn, so a stream may be of any length. One event, and the turn itself, may each take
-/// [`MAX_BODY_BYTES`](super::Provider::MAX_BODY_BYTES). `Debug` shows none of its content.
+/// [`MAX_BODY_BYTES`](Provider::MAX_BODY_BYTES). `Debug` shows none of its content.
 ///
 /// ```
 /// use anteroom::provider::Provider;
@@ -48,6 +51,8 @@ enum Events {
     OpenAi(openai::Events),
     Anthropic(anthropic::Events),
     Gemini(gemini::Events),
+    Interactions(interactions::Events),
+    Bedrock(bedrock::Events),
     Ollama(ollama::Events),
 }
 
@@ -62,17 +67,38 @@ impl Stream {
         self.read(bytes.as_ref()).map_err(rejection)
     }
 
+    /// Takes one event that your client has already cut out of the stream, in place of [`push`](Self::push):
+    /// a server-sent event's name and data, or the `:event-type` and the payload of one of Bedrock's frames.
+    ///
+    /// ```
+    /// let mut stream = anteroom::provider::Provider::Bedrock.stream();
+    /// stream.push_event("contentBlockDelta", r#"{"contentBlockIndex": 0, "delta": {"text": "Hi"}}"#)?;
+    /// stream.push_event("messageStop", r#"{"stopReason": "end_turn"}"#)?;
+    /// assert_eq!(stream.finish()?.text(), "Hi");
+    /// # Ok::<(), anteroom::Rejection>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`push`](Self::push).
+    pub fn push_event(&mut self, name: &str, data: impl AsRef<[u8]>) -> Result<(), Rejection> {
+        if self.failure.is_none() {
+            self.failure = self.events.take_named(name, data.as_ref(), &mut self.budget).err();
+        }
+        self.failure.map(rejection).map_or(Ok(()), Err)
+    }
+
     /// Ends the stream, and gives the turn that the same response as one body would give.
     ///
     /// # Errors
     ///
-    /// As for [`Provider::turn`](super::Provider::turn). A stream that ends before its stop reason, or
+    /// As for [`Provider::turn`]. A stream that ends before its stop reason, or
     /// inside an event, is `unfinished`.
     pub fn finish(self) -> Result<Turn, Rejection> {
         self.turn().and_then(Turn::whole).map_err(rejection)
     }
 
-    /// As [`finish`](Self::finish), for a turn that may [pause](super::Provider::reply).
+    /// As [`finish`](Self::finish), for a turn that may [pause](Provider::reply).
     ///
     /// # Errors
     ///
@@ -81,24 +107,16 @@ impl Stream {
         self.turn().and_then(Turn::into_reply).map_err(rejection)
     }
 
-    pub(super) fn openai() -> Self {
-        Self::new(Events::OpenAi(openai::Events::default()))
-    }
-
-    pub(super) fn anthropic() -> Self {
-        Self::new(Events::Anthropic(anthropic::Events::default()))
-    }
-
-    pub(super) fn gemini() -> Self {
-        Self::new(Events::Gemini(gemini::Events::default()))
-    }
-
-    pub(super) fn ollama() -> Self {
-        Self::new(Events::Ollama(ollama::Events::default()))
-    }
-
-    fn new(events: Events) -> Self {
-        let frames = Frames::new(matches!(events, Events::Ollama(_)));
+    pub(super) fn new(provider: Provider) -> Self {
+        let events = match provider {
+            Provider::OpenAi | Provider::OpenAiResponses => Events::OpenAi(Default::default()),
+            Provider::Anthropic => Events::Anthropic(Default::default()),
+            Provider::Gemini => Events::Gemini(Default::default()),
+            Provider::GeminiInteractions => Events::Interactions(Default::default()),
+            Provider::Bedrock => Events::Bedrock(Default::default()),
+            Provider::Ollama => Events::Ollama(Default::default()),
+        };
+        let frames = Frames::new(matches!(provider, Provider::Ollama | Provider::Bedrock));
         Self { frames, events, budget: Budget::default(), failure: None }
     }
 
@@ -121,6 +139,18 @@ impl Stream {
 }
 
 impl Events {
+    fn take_named(&mut self, name: &str, data: &[u8], budget: &mut Budget) -> Read<()> {
+        if data.len() > MAX_BYTES {
+            return Err(BodyError::StreamTooLarge);
+        }
+        match (self, str::from_utf8(data.trim_ascii()).or(Err(BodyError::Malformed))?) {
+            (Self::Bedrock(events), data) => events.take_named(name, data, budget),
+            (_, data) if name == "error" => Err(BodyError::reported(data)),
+            (_, "") => Ok(()),
+            (events, data) => events.take(data, budget),
+        }
+    }
+
     fn take(&mut self, event: &str, budget: &mut Budget) -> Read<()> {
         match self {
             Self::OpenAi(events) if event == "[DONE]" => {
@@ -132,6 +162,8 @@ impl Events {
             Self::OpenAi(events) => events.take(event, budget),
             Self::Anthropic(events) => events.take(event, budget),
             Self::Gemini(events) => events.take(event, budget),
+            Self::Interactions(events) => events.take(event, budget),
+            Self::Bedrock(events) => events.take(event, budget),
             Self::Ollama(events) => events.take(event, budget),
         }
     }
@@ -141,6 +173,8 @@ impl Events {
             Self::OpenAi(events) => events.finish(),
             Self::Anthropic(events) => events.finish(),
             Self::Gemini(events) => events.finish(),
+            Self::Interactions(events) => events.finish(),
+            Self::Bedrock(events) => events.finish(),
             Self::Ollama(events) => events.finish(),
         }
     }
@@ -157,6 +191,8 @@ impl Events {
             Self::OpenAi(_) => super::openai::read(body),
             Self::Anthropic(_) => super::anthropic::read(body),
             Self::Gemini(_) => super::gemini::read(body),
+            Self::Interactions(_) => super::interactions::read(body),
+            Self::Bedrock(_) => super::bedrock::read(body),
             Self::Ollama(_) => super::ollama::read(body),
         }
     }

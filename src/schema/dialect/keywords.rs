@@ -36,7 +36,7 @@ fn sent(dialect: Dialect, keyword: &str, value: &Value) -> Option<Value> {
         // llama.cpp serves OpenAI's APIs too, and an MCP client may pass a schema on to it.
         Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp | Dialect::Loose(_) => Engine::LlamaCpp,
         Dialect::Anthropic => Engine::Anthropic,
-        Dialect::Gemini | Dialect::OllamaTool => return None,
+        Dialect::Bedrock | Dialect::Gemini | Dialect::OllamaTool => return None,
     };
     pattern::rewrite(value.as_str()?, engine).map(Value::from)
 }
@@ -49,7 +49,7 @@ fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
         (Dialect::OpenAi | Dialect::Ollama | Dialect::Mcp | Dialect::Loose(_), _) if is_long => {
             false
         }
-        (Dialect::Anthropic | Dialect::Mcp | Dialect::Loose(_), "format") => {
+        (Dialect::Anthropic | Dialect::Bedrock | Dialect::Mcp | Dialect::Loose(_), "format") => {
             STRING_FORMATS.contains(&text) || text == "uri"
         }
         (Dialect::Mcp | Dialect::Loose(_), _) => keyword != "not",
@@ -57,8 +57,8 @@ fn takes(dialect: Dialect, keyword: &str, value: &Value) -> bool {
         (Dialect::OpenAi, "format") => STRING_FORMATS.contains(&text),
         // OpenAI lists string lengths neither as supported nor as refused.
         (Dialect::OpenAi, _) => !keyword.ends_with("Length"),
-        (Dialect::Anthropic, "minItems") => *value == 0 || *value == 1,
-        (Dialect::Anthropic, _) => false,
+        (Dialect::Anthropic | Dialect::Bedrock, "minItems") => *value == 0 || *value == 1,
+        (Dialect::Anthropic | Dialect::Bedrock, _) => false,
         (Dialect::Gemini, "format") => ["date-time", "date", "time"].contains(&text),
         (Dialect::Gemini, _) => ["minimum", "maximum", "minItems", "maxItems"].contains(&keyword),
         (Dialect::Ollama, "format") => ["date-time", "date", "time", "uuid"].contains(&text),
@@ -138,7 +138,8 @@ fn carry_constants(
         return;
     }
     // Anthropic refuses a list of types beside `enum`, and an MCP client may pass a schema on to it.
-    let needs_one_type = matches!(dialect, Dialect::Anthropic | Dialect::Mcp | Dialect::Loose(_));
+    let needs_one_type =
+        matches!(dialect, Dialect::Anthropic | Dialect::Bedrock | Dialect::Mcp | Dialect::Loose(_));
     if (needs_one_type && types(written).len() > 1) || (is_gemini && values.contains(&Value::Null))
     {
         written.retain(|keyword, _| keyword == "description" || keyword == "default");

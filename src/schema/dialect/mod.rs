@@ -176,7 +176,7 @@ impl<'s> Writer<'s> {
     fn reference(&mut self, reference: &'s str) -> Result<Object> {
         if let Some((_, omittable)) = self.open.iter().find(|(open, _)| *open == reference) {
             return match self.dialect {
-                Dialect::Anthropic | Dialect::OllamaTool => self.refuse(
+                Dialect::Anthropic | Dialect::Bedrock | Dialect::OllamaTool => self.refuse(
                     "a type that contains itself",
                     "use a flat list whose items name their parent, or a type for each level",
                 ),

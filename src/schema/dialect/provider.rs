@@ -4,6 +4,8 @@
 pub(crate) enum Dialect {
     OpenAi,
     Anthropic,
+    /// Anthropic's, without patterns.
+    Bedrock,
     Gemini,
     Ollama,
     /// Ollama reads a tool's schema into a struct that has no room for references or bounds.
@@ -51,6 +53,7 @@ impl Dialect {
         let provider = match self {
             Self::OpenAi => "OpenAI's strict mode",
             Self::Anthropic => "Anthropic",
+            Self::Bedrock => "Bedrock",
             Self::Gemini => "Gemini",
             Self::Ollama | Self::OllamaTool => "Ollama",
             Self::Mcp => "MCP",
@@ -76,6 +79,6 @@ impl Dialect {
     }
 
     pub(super) fn is_closed(self) -> bool {
-        matches!(self, Self::OpenAi | Self::Anthropic)
+        matches!(self, Self::OpenAi | Self::Anthropic | Self::Bedrock)
     }
 }

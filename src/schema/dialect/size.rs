@@ -42,7 +42,7 @@ pub(crate) fn check_request(tools: &mut [Value], dialect: Dialect) -> Result<()>
     const FEWER: &str = "offer fewer tools at once";
     const LOOSE: &str = "offer fewer tools at once, or use `declarations_without_strict`";
     let (most_tools, totals, way_out) = match dialect {
-        Dialect::Anthropic => (20, ANTHROPIC, LOOSE),
+        Dialect::Anthropic | Dialect::Bedrock => (20, ANTHROPIC, LOOSE),
         Dialect::Gemini => (512, &[][..], FEWER),
         _ => return Ok(()),
     };
@@ -66,7 +66,7 @@ pub(crate) fn check_request(tools: &mut [Value], dialect: Dialect) -> Result<()>
 pub(super) fn check(root: &mut Value, dialect: Dialect) -> Result<()> {
     let totals = match dialect {
         Dialect::OpenAi => OPENAI,
-        Dialect::Anthropic => ANTHROPIC,
+        Dialect::Anthropic | Dialect::Bedrock => ANTHROPIC,
         _ => return Ok(()),
     };
     let mut sums = vec![0; totals.len()];

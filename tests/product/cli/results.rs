@@ -208,3 +208,21 @@ fn results_are_read_as_the_gemini_sdk_vertex_and_bedrock_save_them() {
         assert_eq!(codes(&run), ["review_required", "provider_error"], "{}", run.err);
     }
 }
+
+#[test]
+fn the_command_knows_interactions_and_converse() {
+    let text = valid_inquiry().to_string();
+    let steps = json!([{"type": "model_output", "content": [{"type": "text", "text": text}]}]);
+    let converse =
+        json!({"stopReason": "end_turn", "output": {"message": {"content": [{"text": text}]}}});
+    let results = lines(&[json!({"recordId": "a", "modelOutput": converse})]);
+    assert_eq!(codes(&batch(&results, cases(&["a"]))), ["review_required"]);
+    for (name, body) in [
+        ("gemini-interactions", json!({"status": "completed", "steps": steps})),
+        ("bedrock", converse),
+    ] {
+        let checked =
+            run(&["check", "--context", CONTEXT, "--provider", name, "-"], body.to_string());
+        assert_eq!([checked.status, run(&["schema", "--for", name], "").status], [0, 0]);
+    }
+}

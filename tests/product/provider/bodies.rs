@@ -261,6 +261,72 @@ fn gemini() {
 }
 
 #[test]
+fn gemini_interactions() {
+    let said = |text| json!({"type": "model_output", "content": [{"type": "text", "text": text}]});
+    reasons(
+        GeminiInteractions,
+        |status| json!({"status": status, "steps": [said("[1,"), {"type": "thought"}, said("2]")]}),
+        &[
+            ("completed", "[1,2]"),
+            ("requires_action", "no_output"),
+            ("incomplete budget_exceeded requires_continuation", "truncated"),
+            ("failed", "provider_error"),
+            ("in_progress queued cancelled idle", "unfinished"),
+        ],
+    );
+    let done = |steps: Value| json!({"status": "completed", "steps": steps});
+    let call = json!({"type": "function_call", "id": "c", "name": "f", "arguments": {"n": 1}});
+    let answer = json!({"type": "function_result", "call_id": "c", "result": "2"});
+    answers(
+        GeminiInteractions,
+        &[
+            (done(json!([said("Sure"), call])), r#"{"n":1}"#),
+            (done(json!([said("Sure"), call, answer, said("1")])), "1"),
+            (done(json!([said("2"), call, {"type": "user_input"}, said("1")])), "1"),
+            (done(json!([said("2"), {"type": "code_execution_call"}, said("1")])), "1"),
+            (
+                done(json!([said("1"), {"type": "model_output", "error": {"message": "secret"}}])),
+                "provider_error",
+            ),
+            (
+                json!({"status": "completed", "outputs": [{"type": "text", "text": "1"}]}),
+                "provider_error",
+            ),
+            (json!({"error": {"code": "invalid_request", "message": "secret"}}), "provider_error"),
+        ],
+    );
+}
+
+#[test]
+fn bedrock() {
+    let body = |reason: Value, content: Value| json!({"stopReason": reason, "output": {"message": {"content": content}}});
+    reasons(
+        Bedrock,
+        |reason| body(reason, json!([{"reasoningContent": {}}, {"text": "1"}])),
+        &[
+            ("end_turn", "1"),
+            ("tool_use", "no_output"),
+            ("max_tokens model_context_window_exceeded", "truncated"),
+            ("guardrail_intervened content_filtered", "refused"),
+            ("stop_sequence malformed_model_output malformed_tool_use", "unfinished"),
+        ],
+    );
+    let done = |content| body(json!("end_turn"), content);
+    let call = json!({"toolUse": {"toolUseId": "c", "name": "f", "input": {"n": 1}}});
+    let answer = json!({"toolResult": {"toolUseId": "c"}});
+    answers(
+        Bedrock,
+        &[
+            (done(json!([{"text": "Sure"}, call])), r#"{"n":1}"#),
+            (done(json!([{"text": "Sure"}, call, answer, {"text": "1"}])), "1"),
+            (done(json!([{"text": "1"}, {"text": "2"}])), "several_outputs"),
+            (json!({"message": "secret"}), "provider_error"),
+            (json!({"Message": "secret"}), "provider_error"),
+        ],
+    );
+}
+
+#[test]
 fn ollama() {
     reasons(
         Ollama,
@@ -308,7 +374,7 @@ fn every_error_body_is_a_provider_error_without_its_text() {
     }
     let streamed = b"{\"done\":false,\"message\":{\"content\":\"1\"}}\n{\"error\":\"secret\"}\n";
     for body in [&b"<html>502</html>"[..], b"", b"[]", b"\xff", streamed] {
-        for provider in [OpenAi, Anthropic, Gemini, Ollama] {
+        for provider in [OpenAi, Anthropic, Gemini, GeminiInteractions, Bedrock, Ollama] {
             assert_eq!(outcome(provider.answer(body)), "generation: provider_error");
         }
     }

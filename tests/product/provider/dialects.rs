@@ -57,6 +57,7 @@ fn each_dialect_sends_only_keywords_that_its_provider_documents() {
     let extra = [
         (OpenAi, "format maxItems maximum minItems minimum"),
         (Anthropic, "format"),
+        (Bedrock, "format"),
         (Gemini, "maxItems maximum minItems minimum prefixItems"),
     ];
     for (provider, extra) in extra {
@@ -149,6 +150,7 @@ fn what_a_provider_cannot_express_is_an_error_with_the_path_and_a_way_out() {
         (refusal::<Op>(Gemini), "ok"),
         (refusal::<Vec<u8>>(OpenAi), "anything but an object at the root"),
         (refusal::<Node>(Anthropic), "contains itself at /children/*"),
+        (refusal::<Node>(Bedrock), "Bedrock cannot take a type that contains itself"),
         (refusal::<Has<Node>>(Gemini), "must contain itself at /items/*/children/*"),
         (refusal::<Has<Leafy>>(Gemini), "ok"),
         (refusal::<Fifteen>(Anthropic), "ok"),
@@ -194,6 +196,7 @@ fn each_fragment_carries_the_schema_where_its_api_wants_it() {
             "/functionDeclarations/0/parametersJsonSchema",
         ),
         (Ollama, "/format", "/function/parameters"),
+        (GeminiInteractions, "/response_format/schema", "/parameters"),
     ];
     for (provider, output, tool) in places {
         let schema = provider.schema::<Has<bool>>().unwrap();
@@ -204,6 +207,21 @@ fn each_fragment_carries_the_schema_where_its_api_wants_it() {
         assert_eq!(provider.tool::<Has<bool>>("n", "d").unwrap().pointer(tool), Some(&schema));
     }
     assert_eq!(Ollama.output_fragment::<u8>("n").unwrap()["stream"], false);
+
+    let schema = Bedrock.schema::<Has<bool>>().unwrap();
+    let format = &Bedrock.output_fragment::<Has<bool>>("n").unwrap()["outputConfig"]["textFormat"];
+    assert_eq!(
+        format["structure"]["jsonSchema"],
+        json!({"name": "n", "schema": schema.to_string()})
+    );
+    assert_eq!(
+        Bedrock.tool::<Has<bool>>("n", "d").unwrap()["toolSpec"],
+        json!({"name": "n", "description": "d", "strict": true, "inputSchema": {"json": schema}})
+    );
+    assert_eq!(
+        Bedrock.tool_without_strict::<Has<bool>>("n", "").unwrap()["toolSpec"],
+        json!({"name": "n", "inputSchema": {"json": schema}})
+    );
 }
 
 #[test]

@@ -27,15 +27,15 @@ impl Sample {
     /// The stream of these events, with `newline` at the end of each line.
     pub fn framed(&self, events: &[String], newline: &str) -> String {
         let frame = |event: &String| match self.provider {
-            Ollama => format!("{event}\n"),
+            Ollama | Bedrock => format!("{event}\n"),
             _ => format!(": waiting\n\nevent: any\ndata: {event} \n\n"),
         };
         events.iter().map(frame).collect::<String>().replace('\n', newline)
     }
 }
 
-pub fn all() -> [Sample; 5] {
-    [chat(), responses(), anthropic(), gemini(), ollama()]
+pub fn all() -> [Sample; 7] {
+    [chat(), responses(), anthropic(), gemini(), ollama(), interactions(), bedrock()]
 }
 
 fn chat() -> Sample {
@@ -159,4 +159,84 @@ fn ollama() -> Sample {
     ]);
     let body = json!({"done": true, "done_reason": "stop", "message": message});
     Sample::new(Ollama, body, events, 4, json!([message]))
+}
+
+fn interactions() -> Sample {
+    let call = |id, name, arguments: Value| json!({"type": "function_call", "id": id, "name": name, "arguments": arguments});
+    let text = |text| json!({"type": "text", "text": text});
+    let notes = json!([{"type": "url_citation", "start_index": 0}]);
+    let search = json!({"type": "google_search_call", "id": "s", "arguments": {"queries": ["q"]}});
+    let steps = json!([
+        {"type": "thought", "summary": [text("Let me")], "signature": "c2ln"},
+        search,
+        {"type": "model_output", "content": [{"type": "text", "text": TEXT, "annotations": notes}]},
+        call("a", "f", json!({"n": 2})),
+        call("b", "g", json!({})),
+    ]);
+    let start =
+        |at: u8, step: Value| json!({"event_type": "step.start", "index": at, "step": step});
+    let delta = |at: u8, kind: &str, key: &str, piece: Value| json!({"event_type": "step.delta", "index": at, "delta": {"type": kind, key: piece}});
+    let events = json!([
+        {"event_type": "interaction.created", "interaction": {"id": "i"}},
+        {"event_type": "interaction.status_update", "status": "in_progress"},
+        start(0, json!({"type": "thought"})),
+        delta(0, "thought_summary", "content", text("Let")),
+        delta(0, "thought_summary", "content", text(" me")),
+        delta(0, "thought_signature", "signature", json!("c2ln")),
+        {"event_type": "step.stop", "index": 0},
+        start(1, json!({"type": "google_search_call", "id": "s"})),
+        delta(1, "google_search_call", "arguments", search["arguments"].clone()),
+        start(2, json!({"type": "model_output", "content": [text("Grü")]})),
+        delta(2, "text", "text", json!("ße 😀")),
+        delta(2, "text_annotation_delta", "annotations", notes),
+        start(3, call("a", "f", json!({}))),
+        delta(3, "arguments_delta", "arguments", json!(r#"{"n": 1,"#)),
+        start(4, call("b", "g", json!({}))),
+        delta(3, "arguments_delta", "arguments", json!(r#""n":2}"#)),
+        {"event_type": "interaction.completed", "interaction": {"status": "requires_action"}},
+    ]);
+    let body = json!({"status": "requires_action", "steps": steps});
+    Sample::new(GeminiInteractions, body, events, 16, steps)
+}
+
+fn bedrock() -> Sample {
+    let call = |id, name, input: Value| json!({"toolUse": {"toolUseId": id, "name": name, "input": input}});
+    let search = json!({"toolUseId": "s", "name": "grounding", "type": "server_tool_use"});
+    let citation = json!({"title": "x"});
+    let message = json!({"role": "assistant", "content": [
+        {"reasoningContent": {"reasoningText": {"text": "Let me", "signature": "c2ln"}}},
+        {"reasoningContent": {"redactedContent": "ZW5j"}},
+        {"toolUse": {"toolUseId": "s", "name": "grounding", "type": "server_tool_use", "input": {}}},
+        {"toolResult": {"toolUseId": "s", "content": [{"text": "found"}]}},
+        {"text": "Grü"},
+        {"citationsContent": {"content": [{"text": "ße 😀"}], "citations": [citation]}},
+        call("a", "f", json!({"n": 2})),
+        call("b", "g", json!({})),
+    ]});
+    let start = |at: u8, start: Value| json!({"contentBlockStart": {"contentBlockIndex": at, "start": start}});
+    let delta = |at: u8, key: &str, piece: Value| json!({"contentBlockDelta": {"contentBlockIndex": at, "delta": {key: piece}, "p": "abc"}});
+    let events = json!([
+        {"messageStart": {"role": "assistant"}},
+        delta(0, "text", json!("")),
+        delta(0, "reasoningContent", json!({"text": "Let"})),
+        delta(0, "reasoningContent", json!({"text": " me"})),
+        delta(0, "reasoningContent", json!({"signature": "c2ln"})),
+        {"contentBlockStop": {"contentBlockIndex": 0}},
+        delta(1, "reasoningContent", json!({"redactedContent": "ZW5j"})),
+        start(2, json!({"toolUse": search})),
+        start(3, json!({"toolResult": {"toolUseId": "s"}})),
+        delta(3, "toolResult", json!([{"text": "found"}])),
+        delta(4, "text", json!("Grü")),
+        delta(5, "citation", citation),
+        delta(5, "text", json!("ße 😀")),
+        start(6, json!({"toolUse": {"toolUseId": "a", "name": "f"}})),
+        delta(6, "toolUse", json!({"input": r#"{"n": 1,"#})),
+        delta(6, "toolUse", json!({"input": r#""n":2}"#})),
+        start(7, json!({"toolUse": {"toolUseId": "b", "name": "g"}})),
+        delta(7, "toolUse", json!({"input": ""})),
+        {"messageStop": {"stopReason": "tool_use"}},
+        {"metadata": {"usage": {}}},
+    ]);
+    let body = json!({"stopReason": "tool_use", "output": {"message": message}});
+    Sample::new(Bedrock, body, events, 18, json!([message]))
 }

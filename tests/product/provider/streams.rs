@@ -89,7 +89,7 @@ proptest! {
     /// Half of the streams have one byte changed, so that refusals are compared too.
     #[test]
     fn any_split_gives_the_same_outcome(
-        which in 0..5_usize,
+        which in 0..7_usize,
         newline in prop::sample::select(&["\n", "\r\n", "\r"][..]),
         cuts in prop::collection::vec(any::<Index>(), 0..40),
         damage in any::<Option<(Index, u8)>>(),
@@ -202,7 +202,7 @@ fn an_error_is_given_at_once_and_for_good_without_its_text() {
     let error = json!({"error": {"type": "overloaded_error", "message": "secret"}});
     for sample in samples::all() {
         let mut endings = vec![sample.framed(&[error.to_string()], "\n")];
-        if sample.provider != Ollama {
+        if ![Ollama, Bedrock].contains(&sample.provider) {
             let flat = r#"{"code": "overloaded_error", "message": "secret"}"#;
             endings.extend([format!("error: {flat}\n"), format!("event: error\ndata: {flat}\n\n")]);
         }
@@ -233,6 +233,40 @@ fn what_comes_in_place_of_a_stream_is_read_or_named() {
             assert_eq!(outcome(read(Gemini, [&array[..array.len() - 1]])), UNFINISHED);
         }
     }
+}
+
+#[test]
+fn events_that_a_client_has_cut_out_give_the_same_turn() {
+    for sample in samples::all() {
+        let mut stream = sample.provider.stream();
+        for event in &sample.events {
+            let (name, data) = match sample.provider {
+                Bedrock => event[2..event.len() - 1].split_once("\":").unwrap(),
+                _ => ("any", &**event),
+            };
+            stream.push_event(name, data).unwrap();
+        }
+        assert_eq!(seen(stream.finish()), seen(sample.provider.turn(&sample.body)));
+        if sample.provider == Bedrock {
+            assert_eq!(seen(read(Bedrock, &sample.events)), seen(Bedrock.turn(&sample.body)));
+        }
+    }
+    let mut stream = Bedrock.stream();
+    let refusal = stream.push_event("throttlingException", r#"{"message": "secret"}"#).unwrap_err();
+    assert!(refusal.to_string().ends_with("an error; the body says throttlingException"));
+    assert_eq!(stream.finish().unwrap_err(), refusal);
+    let framed =
+        b"\0\0\0\x8b\0\0\0\x52\x0b:event-type\x07\0\x0bmessageStop{\"stopReason\":\"end_turn\"}";
+    assert_eq!(outcome(read(Bedrock, [framed])), "generation: provider_error");
+}
+
+#[test]
+fn an_interactions_last_event_may_hold_its_steps() {
+    let steps = json!([{"type": "model_output", "content": [{"type": "text", "text": "1"}]}]);
+    let last = |status| json!({"event_type": "interaction.completed", "interaction": {"status": status, "steps": steps}});
+    assert_eq!(result(GeminiInteractions, &[last("completed")]), "1");
+    let hops = [last("requires_continuation"), last("completed")];
+    assert_eq!(result(GeminiInteractions, &hops), "generation: truncated");
 }
 
 #[test]
@@ -387,6 +421,13 @@ fn a_stream_past_the_limit_is_refused_in_bounded_memory() {
             )
         }),
         flood(Gemini, |_| data(part(json!({"text": "LONG"}), None))),
+        flood(GeminiInteractions, |at| {
+            data(json!({"event_type": "step.start", "index": at, "step": {"type": "thought"}}))
+        }),
+        flood(Bedrock, |at| {
+            let payload = json!({"contentBlockIndex": at, "delta": {"text": "1"}});
+            format!("{}\n", json!({"contentBlockDelta": payload}))
+        }),
         flood(Ollama, |_| format!("{{\"done\":false,\"response\":\"{long}\"}}\n")),
     ];
     // A buffer that doubles holds its old and its new size for a moment.

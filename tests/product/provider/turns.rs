@@ -94,6 +94,11 @@ fn an_empty_turn_gives_no_message() {
         (OpenAiResponses, output(json!([]))),
         (Anthropic, json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": ""}]})),
         (Gemini, parts(json!([{"text": ""}]))),
+        (GeminiInteractions, json!({"status": "completed", "steps": []})),
+        (
+            Bedrock,
+            json!({"stopReason": "end_turn", "output": {"message": {"content": [{"text": " "}]}}}),
+        ),
         (Ollama, json!({"done": true, "done_reason": "stop", "message": {"content": ""}})),
     ] {
         let turn = turn(provider, body);
@@ -181,6 +186,20 @@ fn results_take_each_apis_form() {
         messages(Ollama),
         json!([{"role": "tool", "tool_name": "f", "tool_call_id": "a", "content": r#"{"n":1}"#},
             {"role": "tool", "tool_name": "g", "tool_call_id": "b", "content": "Error: gone"}])
+    );
+    assert_eq!(
+        messages(GeminiInteractions),
+        json!([{"type": "function_result", "call_id": "a", "name": "f", "result": r#"{"n":1}"#},
+            {"type": "function_result", "call_id": "b", "name": "g", "result": "gone", "is_error": true}])
+    );
+    let block = |id, text| json!({"toolResult": {"toolUseId": id, "content": [{"text": text}]}});
+    assert_eq!(
+        messages(Bedrock),
+        json!([{"role": "user", "content": [block("a", r#"{"n":1}"#), block("b", "Error: gone")]}])
+    );
+    assert_eq!(
+        Bedrock.tool_messages([ToolResult::ok(&a, "")])[0]["content"][0],
+        block("a", r#""""#)
     );
     assert_eq!(
         results[0].to_mcp(),
