@@ -3,6 +3,8 @@
 //! Letters and digits belong to one token if nothing visible stands between them, or only a mark
 //! or two that identifiers are built with: `RE-41-B`, `john.1985@example.com`, `PO\_7731`.
 
+mod paths;
+
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
@@ -21,7 +23,10 @@ pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
 
 /// Whether a stretch of the text cuts no token.
 pub(crate) fn is_whole(text: &str, part: &Range<usize>) -> bool {
-    !splits_token(text, part.start) && !splits_token(text, part.end) && !cuts_url(text, part.end)
+    !splits_token(text, part.start)
+        && !splits_token(text, part.end)
+        && !cuts_url(text, part.end)
+        && !paths::cuts_path(text, part)
 }
 
 /// Elsewhere these marks part two tokens, as in `id=7`. `https://example.com/?id` goes on past them.

@@ -74,8 +74,10 @@ impl<'a> FreeText<'a> {
         let local: Vec<_> =
             locales.into_iter().map(|own| Index::new(text, Some(own), None)).collect();
         let readings = local.iter().flat_map(|index| index.touching(text, 0..text.len()));
+        // A year does not make the rest of its date stated.
+        let is_whole = |figure: &&Figure| !figure.is_part_of_date();
         let mut is_covered = vec![false; text.len()];
-        for figure in readings.chain(figures.iter().copied()).filter(is_stated) {
+        for figure in readings.chain(figures.iter().copied()).filter(is_whole).filter(is_stated) {
             is_covered.get_mut(figure.bytes()).unwrap_or_default().fill(true);
         }
         let missing = figures
@@ -89,7 +91,7 @@ impl<'a> FreeText<'a> {
 
 /// Whether the text surely means a figure. "A few hundred", "soon" and "3D" do not.
 fn is_asserted(figure: &Figure, text: &str) -> bool {
-    if matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike)) {
+    if matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike)) || figure.is_part_of_date() {
         return false;
     }
     match &figure.value {

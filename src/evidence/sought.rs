@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Mention;
 use crate::schema::Outline;
-use crate::text::{Decimal, Doubt, Figure, Unit, Value};
+use crate::text::{Decimal, Doubt, Figure, Unit, Value, has_decimals};
 
 /// A proposed value. A number is `None` if no text can state it, as none can state `1e300`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,7 +65,8 @@ impl Sought {
     pub fn is_kind_of(self, figure: &Figure) -> bool {
         match (self, &figure.value) {
             (Self::Amount(..), Value::Number(number)) => {
-                number.unit != Unit::Percent && !(number.is_in_words && figure.is_incidental)
+                let is_article = number.is_in_words && figure.is_incidental;
+                !is_article && !matches!(number.unit, Unit::Percent | Unit::Year)
             }
             (Self::Currency(_), Value::Number(number)) => !number.currency.is_empty(),
             (Self::Number(_), Value::Number(_))
@@ -98,7 +99,25 @@ impl Sought {
             Self::Time(_) => figure.time().is_some(),
             Self::Currency(_) => figure.currency().is_some(),
         };
-        is_sure && self.may_be(figure)
+        is_sure && self.may_be(figure) && self.other_unit(figure).is_none()
+    }
+
+    /// Why a figure with the right digits may count something else than this type does.
+    fn other_unit(self, figure: &Figure) -> Option<String> {
+        let Value::Number(number) = &figure.value else { return None };
+        match self {
+            Self::Number(_) if number.unit == Unit::Cents => {
+                Some("may be counted in cents or in whole units".into())
+            }
+            // No currency has more than three decimals, so a finer type is no minor unit.
+            Self::Amount(_, places @ ..=3) if !number.currency.is_empty() => {
+                // Most dollars have cents. `¥` is the yen or the yuan, and is taken to have none.
+                let fitting = number.currency.iter().filter(|code| has_decimals(code, places));
+                (2 * fitting.count() + usize::from(places == 0) <= number.currency.len())
+                    .then(|| format!("may be in a currency that does not have {places} decimals"))
+            }
+            _ => None,
+        }
     }
 
     /// One of the figure's readings is this value.
@@ -125,6 +144,9 @@ impl Sought {
             return Mention::Other(self.show(figure, source));
         }
         let (written, readings) = (written(figure, source), self.readings(figure));
+        if let Some(reason) = self.other_unit(figure) {
+            return Mention::Unclear(format!("\"{written}\" {reason}"));
+        }
         Mention::Unclear(match figure.doubt {
             Some(doubt) if !matches!(self, Self::Currency(_)) || readings.len() == 1 => {
                 format!("\"{written}\" {doubt}")
@@ -144,15 +166,15 @@ impl Sought {
         }
     }
 
-    /// A number's readings. For money, "99 cents" is 0.99.
+    /// A number's readings. For money, "99 cents" is 0.99. For a plain number it may also be 99.
     pub fn numbers(self, figure: &Figure) -> impl Iterator<Item = Decimal> {
         let (readings, is_cents) = match &figure.value {
-            Value::Number(number) => {
-                (&*number.readings, number.unit == Unit::Cents && matches!(self, Self::Amount(..)))
-            }
+            Value::Number(number) => (&*number.readings, number.unit == Unit::Cents),
             _ => (&[][..], false),
         };
-        readings.iter().map(move |reading| if is_cents { reading.hundredth() } else { *reading })
+        let as_written = !is_cents || !matches!(self, Self::Amount(..));
+        let both = move |n: &Decimal| [as_written.then_some(*n), is_cents.then(|| n.hundredth())];
+        readings.iter().flat_map(both).flatten()
     }
 
     fn readings(self, figure: &Figure) -> Vec<String> {

@@ -9,6 +9,7 @@ use super::figure::{Doubt, Figure, Value};
 use super::language::{Role, Roles};
 use super::lexer::Gap;
 use super::lexicon::Sense;
+use super::zone;
 
 const HALF_DAY: i32 = 12 * 60;
 
@@ -66,7 +67,9 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let end = (0..suffix.map_or(0, |(_, length)| length)).fold(clock.end, |at, _| at.next());
     let period = suffix.map(|(first, _)| first).or(prefix);
     let has_hint = has_at || period.is_some() || clock.is_digital && clock.hour > 12;
-    let is_number = end.is_noun() || end.continues_with(".,/") || end.is_mark("%€$£");
+    let (zone, zone_end) = zone::of_time(start, end);
+    let has_zone = end.distance_to(zone_end) > 0;
+    let is_number = end.is_noun() && !has_zone || end.continues_with(".,/") || end.is_mark("%€$£");
     if !clock.is_marked && (!has_hint || is_number) {
         return None;
     }
@@ -106,8 +109,10 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let doubt = match (clock.offsets.len(), readings.len()) {
         (2.., _) => Some(Doubt::Neighbour),
         (_, 2..) => Some(Doubt::HalfOfDay),
+        _ if !zone.is_own(start.setting().offset) => Some(Doubt::Zone),
         _ => None,
     };
+    let end = zone_end;
     let figure = Figure::new(start.span_to(end), Value::Time(readings), doubt)
         .incidental(!clock.is_marked && period.is_none());
     // "tonight" is a day too.
@@ -247,9 +252,9 @@ fn hour_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
         end = end.next().next();
         if end.continues_with(":") {
             seconds = sixty(end.next())?;
-            end = past_zone(end.next().next());
-        } else if start.touches() && start.previous().text() == "T" {
-            end = past_zone(end);
+            end = end.next().next();
+            // A fraction of a second.
+            end = if end.continues_with(".") { end.next().next() } else { end };
         }
     }
     let mut has_o_clock = false;
@@ -316,16 +321,4 @@ fn minutes_after<'a>(hour: Cursor, at: Cursor<'a>) -> Option<(i32, Cursor<'a>)> 
     (joiner.is_some() || is_run_on && !end.continues_with(":.,")).then(|| {
         (i32::from(minutes) * i32::from(direction), end.after(Role::Minutes).unwrap_or(end))
     })
-}
-
-/// Goes past the fraction and the offset of `10:00:00.000+02:00`.
-fn past_zone(mut at: Cursor<'_>) -> Cursor<'_> {
-    if at.continues_with(".") {
-        at = at.next().next();
-    }
-    let colon = at.next().next();
-    let is_offset = at.continues_with("+-")
-        && colon.continues_with(":")
-        && !colon.next().next().continues_with(":");
-    if is_offset && at.gap() <= Gap::None { colon.next().next() } else { at }
 }

@@ -13,6 +13,18 @@ const LONGEST: usize = 3;
 pub(super) const WITHOUT_CENTS: [&str; 9] =
     ["CLP", "HUF", "IDR", "IRR", "ISK", "JPY", "KRW", "PYG", "VND"];
 
+/// By ISO 4217, the currencies whose minor unit is not a hundredth, after their decimals.
+const DECIMALS: [(u32, &str); 2] = [
+    (0, "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"),
+    (3, "BHD IQD JOD KWD LYD OMR TND"),
+];
+
+/// Whether a currency is counted in so many decimals. Forints have two, and are also counted whole.
+pub(crate) fn has_decimals(code: &str, decimals: u32) -> bool {
+    let listed = DECIMALS.iter().find(|(_, codes)| codes.contains(code));
+    decimals == listed.map_or(2, |&(own, _)| own) || decimals == 0 && WITHOUT_CENTS.contains(&code)
+}
+
 /// The currency at `start`.
 #[inline]
 pub(super) fn at(start: Cursor<'_>) -> Option<(Currencies, Cursor<'_>)> {

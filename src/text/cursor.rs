@@ -21,6 +21,8 @@ pub(super) struct Setting {
     pub locale: Option<Locale>,
     pub conventions: Conventions,
     pub today: Option<time::Date>,
+    /// Of its writer's clock, in minutes east of UTC.
+    pub offset: Option<i16>,
 }
 
 impl Setting {
@@ -96,6 +98,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn distance_to(self, later: Self) -> usize {
         later.at.saturating_sub(self.at)
+    }
+
+    /// This token and those after it that are before `end`.
+    pub fn up_to(self, end: Self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |at| Some(at.next())).take(self.distance_to(end))
     }
 
     /// This token and those after it in its line.

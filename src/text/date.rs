@@ -2,7 +2,8 @@
 
 use super::cardinal::{self, WordKind};
 use super::cursor::Cursor;
-use super::figure::{Day, Doubt, Figure, Value, Year};
+use super::decimal::Decimal;
+use super::figure::{Day, Doubt, Figure, Number, Unit, Value, Year};
 use super::language::{Role, Roles};
 use super::languages::others;
 use super::lexer::Gap;
@@ -43,11 +44,21 @@ pub(super) fn read<'a>(
         figure.doubt = Some(Doubt::Neighbour);
     }
     let has_dot = end.previous().is_mark(".");
+    figures.extend(year_as_number(start, end).filter(|_| !is_broken));
     figures.push(figure.incidental(is_broken || is_weak && !has_dot));
     if is_broken || is_weak {
         return None;
     }
     Some(last_of_range(start, figures).unwrap_or(end))
+}
+
+/// Beside a month's name, a year is a number of its own: "February 2022" states 2022.
+fn year_as_number(start: Cursor, end: Cursor) -> Option<Figure> {
+    let tokens = || start.up_to(end);
+    tokens().find(|&at| month(at).is_some())?;
+    let at = tokens().find(|&at| full_year(at).is_some())?;
+    let year = Number { unit: Unit::Year, ..Number::of(Decimal::integer(at.digits()?.value)) };
+    Some(Figure::new(at.span_to(at.next()), Value::Number(year), None).incidental(true))
 }
 
 /// "the day before 4 March" and "zwei Wochen nach dem 4. März" are other days.
@@ -71,8 +82,9 @@ fn complete(start: Cursor, mut readings: Vec<Day>, end: Cursor) -> Figure {
     if let Some(today) = start.setting().today {
         for day in &mut readings {
             let completed = calendar::complete(*day, today);
+            let is_past = completed.date().is_some_and(|date| date < today);
             if day.year != Year::Unknown
-                || !may_have_year(start, end) && fits_weekday(start, completed)
+                || !may_have_year(start, end, is_past) && fits_weekday(start, completed)
             {
                 *day = completed;
             }
@@ -89,12 +101,17 @@ fn complete(start: Cursor, mut readings: Vec<Day>, end: Cursor) -> Figure {
     Figure::new(start.span_to(end), Value::Day(readings), doubt)
 }
 
-/// "15 January next year", "28 March to 3 April 2020", "15 Jan 27 Invoice".
-fn may_have_year(start: Cursor, end: Cursor) -> bool {
+/// "15 January next year", "28 March to 3 April 2020", "15 Jan 27 Invoice". In "my next flight is
+/// May 19", "next" leaves the year open only if the likely day `is_past`.
+fn may_have_year(start: Cursor, end: Cursor, is_past: bool) -> bool {
     let is_hint = |at: Cursor| {
         full_year(at).is_some()
             || at.value(Role::Which).is_some_and(|(which, after)| {
-                which != 0 && !after.is(Role::Weekday) && !at.previous().is(Role::Weekday)
+                let is_beside = |role| after.is(role) || at.previous().is(role);
+                let moves_date = is_beside(Role::Year)
+                    || is_beside(Role::Month)
+                    || !after.is_noun() && start.distance_to(at) > 0;
+                which != 0 && !is_beside(Role::Weekday) && (moves_date || is_past == (which > 0))
             })
     };
     let next = end.skip(".,");

@@ -77,6 +77,18 @@ impl Decimal {
         self.times(10_i128.checked_pow(power)?)
     }
 
+    /// Times ten to a power, which may be negative.
+    pub(crate) fn shifted(self, power: i32) -> Option<Self> {
+        match u32::try_from(power) {
+            Ok(power) if power > self.places => {
+                Self::integer(self.digits).times_ten_to(power - self.places)
+            }
+            _ => {
+                Some(Self::new(self.digits, self.places.checked_add_signed(power.checked_neg()?)?))
+            }
+        }
+    }
+
     pub(crate) fn hundredth(self) -> Self {
         Self::new(self.digits, self.places.saturating_add(2))
     }

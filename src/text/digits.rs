@@ -30,12 +30,20 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
     // "22,24,26" can be nothing but a list.
     let is_series = groups.len() > 2
         && groups.iter().all(|&(mark, digits)| matches!(mark, ',' | '\0') && digits.count != 3);
-    if let Some(comma) =
-        groups.iter().position(|&(mark, _)| mark == ',').filter(|_| is_in_list || is_series)
-    {
+    // So can `46.60,1.88`.
+    let is_series = is_series || matches!(*groups, [_, ('.', _), (',', _), ('.', _)]);
+    let brackets = list_brackets(start, end);
+    let has_point = start.setting().conventions.decimal == Some('.');
+    // `(3,4)` is a pair where decimals take a point, and `(3,400)` is a loss.
+    let is_grouped = places(&groups, '.').is_some();
+    let is_tuple = brackets.is_some() && has_point && !is_grouped;
+    let may_be_list =
+        is_in_list || is_series || is_tuple || brackets.is_some_and(|open| open != '(');
+    if let Some(comma) = groups.iter().position(|&(mark, _)| mark == ',').filter(|_| may_be_list) {
         // In `Widget,2,12.50` a comma parts two cells. In `Widget,2,125.00` it may.
         let cell = groups.get(..comma)?;
         if number.readings.is_empty()
+            || is_tuple
             || start.previous().continues_with(",") && start.previous().previous().is_digits()
         {
             let length =
@@ -70,6 +78,10 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
         number.readings.insert(0, fraction);
         number.last_digits = first.count;
     }
+    if let Some((power, after)) = exponent(&number, end) {
+        number.change(|n| n.shifted(power));
+        (number.last_digits, end) = (0, after);
+    }
     let is_numeral = |at: Cursor| matches!(at.kind(), Some(Kind::Numeral));
     if is_numeral(end) && end.gap() <= Gap::Space
         || end.past(".,").is_some_and(|at| at.touches() && is_numeral(at))
@@ -77,6 +89,57 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Number, Cursor<'_>)> {
         (number, end) = (Number::default(), skip_run(end.skip(".,")));
     }
     Some((number, end))
+}
+
+/// The opening bracket, if the digits from `start` to `end` may be the items of `(3,4)` or `[-1,2,-3]`.
+/// With a currency beside the brackets they are an amount.
+fn list_brackets(start: Cursor, end: Cursor) -> Option<char> {
+    let sign = start.touching()?.previous();
+    let open = if sign.is_dash() { sign.touching()?.previous() } else { sign };
+    let is_closed = end.past(")]}").is_some() || end.past(",").is_some_and(Cursor::is_dash);
+    let is_amount = currency::before(open).is_some() || currency::at(end.next()).is_some();
+    open.mark().filter(|_| open.is_mark("([{") && is_closed && !is_amount)
+}
+
+/// The power of ten after the digits of `1e-9`, `6.02E23`, `3 x 10^8` or `1.6×10⁻¹⁹`.
+fn exponent<'a>(number: &Number, at: Cursor<'a>) -> Option<(i32, Cursor<'a>)> {
+    let signed = |at: Cursor<'a>| {
+        let has_sign = at.touching()?.is_mark("+") || at.is_dash();
+        let digits = if has_sign { at.next().touching()? } else { at };
+        let power = i32::from(digits.small()?);
+        Some((if at.is_dash() { -power } else { power }, digits.next()))
+    };
+    let (power, end) = if at.touches() && matches!(at.text(), "e" | "E") {
+        // `12E45` is a code.
+        let is_scientific = number.integer().is_none_or(|n| n < 10) || !at.next().is_digits();
+        signed(at.next()).filter(|_| is_scientific)?
+    } else {
+        let is_times = at.near()?.is_mark("×*·") || matches!(at.text(), "x" | "X");
+        let ten = at.next().near().filter(|ten| is_times && ten.text() == "10")?;
+        match ten.next().past("^") {
+            Some(open) if open.is_mark("(") => {
+                signed(open.next()).and_then(|(power, end)| Some((power, end.past(")")?)))?
+            }
+            Some(power) => signed(power)?,
+            None => raised(ten.next())?,
+        }
+    };
+    let goes_on = end.touches() && end.is_word() && matches!(at.text(), "e" | "E")
+        || end.continues_with(".-_");
+    (!goes_on).then_some((power, end))
+}
+
+/// `⁻¹⁹`.
+fn raised(at: Cursor<'_>) -> Option<(i32, Cursor<'_>)> {
+    let digit = |at: Cursor| {
+        let value = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|c| at.touches() && at.text().chars().eq([c]))?;
+        i32::try_from(value).ok()
+    };
+    let (sign, first) = at.past("⁻").map_or((1, at), |after| (-1, after));
+    Some(match (digit(first)?, digit(first.next())) {
+        (tens, Some(ones)) => (sign * (tens * 10 + ones), first.next().next()),
+        (ones, None) => (sign * ones, first.next()),
+    })
 }
 
 /// `2 125 250` may be a count, a price and their product.

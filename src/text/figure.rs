@@ -55,6 +55,8 @@ pub(crate) enum Unit {
     /// Hundredths of a currency, as in "99 cents".
     Cents,
     Percent,
+    /// The year of "February 2022".
+    Year,
 }
 
 /// As much of a date as the text gives. It need not exist: "31 February" is a `Day`.
@@ -95,6 +97,8 @@ pub(crate) enum Doubt {
     Week,
     /// "at 7:30".
     HalfOfDay,
+    /// "3pm EST" in a source with another offset, or with none.
+    Zone,
 }
 
 impl Figure {
@@ -141,6 +145,11 @@ impl Figure {
 
     pub(crate) fn is_linked(&self) -> bool {
         self.reach != self.span
+    }
+
+    /// The year of "February 2022", which lies inside the figure of its date.
+    pub(crate) fn is_part_of_date(&self) -> bool {
+        matches!(self.value, Value::Number(Number { unit: Unit::Year, .. }))
     }
 
     pub(crate) fn is_negated(&self) -> bool {
@@ -252,6 +261,7 @@ impl fmt::Display for Doubt {
             Self::Relative => "depends on when it was written",
             Self::Week => "may be in another week",
             Self::HalfOfDay => "may be before or after noon",
+            Self::Zone => "may be in another time zone than its source",
         })
     }
 }

@@ -26,7 +26,7 @@ impl Index {
     pub fn new(text: &str, locale: Option<Locale>, today: Option<time::Date>) -> Self {
         let conventions = locale.map(Locale::conventions).unwrap_or_default();
         let blocks = (0..text.len().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-        Self { setting: Setting { locale, conventions, today }, blocks }
+        Self { setting: Setting { locale, conventions, today, offset: None }, blocks }
     }
 
     /// Whether a short text plainly has no figure but articles and currencies, as most summaries have.

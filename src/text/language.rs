@@ -255,6 +255,20 @@ pub(super) enum Role {
     Oh,
     /// "ten *minutes* past 7".
     Minutes,
+    /// A year or a part of one, which "next" or "last" may move a date to: "next *spring*".
+    Year,
+    /// A time zone. Its value is in minutes east of UTC. With `cst=US`, it has that only in this region.
+    Zone,
+    /// A time zone whose offset changes with the season: "Eastern".
+    SeasonalZone,
+    /// Follows the name of a zone's place: "London *time*".
+    AfterZone,
+    /// Stands before it: "*heure de* Paris".
+    BeforeZone,
+    /// Says that a zone is the writer's: "*my* time".
+    OwnZone,
+    /// Begins a zone's id: "*Europe*/Berlin".
+    Continent,
 }
 
 /// A set of roles.

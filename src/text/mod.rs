@@ -35,8 +35,10 @@ mod relative;
 mod scale;
 mod scan;
 mod words;
+mod zone;
 
 pub(crate) use currencies::currencies;
+pub(crate) use currency::has_decimals;
 pub use decimal::Decimal;
 pub use figure::Figure;
 pub(crate) use figure::{Day, Doubt, Number, Unit, Value, Year};

@@ -4,6 +4,7 @@ use super::chars::is_latin;
 use super::cursor::Cursor;
 use super::figure::{Doubt, Number};
 use super::language::Role;
+use super::languages::others;
 use super::lexer::{Gap, Kind};
 use super::negative::Extent;
 use super::{currency, scale};
@@ -33,9 +34,10 @@ pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
 }
 
 fn has_strange_neighbour(Extent { first, digits, after_digits, end }: Extent) -> bool {
+    let is_counted = has_counter(first, end);
     let is_strange = |at: Cursor| match at.mark() {
         Some(mark) => !HARMLESS.contains(mark) && !at.is_dash() && currency::at(at).is_none(),
-        None => at.is_word() && !is_latin(at.text()),
+        None => at.is_word() && !is_latin(at.text()) && !is_counted,
     };
     // `USD.75` may have no dollars, while `Rs.75` is usual.
     let has_point = first.distance_to(digits) == 2
@@ -55,6 +57,17 @@ fn has_strange_neighbour(Extent { first, digits, after_digits, end }: Extent) ->
         || first.gap() <= Gap::Space && before.is_mark(SIGN_LIKE)
         || is_unspaced_word
         || has_point
+}
+
+/// `我要300个`. These scripts have no spaces, so the counter shows where the number ends.
+fn has_counter(first: Cursor, end: Cursor) -> bool {
+    let is_in = |at: Cursor, words: &str| at.is_word() && words.contains(at.text());
+    let (before, after) = (first.previous(), end.next());
+    is_in(end, others::COUNTERS)
+        && !is_in(after, others::AFTER_COUNTER)
+        && !after.is(Role::ForeignScale)
+        && !before.is(Role::ForeignScale)
+        && !first.line_before().take(4).any(|at| is_in(at, others::BEFORE_NUMBER))
 }
 
 /// `TEUR 12`, `Mio. € 12`, `USD mn 12`, and the 5000 of `3万 5000`.

@@ -20,6 +20,7 @@ mod free_text;
 mod identifiers;
 mod labels;
 mod locations;
+mod paths;
 mod places;
 mod reading;
 mod round_trip;

@@ -96,6 +96,12 @@ pub(super) const GERMAN: Language = Language {
             zwischentotal übertrag"),
         words(Rounding, "rundung rundungen gerundet abgerundet aufgerundet abrundung aufrundung \
             rundungsdifferenz rundungsbetrag rundungsausgleich"),
+        words(Year, "jahr jahres frühjahr frühling sommer herbst winter"),
+        valued(Zone, 60, "mez"),
+        valued(Zone, 120, "mesz oez"),
+        valued(Zone, 180, "oesz"),
+        words(AfterZone, "zeit"),
+        words(OwnZone, "meiner unserer"),
     ],
     ..Language::PLAIN
 };

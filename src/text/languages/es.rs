@@ -86,6 +86,9 @@ pub(super) const SPANISH: Language = Language {
         words(In, "en"),
         words(Sum, "total totales subtotal suma"),
         words(Rounding, "redondeo redondeado redondeada ajuste"),
+        words(Year, "año primavera verano otoño invierno"),
+        words(BeforeZone, "hora_de hora_del horario_de"),
+        words(SeasonalZone, "hora_peninsular hora_española hora_del_este hora_del_pacífico"),
     ],
     ..Language::PLAIN
 };

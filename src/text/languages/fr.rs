@@ -80,6 +80,8 @@ pub(super) const FRENCH: Language = Language {
         words(Each, "à"),
         words(Sum, "total totale totaux sous_total somme cumul"),
         words(Rounding, "arrondi arrondie arrondis arrondissement ajustement"),
+        words(Year, "an année printemps été automne hiver"),
+        words(BeforeZone, "heure_de heure_du heure_d heure_de_l"),
     ],
     ..Language::PLAIN
 };

@@ -82,6 +82,9 @@ pub(super) const ITALIAN: Language = Language {
         words(In, "in"),
         words(Sum, "totale totali subtotale somma complessivo"),
         words(Rounding, "arrotondamento arrotondamenti arrotondato arrotondata arrot"),
+        words(Year, "anno primavera estate autunno inverno"),
+        words(BeforeZone, "ora_di ora_del"),
+        words(SeasonalZone, "ora_italiana"),
     ],
     ..Language::PLAIN
 };

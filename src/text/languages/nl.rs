@@ -78,6 +78,9 @@ pub(super) const DUTCH: Language = Language {
         words(Each, "à"),
         words(Sum, "totaal totalen totale subtotaal som totaalbedrag eindtotaal factuurtotaal"),
         words(Rounding, "afronding afrondingen afgerond afrondingsverschil"),
+        words(Year, "jaar lente zomer herfst winter"),
+        words(AfterZone, "tijd"),
+        words(OwnZone, "mijn onze lokale plaatselijke"),
     ],
     ..Language::PLAIN
 };

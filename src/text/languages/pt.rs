@@ -81,6 +81,8 @@ pub(super) const PORTUGUESE: Language = Language {
         words(In, "em"),
         words(Sum, "total totais subtotal soma"),
         words(Rounding, "arredondamento arredondado arredondada ajuste"),
+        words(Year, "ano primavera verão outono inverno"),
+        words(BeforeZone, "hora_de horário_de horário_do"),
     ],
     ..Language::PLAIN
 };
