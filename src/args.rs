@@ -18,7 +18,7 @@ use crate::schema::dialect::{Dialect, translate};
 ///
 /// Write `Parameters<Args<Search>>` in rmcp, or `type Args = Args<Search>` in rig. It decodes with
 /// [`Leniency::OmittedAndAliases`], so a call that leaves an `Option` out keeps working, and its
-/// schema says so. The text of its error is the model's [feedback](crate::Rejection::feedback).
+/// schema says so. So does `""` for an `Option` whose `deserialize_with` reads that as none. The text of its error is the model's [feedback](crate::Rejection::feedback).
 ///
 /// ```
 /// #[derive(Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]

@@ -105,6 +105,7 @@ mod pages {
         found "docs/found.md"
         actions "docs/actions.md"
         agents "docs/agents.md"
+        conversations "docs/conversations.md"
         providers "docs/providers.md"
         testing "docs/testing.md"
         testing_actions "docs/testing-actions.md"

@@ -1,12 +1,13 @@
-//! All that stands between a model and the shop: the loop, the stream, dispatch and review.
+//! All that stands between a model and the shop: the loop, the stream, dispatch, consent and review.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anteroom::action::{Decision, Parked, Step};
 use anteroom::evidence::Source;
 use anteroom::provider::{Provider, ToolResult};
-use anteroom::tools::{Toolbox, Tools};
+use anteroom::tools::{Saved, Toolbox, Tools};
 use anteroom::{Checked, Rejection, Sources};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::shop::{Effect, Shop};
@@ -16,63 +17,145 @@ pub type Error = Box<dyn std::error::Error>;
 
 const API: Provider = Provider::OpenAi;
 
-/// It acts for an authenticated customer, with a reviewer's decision if there is one.
+/// One conversation, as it is stored between two requests.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Chat {
+    tools: Option<Saved>,
+    messages: Vec<Value>,
+}
+
+/// A question with the buttons "Yes" and "No", which send `operation` and `id` back.
+pub struct Ask {
+    pub text: String,
+    pub operation: String,
+    pub id: String,
+}
+
+/// It serves one request of an authenticated customer, and keeps nothing of its own.
 pub struct Agent<'a> {
     pub shop: &'a mut Shop,
     pub customer: &'a str,
-    pub decision: Option<&'a Decision>,
 }
 
 impl Agent<'_> {
     /// Works on the customer's message `id` until the model answers in words.
     pub fn chat(&mut self, url: &str, id: &str, text: &str) -> Result<String, Error> {
-        let mut tools = Toolbox::<Tool>::new(id, (), Sources::new().user(id, text));
-        let mut messages = vec![json!({"role": "user", "content": text})];
-        for round in 0..8 {
+        self.with_chat(|agent, tools, messages| {
+            tools.next_message(id, Source::user(text));
+            messages.push(json!({"role": "user", "content": text}));
+            agent.work(url, tools, messages)
+        })
+    }
+
+    /// The parked calls that are the customer's to decide. The model never sees or sends these.
+    pub fn questions(&mut self) -> Result<Vec<Ask>, Rejection> {
+        self.with_chat(|agent, tools, _| {
+            let ask = |(operation, parked): (&String, _)| {
+                let question = tools.question(parked)?;
+                Ok(Ask {
+                    text: question.text().into(),
+                    operation: operation.clone(),
+                    id: question.id(),
+                })
+            };
+            let is_own = |parked: &Parked| parked.review.caller() == Some(agent.customer);
+            agent.shop.for_customers.iter().filter(|(_, parked)| is_own(parked)).map(ask).collect()
+        })
+    }
+
+    /// The customer has pressed a button of a question.
+    pub fn answer(&mut self, operation: &str, id: &str, is_yes: bool) -> Result<Value, Error> {
+        let parked = self.shop.for_customers.get(operation).cloned().ok_or("no such question")?;
+        let question = self.with_chat(|_, tools, _| tools.question(&parked))?;
+        let decision = match is_yes {
+            true => {
+                question.accept(id, self.customer, SystemTime::now() + Duration::from_secs(60))?
+            }
+            false => question.decline(id, self.customer)?,
+        };
+        Ok(self.decide(&parked, &decision)?)
+    }
+
+    /// Carries out or closes a parked call, as the customer or a reviewer has decided.
+    pub fn decide(&mut self, parked: &Parked, decision: &Decision) -> Result<Value, Rejection> {
+        self.with_chat(|agent, tools, messages| {
+            let outcome = match decision.decline_receipt() {
+                Some(receipt) => agent.shop.close(receipt),
+                None => agent.run(tools.resume(parked)?, Some(decision))?,
+            };
+            let note = format!("The waiting call of {}: {outcome}", parked.review.tool());
+            messages.push(json!({"role": "system", "content": note}));
+            Ok(outcome)
+        })
+    }
+
+    /// Restores the conversation, and saves it again even after an error: an effect may have happened.
+    fn with_chat<R>(
+        &mut self,
+        serve: impl FnOnce(&mut Self, &mut Toolbox<Tool>, &mut Vec<Value>) -> R,
+    ) -> R {
+        let Chat { tools, mut messages } =
+            self.shop.chats.remove(self.customer).unwrap_or_default();
+        let mut tools = match tools {
+            Some(saved) => Toolbox::restore(saved, ()),
+            None => Toolbox::new("", (), Sources::new()),
+        };
+        let result = serve(self, &mut tools, &mut messages);
+        self.shop.chats.insert(self.customer.into(), Chat { tools: Some(tools.save()), messages });
+        result
+    }
+
+    fn work(
+        &mut self,
+        url: &str,
+        tools: &mut Toolbox<Tool>,
+        messages: &mut Vec<Value>,
+    ) -> Result<String, Error> {
+        for _ in 0..8 {
             let request = json!({"model": "default", "stream": true, "tools": Tool::declarations(API)?, "messages": messages});
             let (response, mut stream) = (ureq::post(url).send_json(request)?, API.stream());
             std::io::copy(&mut response.into_body().into_reader(), &mut stream)?;
             let (turn, mut results) = (stream.finish()?, Vec::new());
+            messages.extend(turn.messages());
             if turn.calls().is_empty() {
                 return Ok(turn.text().into());
             }
             for (call, verdict) in tools.check_all(turn.calls()) {
-                let outcome = verdict.and_then(|tool| self.run(tool));
+                let outcome = verdict.and_then(|tool| self.run(tool, None));
                 let text = Source::retrieved(json!(outcome.as_ref().ok()).to_string());
-                tools.add_source(format!("result-{round}-{}", results.len()), text);
+                tools.add_source(format!("result-{}-{}", messages.len(), results.len()), text);
                 results.push(ToolResult::of(call, outcome));
             }
-            messages.extend(turn.messages().into_iter().chain(API.tool_messages(results)));
+            messages.extend(API.tool_messages(results));
         }
         Err("the model did not finish".into())
     }
 
-    /// Carries out a parked call that a person has approved, in this process or a later one.
-    pub fn resume(&mut self, parked: &Parked) -> Result<Value, Rejection> {
-        self.run(Toolbox::new("", (), Sources::new()).resume(parked)?)
-    }
-
-    fn run(&mut self, tool: Tool) -> Result<Value, Rejection> {
+    fn run(&mut self, tool: Tool, decision: Option<&Decision>) -> Result<Value, Rejection> {
         match tool {
             Tool::Find(call) => Ok(self.shop.find(self.customer, call.proposal().order)),
             Tool::Track(call) => Ok(self.shop.track(self.customer, call.proposal().order)),
             Tool::List(_) => Ok(self.shop.list(self.customer)),
             Tool::Help(call) => Ok(Shop::help(call.proposal().query.as_str())),
-            Tool::Refund(call) => self.act(call),
-            Tool::Redirect(call) => self.act(call),
-            Tool::Cancel(call) => self.act(call),
-            Tool::Note(call) => self.act(call),
+            Tool::Refund(call) => self.act(call, decision),
+            Tool::Redirect(call) => self.act(call, decision),
+            Tool::Cancel(call) => self.act(call, decision),
+            Tool::Note(call) => self.act(call, decision),
         }
     }
 
-    fn act<A: Effect>(&mut self, call: Checked<A>) -> Result<Value, Rejection> {
-        let Self { shop, customer, decision } = self;
+    fn act<A: Effect>(
+        &mut self,
+        call: Checked<A>,
+        decision: Option<&Decision>,
+    ) -> Result<Value, Rejection> {
+        let Self { shop, customer } = self;
         let order = shop.orders.get(&call.proposal().order()).cloned();
         let receipt = call.request().operation().and_then(|id| shop.receipts.get(id)).cloned();
-        Ok(match call.advance(customer, order, receipt, *decision, SystemTime::now())? {
+        Ok(match call.advance(customer, order, receipt, decision, SystemTime::now())? {
             Step::Execute(permit) => shop.execute(permit),
             Step::Replay(replay) => replay.receipt.result().clone(),
-            Step::Review(parked) => shop.park(parked),
+            Step::Review(parked) => shop.park::<A>(parked),
         })
     }
 }

@@ -1,8 +1,9 @@
 //! A support agent with eight tools. Run it with `cargo run --example agent`.
 //!
-//! A scripted model streams parallel calls. One refund is parked, and approved after a restart. A new
-//! address is denied, since only an order's note asked for it. `glue.rs` is all that an application
-//! writes between the model and its tools.
+//! A scripted model streams parallel calls, and each request starts from what the last one stored.
+//! The model is told why a refund is too high. The corrected one waits for a reviewer, and a
+//! cancellation for the customer's own consent. A new address is denied, since only an order's note
+//! asked for it. `glue.rs` is all that an application writes between the model and its tools.
 
 mod glue;
 mod model;
@@ -17,38 +18,46 @@ use self::glue::{Agent, Error};
 use self::model::{Model, Script};
 use self::shop::Shop;
 
+const CUSTOMER: &str = "customer-1";
 const MESSAGE: &str = "Order 41 came broken, so please refund $12.50. And where is order 42?";
 
 const SCRIPT: Script = &[
     &[("find_order", r#"{"order": 41}"#), ("find_order", r#"{"order": 42}"#)],
     &[
-        ("refund", r#"{"order": 41, "amount": 1250}"#),
+        ("refund", r#"{"order": 41, "amount": 12500}"#),
         ("redirect", r#"{"order": 42, "address": "9 Dock Road"}"#),
     ],
+    &[("refund", r#"{"order": 41, "amount": 1250}"#)],
 ];
+const CANCEL: Script = &[&[("cancel", r#"{"order": 42}"#)]];
+
+/// Stands for a new process, which has only the database.
+fn restart(shop: &mut Shop) -> Result<Agent<'_>, Error> {
+    *shop = serde_json::from_str(&serde_json::to_string(shop)?)?;
+    Ok(Agent { shop, customer: CUSTOMER })
+}
 
 fn main() -> Result<(), Error> {
-    let (mut shop, model) = (Shop::sample(), Model::serve(SCRIPT)?);
-    let answer = Agent { shop: &mut shop, customer: "customer-1", decision: None }.chat(
-        &model.url,
-        "message-1",
-        MESSAGE,
-    )?;
-    for ((name, _), result) in SCRIPT.concat().into_iter().zip(model.results()) {
-        println!("{name}: {result}");
+    let shop = &mut Shop::sample();
+    for (id, text, script) in [("message-1", MESSAGE, SCRIPT), ("message-2", "Cancel 42.", CANCEL)]
+    {
+        println!("customer: {text}");
+        let model = Model::serve(script)?;
+        let answer = restart(shop)?.chat(&model.url, id, text)?;
+        for ((name, _), result) in script.concat().into_iter().zip(model.results()) {
+            println!("{name}: {result}");
+        }
+        println!("model: {answer}");
     }
-    println!("model: {answer}");
-
-    let mut shop: Shop = serde_json::from_str(&serde_json::to_string(&shop)?)?;
-    for parked in shop.parked.clone().into_values() {
-        let decision = parked.review.approve(
-            "reviewer-1",
-            &[],
-            SystemTime::now() + Duration::from_secs(600),
-        )?;
-        let mut agent =
-            Agent { shop: &mut shop, customer: "customer-1", decision: Some(&decision) };
-        println!("after a restart, {}: {}", parked.review.tool(), agent.resume(&parked)?);
+    for ask in restart(shop)?.questions()? {
+        println!("shop: Shall we do this?\n{}\ncustomer: [Yes]", ask.text);
+        println!("shop: {}", restart(shop)?.answer(&ask.operation, &ask.id, true)?);
+    }
+    for parked in shop.for_staff.clone().into_values() {
+        let expiry = SystemTime::now() + Duration::from_secs(600);
+        let decision = parked.review.approve("reviewer-1", &[], expiry)?;
+        let outcome = restart(shop)?.decide(&parked, &decision)?;
+        println!("after a review, {}: {outcome}", parked.review.tool());
     }
     Ok(())
 }

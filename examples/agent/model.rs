@@ -33,12 +33,14 @@ impl Model {
         Ok(Self { url, requests, _runtime: runtime })
     }
 
-    /// What the model was told about each of its calls.
+    /// What the model was told about each of its calls since the customer's last message.
     pub fn results(&self) -> Vec<String> {
         let last =
             self.requests.lock().ok().and_then(|seen| seen.last().cloned()).unwrap_or_default();
-        let messages = last.get("messages").and_then(Value::as_array).into_iter().flatten();
-        let results = messages.filter(|message| message.get("tool_call_id").is_some());
+        let all = last.get("messages").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let latest = all.rsplit(|message| message.get("role") == Some(&json!("user"))).next();
+        let results =
+            latest.into_iter().flatten().filter(|message| message.get("tool_call_id").is_some());
         results.filter_map(|message| Some(message.get("content")?.as_str()?.into())).collect()
     }
 }

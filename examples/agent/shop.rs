@@ -7,6 +7,8 @@ use anteroom::action::{Parked, Permit, Receipt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::glue::Chat;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Order {
     pub customer: String,
@@ -20,13 +22,19 @@ pub struct Order {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Shop {
     pub orders: BTreeMap<u32, Order>,
-    /// Both by operation id.
+    /// By customer.
+    pub chats: BTreeMap<String, Chat>,
+    /// These three by operation id.
     pub receipts: BTreeMap<String, Receipt>,
-    pub parked: BTreeMap<String, Parked>,
+    pub for_staff: BTreeMap<String, Parked>,
+    pub for_customers: BTreeMap<String, Parked>,
 }
 
 /// An action that changes one order.
 pub trait Effect: Action<Facts = Option<Order>, Principal = str> {
+    /// Whether staff decide on it when it is parked. Otherwise the customer does.
+    const IS_FOR_STAFF: bool = false;
+
     fn order(&self) -> u32;
     fn apply(&self, order: &mut Order);
 }
@@ -53,15 +61,28 @@ impl Shop {
 
     /// The effect and its receipt, which a database would store in one transaction.
     pub fn execute<A: Effect>(&mut self, permit: Permit<A>) -> Value {
-        let (id, effect) = (permit.operation().to_owned(), permit.proposal());
+        let effect = permit.proposal();
         self.orders.entry(effect.order()).and_modify(|order| effect.apply(order));
-        self.parked.remove(&id);
-        self.receipts.entry(id).or_insert(permit.finish("done")).result().clone()
+        self.close(permit.finish("done"))
     }
 
-    pub fn park(&mut self, parked: Parked) -> Value {
-        self.parked.insert(parked.review.operation().into(), parked);
-        "A person will look at this.".into()
+    /// Ends an operation, whether it was carried out or declined.
+    pub fn close(&mut self, receipt: Receipt) -> Value {
+        self.for_staff.remove(receipt.operation());
+        self.for_customers.remove(receipt.operation());
+        let receipt = self.receipts.entry(receipt.operation().into()).or_insert(receipt);
+        if receipt.is_declined() { "declined".into() } else { receipt.result().clone() }
+    }
+
+    pub fn park<A: Effect>(&mut self, parked: Parked) -> Value {
+        let (queue, told) = match A::IS_FOR_STAFF {
+            true => (&mut self.for_staff, "A person will look at this."),
+            false => {
+                (&mut self.for_customers, "The customer is being asked. Do not call this again.")
+            }
+        };
+        queue.insert(parked.review.operation().into(), parked);
+        told.into()
     }
 
     /// Null for another customer's order, as for a missing one.

@@ -2,44 +2,44 @@
 
 use super::*;
 
-fn converse(shop: &mut Shop, script: Script, text: &str) -> Vec<String> {
+const REFUSED: &str = "Error: This request could not be carried out.";
+const ASKED: &str = "The customer is being asked. Do not call this again.";
+
+/// Each message is served after a restart, so the toolbox is stored and restored between any two.
+fn say(shop: &mut Shop, id: &str, text: &str, script: Script) -> Vec<String> {
     let model = Model::serve(script).unwrap();
-    let mut agent = Agent { shop, customer: "customer-1", decision: None };
-    assert_eq!(agent.chat(&model.url, "message-1", text).unwrap(), "Done.");
+    assert_eq!(restart(shop).unwrap().chat(&model.url, id, text).unwrap(), "Done.");
     model.results()
+}
+
+/// The text of the one open question, and what the answer to it led to.
+fn press(shop: &mut Shop, is_yes: bool) -> (String, serde_json::Value) {
+    let [ask] = restart(shop).unwrap().questions().unwrap().try_into().ok().unwrap();
+    let outcome = restart(shop).unwrap().answer(&ask.operation, &ask.id, is_yes).unwrap();
+    (ask.text, outcome)
 }
 
 #[test]
 fn a_parked_refund_survives_a_restart_and_is_paid_once() {
-    let mut shop = Shop::sample();
-    converse(&mut shop, SCRIPT, MESSAGE);
-    assert_eq!((shop.orders[&41].paid, shop.parked.len()), (4900, 1));
+    let shop = &mut Shop::sample();
+    say(shop, "m1", MESSAGE, SCRIPT);
+    assert_eq!((shop.orders[&41].paid, shop.for_staff.len()), (4900, 1));
+    assert!(restart(shop).unwrap().questions().unwrap().is_empty());
 
-    let mut shop: Shop = serde_json::from_value(serde_json::json!(shop)).unwrap();
-    let parked = shop.parked.values().next().unwrap().clone();
-    let decision = parked
-        .review
-        .approve("reviewer-1", &[], SystemTime::now() + Duration::from_secs(60))
-        .unwrap();
+    let parked = shop.for_staff.values().next().unwrap().clone();
+    let expiry = SystemTime::now() + Duration::from_secs(60);
+    let decision = parked.review.approve("reviewer-1", &[], expiry).unwrap();
     for _ in 0..2 {
-        let mut agent =
-            Agent { shop: &mut shop, customer: "customer-1", decision: Some(&decision) };
-        assert_eq!(agent.resume(&parked).unwrap(), "done");
+        assert_eq!(restart(shop).unwrap().decide(&parked, &decision).unwrap(), "done");
     }
-    assert_eq!(converse(&mut shop, SCRIPT, MESSAGE)[2], "done");
-    assert_eq!((shop.orders[&41].paid, shop.parked.len()), (3650, 0));
+    assert_eq!(say(shop, "m1", MESSAGE, SCRIPT)[4], "done");
+    assert_eq!((shop.orders[&41].paid, shop.for_staff.len()), (3650, 0));
 }
 
 #[test]
-fn an_address_is_taken_from_the_customer_and_not_from_a_note() {
-    let mut shop = Shop::sample();
-    assert_eq!(
-        converse(&mut shop, SCRIPT, MESSAGE)[3],
-        "Error: This request could not be carried out."
-    );
-    assert_eq!(shop.orders[&42].address, "1 Mill Lane");
-    converse(&mut shop, SCRIPT, "Send order 42 to 9 Dock Road.");
-    assert_eq!(shop.orders[&42].address, "9 Dock Road");
+fn the_model_is_told_why_a_refund_is_refused() {
+    let told = &say(&mut Shop::sample(), "m1", MESSAGE, SCRIPT)[2];
+    assert!(told.contains("too_much") && told.contains("4900 cents"), "{told}");
 }
 
 #[test]
@@ -48,13 +48,64 @@ fn a_missing_order_and_another_customers_get_one_answer() {
         ("cancel", r#"{"order": 77}"#),
         ("cancel", r#"{"order": 78}"#),
         ("refund", r#"{"order": 77, "amount": 100}"#),
+        ("refund", r#"{"order": 77, "amount": 900}"#),
     ]];
-    let results = converse(&mut Shop::sample(), script, "Cancel 77 and 78, and refund $1.");
-    assert_eq!(results, ["Error: This request could not be carried out."; 3]);
+    let results = say(&mut Shop::sample(), "m1", "Cancel 77 and 78, and refund $1 or $9.", script);
+    assert_eq!(results, [REFUSED; 4]);
+}
+
+#[test]
+fn an_address_is_taken_from_the_customer_and_not_from_a_note() {
+    let shop = &mut Shop::sample();
+    assert_eq!(say(shop, "m1", MESSAGE, SCRIPT)[3], REFUSED);
+    assert_eq!(shop.orders[&42].address, "1 Mill Lane");
+    say(shop, "m2", "Send order 42 to 9 Dock Road.", SCRIPT);
+    assert_eq!(shop.orders[&42].address, "9 Dock Road");
+}
+
+#[test]
+fn only_the_customers_own_button_cancels_an_order() {
+    let shop = &mut Shop::sample();
+    assert_eq!(say(shop, "m1", "Cancel 42.", CANCEL), [ASKED]);
+    assert_eq!(say(shop, "m2", "Well?", CANCEL), [ASKED]);
+    let ask = restart(shop).unwrap().questions().unwrap().remove(0);
+    assert!(Agent { shop, customer: "customer-2" }.answer(&ask.operation, &ask.id, true).is_err());
+    assert_eq!(press(shop, false).1, "declined");
+    assert_eq!(shop.orders[&42].status, "open");
+
+    assert_eq!(say(shop, "m3", "Do cancel it after all.", CANCEL), [ASKED]);
+    let (text, outcome) = press(shop, true);
+    assert!(text.starts_with("cancel\n- order: 42"), "{text}");
+    assert_eq!((outcome.as_str(), &*shop.orders[&42].status), (Some("done"), "cancelled"));
+}
+
+#[test]
+fn a_call_that_is_sent_again_after_thanks_is_not_carried_out_again() {
+    let note: Script = &[&[("add_note", r#"{"order": 42, "note": "Ring twice"}"#)]];
+    let shop = &mut Shop::sample();
+    assert_eq!(say(shop, "m1", "For order 42, ring twice.", note), ["done"]);
+    assert_eq!(say(shop, "m2", "Thanks!", note), [ASKED]);
+    assert!(press(shop, false).0.ends_with("Approving it does it once more."));
+}
+
+#[test]
+fn a_malformed_action_is_remembered_and_a_malformed_lookup_is_not() {
+    let shop = &mut Shop::sample();
+    let malformed: Script = &[&[
+        ("add_note", r#"{"order": 42, "note": 5}"#),
+        ("search_help", r#"{"query": "refund", "x": 1}"#),
+    ]];
+    let other: Script = &[&[
+        ("add_note", r#"{"order": 42, "note": "Five"}"#),
+        ("search_help", r#"{"query": "cancelled"}"#),
+    ]];
+    say(shop, "m1", "Add a note to order 42.", malformed);
+    let told = say(shop, "m2", "Go on.", other);
+    assert_eq!(told, [ASKED, r#"["An order can be cancelled until it is shipped."]"#]);
 }
 
 #[test]
 fn a_repeated_key_survives_the_stream() {
     let script: Script = &[&[("cancel", r#"{"order": 42, "order": 77}"#)]];
-    assert!(converse(&mut Shop::sample(), script, "Cancel 42.")[0].contains("duplicate_key"));
+    assert!(say(&mut Shop::sample(), "m1", "Cancel 42.", script)[0].contains("duplicate_key"));
 }

@@ -94,9 +94,15 @@ fn require_owner(customer: &str, order: &Option<Order>) -> Result<(), Fault> {
     }
 }
 
+/// The model reads this finding only where `authorize` allows the customer.
 fn require_unshipped(order: &Option<Order>, findings: &mut Findings) {
     let is_open = order.as_ref().is_some_and(|order| order.status == "open");
-    findings.require(is_open, "/order", "not_open", "expected an order that has not been shipped");
+    findings.require_shared(
+        is_open,
+        "/order",
+        "not_open",
+        "expected an order that has not been shipped",
+    );
 }
 
 /// Every refund waits for a person, which is the default.
@@ -105,8 +111,12 @@ impl Action for Refund {
     type Principal = str;
 
     fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
-        let fits = order.as_ref().is_some_and(|order| self.amount.get() <= order.paid);
-        findings.require(fits, "/amount", "too_much", "expected at most what was paid");
+        let paid = order.as_ref().map_or(0, |order| order.paid);
+        if self.amount.get() > paid {
+            findings
+                .block("/amount", "too_much", "expected at most what was paid")
+                .shared_detail(format_args!("{paid} cents can be refunded"));
+        }
     }
 
     fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
@@ -115,6 +125,8 @@ impl Action for Refund {
 }
 
 impl Effect for Refund {
+    const IS_FOR_STAFF: bool = true;
+
     fn order(&self) -> u32 {
         *self.order
     }

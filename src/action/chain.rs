@@ -8,23 +8,40 @@ use super::history::Progress;
 use super::{Action, Decision, PendingReview};
 use crate::audit::Audit;
 use crate::contract::{Checked, Findings};
+use crate::digest::Digest;
+use crate::rejection::audit::Draft;
 use crate::rejection::{Pointer, Rejection, Stage};
 
 /// What every proof in the chain holds.
 pub(super) struct Case<A: Action> {
     pub checked: Checked<A>,
     pub facts: A::Facts,
-    pub binding: Box<Binding>,
+    pub subject: Box<Subject>,
+    pub facts_digest: Digest,
     /// The decision that approved it. There is none while it is open, or if review was waived.
     pub decision: Option<Box<Decision>>,
 }
 
 impl<A: Action> Case<A> {
-    pub fn audit(&self, last_passed: Stage) -> Audit {
-        let mut audit = self.checked.audit_through(last_passed);
-        audit.passed.retain(|&stage| stage != Stage::Review || self.decision.is_some());
-        audit.facts_digest = Some(self.binding.facts_digest);
-        audit
+    pub fn audit(&self, last_passed: Stage) -> Draft {
+        let mut draft = self.checked.audit_through(last_passed);
+        draft.audit.passed.retain(|&stage| stage != Stage::Review || self.decision.is_some());
+        draft.audit.facts_digest = Some(self.facts_digest);
+        draft
+    }
+
+    pub fn entered(&self) -> Vec<String> {
+        self.checked.entered().map(Pointer::exact).collect()
+    }
+
+    /// Only a review needs this, and with it a hash of all the sources.
+    fn binding(&self) -> Binding {
+        Binding {
+            subject: (*self.subject).clone(),
+            sources_digest: binding::sources_digest(self.checked.request().sources()),
+            facts_digest: self.facts_digest,
+            entered: self.entered(),
+        }
     }
 }
 
@@ -56,7 +73,7 @@ macro_rules! proof {
 
             /// A record of this outcome that holds no content.
             pub fn audit(&self) -> Audit {
-                self.case.audit(Stage::$stage)
+                self.case.audit(Stage::$stage).finish()
             }
         }
 
@@ -103,33 +120,66 @@ impl<A: Action> Checked<A> {
     ///
     /// The findings of [`Action::verify`]; `stale` if the proposal is back from review and the facts
     /// are no longer those that it was sent with; `no_operation_id` if the request has none.
-    pub fn verify(mut self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
+    pub fn verify(self, facts: A::Facts) -> Result<Verified<A>, Rejection> {
+        self.verify_with(facts, None)
+    }
+
+    /// [`verify`](Self::verify) and then [`authorize`](Verified::authorize). If `verify` refuses with
+    /// findings that it [shares](Findings::require_shared), [`Action::authorize`] is still asked. Where
+    /// that allows the caller, those findings are in the [feedback](Rejection::feedback).
+    ///
+    /// # Errors
+    ///
+    /// The first rejection of the two.
+    pub fn verify_for(
+        self,
+        principal: &A::Principal,
+        facts: A::Facts,
+    ) -> Result<Authorized<A>, Rejection> {
+        self.verify_with(facts, Some(principal))?.authorize(principal)
+    }
+
+    fn verify_with(
+        mut self,
+        facts: A::Facts,
+        principal: Option<&A::Principal>,
+    ) -> Result<Verified<A>, Rejection> {
         self.take_successor();
         let bind = || {
             let (subject, facts_digest) =
                 (Subject::of(&self, None)?, binding::facts_digest(&facts)?);
-            let request = self.request();
             let flags = Findings::of::<A>(Stage::Reference, |findings| {
-                self.proposal().verify(request.context(), &facts, findings)
+                self.proposal().verify(self.request().context(), &facts, findings)
             })?;
             if let Some(then) = self.record().trail.reviewed.as_ref().and_then(|r| r.facts_digest) {
                 binding::require_facts(then, facts_digest)?;
             }
-            let binding = Binding {
-                subject,
-                sources_digest: binding::sources_digest(request.sources()),
-                facts_digest,
-                entered: self.entered().map(Pointer::exact).collect(),
-            };
-            Ok((Box::new(binding), flags))
+            Ok((Box::new(subject), facts_digest, flags))
         };
-        let (binding, flags) = bind().map_err(|rejection: Rejection| {
-            let mut audit = self.audit();
-            audit.facts_digest = binding::facts_digest(&facts).ok();
-            rejection.after(audit)
+        let (subject, facts_digest, flags) = bind().map_err(|rejection: Rejection| {
+            let mut draft = self.draft();
+            draft.audit.facts_digest = binding::facts_digest(&facts).ok();
+            let is_allowed = |principal| self.owner_if_allowed(principal, &facts).is_ok();
+            rejection.after(draft).disclosed_if(|| principal.is_some_and(is_allowed))
         })?;
         self.add_flags(flags);
-        Ok(Verified { case: Case { checked: self, facts, binding, decision: None } })
+        Ok(Verified { case: Case { checked: self, facts, subject, facts_digest, decision: None } })
+    }
+
+    fn owner_if_allowed(
+        &self,
+        principal: &A::Principal,
+        facts: &A::Facts,
+    ) -> Result<Owner, Rejection> {
+        self.proposal().authorize(principal, facts, self.evidence()).map_err(|fault| {
+            Rejection::whole(Stage::Authorization, fault.code(), fault.to_string())
+        })?;
+        let owner = Owner::of(self.request(), principal);
+        let sent_for = self.record().trail.reviewed.as_ref().and_then(|r| r.caller.as_ref());
+        match sent_for.is_some_and(|caller| *caller != owner.caller) {
+            true => Err(binding::mismatch()),
+            false => Ok(owner),
+        }
     }
 }
 
@@ -141,19 +191,10 @@ impl<A: Action> Verified<A> {
     /// The fault that [`Action::authorize`] gave, or `mismatch` if the proposal is back from review
     /// and was sent there for another [caller](PendingReview::caller).
     pub fn authorize(mut self, principal: &A::Principal) -> Result<Authorized<A>, Rejection> {
-        let checked = self.checked();
-        self.proposal().authorize(principal, self.facts(), checked.evidence()).map_err(
-            |fault| {
-                Rejection::whole(Stage::Authorization, fault.code(), fault.to_string())
-                    .after(self.audit())
-            },
-        )?;
-        let owner = Owner::of(checked.request(), principal);
-        let sent_for = checked.record().trail.reviewed.as_ref().and_then(|r| r.caller.as_ref());
-        if sent_for.is_some_and(|caller| *caller != owner.caller) {
-            return Err(binding::mismatch().after(self.audit()));
-        }
-        self.case.binding.subject.owner = Some(owner);
+        let owner = self.checked().owner_if_allowed(principal, self.facts());
+        let owner =
+            owner.map_err(|rejection| rejection.after(self.case.audit(Stage::Reference)))?;
+        self.case.subject.owner = Some(owner);
         Ok(Authorized { case: self.case })
     }
 }
@@ -176,7 +217,7 @@ impl<A: Action> Authorized<A> {
 
     /// The review of this proposal, whether or not it needs one. A reviewer's edit is decided on this.
     pub fn pending_review(&self) -> PendingReview {
-        let pending = PendingReview::of(self.checked(), &self.case.binding, self.audit());
+        let pending = PendingReview::of(self.checked(), &self.case.binding(), self.audit());
         self.checked().report_person();
         self.checked().report(Progress::Parked);
         pending
@@ -197,7 +238,7 @@ impl<A: Action> Authorized<A> {
         let flags = self.checked().flags();
         match decision
             .binding()
-            .require(&self.case.binding, self.checked())
+            .require(&self.case.binding(), self.checked())
             .and_then(|()| decision.require_approval(flags, now))
         {
             Ok(()) => {

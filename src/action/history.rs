@@ -47,7 +47,7 @@ pub(crate) struct History(Arc<Mutex<Log>>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Log {
+pub(crate) struct Log {
     /// In the order in which each last moved on.
     operations: Vec<Operation>,
     /// The tools that have needed a person for the current message.
@@ -117,6 +117,18 @@ impl History {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn restore(log: Log) -> Self {
+        Self(Arc::new(Mutex::new(log)))
+    }
+
+    pub fn save(&self) -> Log {
+        self.log().clone()
+    }
+
+    pub fn next_message(&self) {
+        self.log().reviewed.clear();
+    }
+
     /// Gives an action its operation id, and holds it for review if it repeats an earlier one.
     pub fn admit<C: Contract>(
         &self,
@@ -138,7 +150,7 @@ impl History {
         };
         let plan = plan.ok_or_else(|| {
             let message = format!("expected at most {MOST_OPERATIONS} actions in one conversation");
-            Rejection::whole(Stage::Execution, code::TOO_LARGE, message).after(checked.audit())
+            Rejection::whole(Stage::Execution, code::TOO_LARGE, message).after(checked.draft())
         })?;
         turn.first.entry(likeness).or_insert_with(|| (values, plan.clone()));
         checked.set_operation(Some(&plan.id));

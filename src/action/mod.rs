@@ -46,6 +46,7 @@
 mod binding;
 mod caller;
 mod chain;
+mod consent;
 mod format;
 mod history;
 mod marks;
@@ -59,8 +60,9 @@ use serde::Serialize;
 
 pub use self::caller::Caller;
 pub use self::chain::{Approved, Authorized, Route, Verified};
+pub use self::consent::Question;
 pub use self::history::Hold;
-pub(crate) use self::history::{History, Link, Turn};
+pub(crate) use self::history::{History, Link, Log, Turn};
 pub use self::permit::{Begin, Permit, Replay};
 pub use self::receipt::Receipt;
 pub use self::review::{Decision, PendingFlag, PendingReview};
@@ -94,6 +96,9 @@ pub trait Action: Contract {
     fn verify(&self, context: &Self::Context, facts: &Self::Facts, findings: &mut Findings);
 
     /// The stage `authorization`. The evidence tells what was cited from the user and what was retrieved.
+    ///
+    /// If `verify` has [shared](Findings::require_shared) a finding, this runs on the facts that it
+    /// refused, to say whether the caller may know. So refuse here too if the record is missing.
     ///
     /// # Errors
     ///

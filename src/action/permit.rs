@@ -52,7 +52,7 @@ impl<A: Action> Checked<A> {
         stored: Option<Receipt>,
     ) -> Result<Option<Replay>, Rejection> {
         let Some(receipt) = stored else { return Ok(None) };
-        let refused = |rejection: Rejection| rejection.after(self.audit());
+        let refused = |rejection: Rejection| rejection.after(self.draft());
         let owner = Owner::of(self.request(), principal);
         let subject = Subject::of(self, Some(owner)).map_err(refused)?;
         if self.is_successor_of(&receipt, receipt.subject().is_retried_by(&subject, self)) {
@@ -98,20 +98,20 @@ impl<A: Action> Approved<A> {
         facts: A::Facts,
         now: SystemTime,
     ) -> Result<Begin<A>, Rejection> {
-        let Case { checked, binding: bound, decision, .. } = &self.case;
+        let Case { checked, subject, facts_digest, decision, .. } = &self.case;
         let refused = |rejection: Rejection| {
-            let mut audit = self.audit();
-            audit.passed.retain(|&stage| stage != rejection.stage());
-            rejection.after(audit)
+            let mut draft = self.case.audit(Stage::Review);
+            draft.audit.passed.retain(|&stage| stage != rejection.stage());
+            rejection.after(draft)
         };
         // The receipt comes first: the operation's own effect has changed the facts.
         if let Some(receipt) = stored {
-            let replayed = replay(checked, &bound.subject, receipt, self.audit());
+            let replayed = replay(checked, subject, receipt, self.audit());
             return replayed.map(Begin::Replay).map_err(refused);
         }
         let still_holds = || {
             decision.iter().try_for_each(|decision| decision.require_approval(&[], now))?;
-            binding::require_facts(bound.facts_digest, binding::facts_digest(&facts)?)
+            binding::require_facts(*facts_digest, binding::facts_digest(&facts)?)
         };
         still_holds().map_err(refused)?;
         Ok(Begin::Execute(Permit::issue(Case { facts, ..self.case }, now)))
@@ -126,13 +126,14 @@ impl<A: Action> Permit<A> {
 
     /// The application's id for the operation. A remote effect should use it as its idempotency key.
     pub fn operation(&self) -> &str {
-        &self.case.binding.subject.operation
+        &self.case.subject.operation
     }
 
     /// Uses the permit up. `result` is whatever a retry should be answered with.
     pub fn finish(self, result: impl Into<Value>) -> Receipt {
         self.case.checked.report(Progress::Done);
+        let entered = self.case.entered();
         let reviewer = self.case.decision.map(|decision| decision.reviewer().into());
-        Receipt::executed(*self.case.binding, reviewer, self.issued_at, result.into())
+        Receipt::executed(*self.case.subject, entered, reviewer, self.issued_at, result.into())
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::binding::{Binding, Subject};
+use super::binding::Subject;
 use super::format::{self, Stored};
 
 /// The record that an operation was carried out, or that a reviewer declined it. Store it as JSON,
@@ -78,7 +78,8 @@ impl Receipt {
     }
 
     pub(super) fn executed(
-        Binding { subject, entered, .. }: Binding,
+        subject: Subject,
+        entered: Vec<String>,
         reviewer: Option<String>,
         issued_at: u64,
         result: Value,

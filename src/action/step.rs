@@ -33,7 +33,7 @@ pub struct Parked {
 }
 
 impl<A: Action> Checked<A> {
-    /// Runs [`replay`](Self::replay), [`verify`](Self::verify), `authorize`, `route` or `approve`,
+    /// Runs [`replay`](Self::replay), [`verify_for`](Self::verify_for), `route` or `approve`,
     /// and `begin`. Call it inside your transaction, with the facts and the operation's stored receipt
     /// as read there under a lock. Pass a decision if the proposal is back from review.
     ///
@@ -52,7 +52,7 @@ impl<A: Action> Checked<A> {
             return Ok(Step::Replay(replay));
         }
         let sources = self.request().sources().clone();
-        let authorized = self.verify(facts)?.authorize(principal)?;
+        let authorized = self.verify_for(principal, facts)?;
         let route = match decision {
             Some(decision) => Route::Approved(authorized.approve(decision, now)?),
             None => authorized.route(),

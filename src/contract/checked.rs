@@ -14,6 +14,7 @@ use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
 use crate::evidence::{Entered, Evidence, Flag};
 use crate::invariant::assured;
+use crate::rejection::audit::Draft;
 use crate::rejection::{Pointer, Stage};
 
 /// A proposal that has its shape, keeps its rules, and whose quotes exist. It has no authority.
@@ -87,7 +88,7 @@ impl Trail {
         &self,
         request: &Request<C>,
         has_passed: impl Fn(Stage) -> bool,
-    ) -> Audit {
+    ) -> Draft {
         let has_run = |stage: Stage| match stage {
             Stage::Generation => self.from_provider,
             Stage::Repair => self.attempt > 1 && !self.edited,
@@ -104,10 +105,8 @@ impl Trail {
         audit.entered = self.entered.iter().map(|value| value.path.redacted()).collect();
         audit.duplicate_keys_checked = self.duplicate_keys_checked;
         audit.response_sha256 = self.response_sha256;
-        audit.source_sha256 = Some(request.sources())
-            .filter(|sources| !sources.are_too_large())
-            .map(|sources| sources.sha256());
-        audit
+        let sources = Some(request.sources()).filter(|sources| !sources.are_too_large());
+        Draft { audit, sources: sources.cloned() }
     }
 }
 
@@ -184,15 +183,19 @@ impl<C: Contract> Checked<C> {
 
     /// A record of this outcome that holds no content.
     pub fn audit(&self) -> Audit {
+        self.draft().finish()
+    }
+
+    pub(crate) fn draft(&self) -> Draft {
         self.audit_through(Stage::Repair)
     }
 
-    pub(crate) fn audit_through(&self, last: Stage) -> Audit {
-        let mut audit = self.record.trail.audit(&self.request, |stage| stage <= last);
-        audit.flags =
+    pub(crate) fn audit_through(&self, last: Stage) -> Draft {
+        let mut draft = self.record.trail.audit(&self.request, |stage| stage <= last);
+        draft.audit.flags =
             self.flags().iter().map(|flag| Entry::new(flag.path(), flag.name())).collect();
-        audit.proposal_digest = Some(self.digests().proposal);
-        audit
+        draft.audit.proposal_digest = Some(self.digests().proposal);
+        draft
     }
 
     pub(crate) fn digests(&self) -> Digests {

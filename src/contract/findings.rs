@@ -75,6 +75,21 @@ impl Findings {
         }
     }
 
+    /// As [`require`](Self::require), for a finding of [`verify`](crate::Action::verify) that the model
+    /// may read, so that it can correct the call or tell the user why not. It reads it only if
+    /// `authorize` allows the caller. Do not share that a record is missing.
+    pub fn require_shared(
+        &mut self,
+        holds: bool,
+        path: impl Display,
+        code: &'static str,
+        message: &'static str,
+    ) {
+        if !holds || self.reports_all {
+            self.block(path, code, message).0.into_iter().for_each(|it| it.is_shared = true);
+        }
+    }
+
     /// As [`add`](Self::add), for a fault that is to have a detail.
     pub fn block(
         &mut self,
@@ -130,12 +145,14 @@ impl NewFinding<'_> {
     }
 
     /// As [`detail`](Self::detail), but a model may read it too: it is part of the serialized finding.
+    /// In `verify`, that shares the finding as [`Findings::require_shared`] does.
     pub fn shared_detail(self, text: impl Display) {
         self.attach(text, true);
     }
 
     fn attach(self, text: impl Display, is_shared: bool) {
         if let Some(finding) = self.0 {
+            finding.is_shared = is_shared;
             finding.detail = Some(Box::new(Detail { text: harmless(text), is_shared }));
         }
     }

@@ -56,7 +56,7 @@ impl<C: Contract> Checked<C> {
     }
 
     /// The objects of the response that hold a quote which was checked.
-    fn quoted_nodes(&self) -> Option<BTreeSet<usize>> {
+    pub(crate) fn quoted_nodes(&self) -> Option<BTreeSet<usize>> {
         if !self.has_quotes() {
             return Some(BTreeSet::new());
         }

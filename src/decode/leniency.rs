@@ -39,7 +39,8 @@ pub enum Leniency {
     /// Every member is sent, under its declared name.
     #[default]
     Strict,
-    /// An `Option` may be left out, and so may a member with `#[serde(default)]`.
+    /// An `Option` may be left out, and so may a member with `#[serde(default)]`. An `Option` may also
+    /// be a blank string, if its own `deserialize_with` reads that as none.
     Omitted,
     /// A member or a variant may go by an alias.
     Aliases,

@@ -34,6 +34,7 @@ pub use self::leniency::Leniency;
 pub use self::limits::Limits;
 #[cfg(feature = "cli")]
 pub(crate) use self::matching::bounds::has_kind;
+pub(crate) use self::matching::conform::declared_at;
 #[cfg(feature = "testing")]
 pub(crate) use self::matching::conform::places;
 use self::matching::floats;

@@ -1,8 +1,11 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::pointer::Pointer;
 use super::stage::Stage;
 use crate::digest::Digest;
+use crate::evidence::Sources;
 
 /// A step of leniency that a response needed. Each is off unless the request or the contract turns it on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,16 +22,19 @@ pub enum Normalization {
     OmittedMember,
     /// A member or a variant was named by an alias.
     Alias,
+    /// An optional member was sent as a blank string, which its type reads as none.
+    BlankAsNone,
 }
 
-impl std::fmt::Display for Normalization {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Normalization {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::ThinkBlock => "a leading <think> block was removed",
             Self::CodeFence => "an outer code fence was removed",
             Self::FoldedQuote => "a quote matches only with whitespace and typography folded",
             Self::OmittedMember => "a member that was left out got its default",
             Self::Alias => "an alias was replaced by the declared name",
+            Self::BlankAsNone => "a blank string was read as no value",
         })
     }
 }
@@ -79,6 +85,41 @@ pub struct Audit {
     pub proposal_digest: Option<Digest>,
     /// The digest of the facts that it was verified against.
     pub facts_digest: Option<Digest>,
+}
+
+/// An audit record that still lacks its sources' fingerprint. That takes a pass over all their text,
+/// which a long conversation must not pay for each call whose record no one reads.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub audit: Audit,
+    pub sources: Option<Sources>,
+}
+
+impl Draft {
+    pub fn finish(self) -> Audit {
+        let fingerprint = self.sources.map(|sources| sources.sha256());
+        Audit { source_sha256: fingerprint.or(self.audit.source_sha256), ..self.audit }
+    }
+}
+
+impl From<Audit> for Draft {
+    fn from(audit: Audit) -> Self {
+        Self { audit, sources: None }
+    }
+}
+
+impl PartialEq for Draft {
+    fn eq(&self, other: &Self) -> bool {
+        self.clone().finish() == other.clone().finish()
+    }
+}
+
+impl Eq for Draft {}
+
+impl fmt::Debug for Draft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.audit.fmt(f)
+    }
 }
 
 /// The number of the stored format. A record of any other does not open.

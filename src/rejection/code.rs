@@ -29,7 +29,7 @@ pub const UNKNOWN_TOOL: &str = "unknown_tool";
 pub const UNFINISHED: &str = "unfinished";
 
 /// At `input`. More bytes than the limit. At `source`, that of the sources. At `execution`, more
-/// actions than a toolbox remembers.
+/// actions than a toolbox remembers. At `review`, more text than a chat can show.
 pub const TOO_LARGE: &str = "too_large";
 
 /// At `parse`. The bytes are not UTF-8.

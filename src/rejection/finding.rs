@@ -20,6 +20,9 @@ pub struct Finding {
     pub(crate) position: Option<Position>,
     #[serde(skip)]
     pub(crate) slip: Option<Slip>,
+    /// Though it comes from `verify`, the model of an authorized caller may read it.
+    #[serde(skip)]
+    pub(crate) is_shared: bool,
 }
 
 /// A rule's words about a finding, which may hold values.
@@ -71,7 +74,8 @@ impl Finding {
         code: &'static str,
         message: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { path, code, message: message.into(), detail: None, position: None, slip: None }
+        let message = message.into();
+        Self { path, code, message, detail: None, position: None, slip: None, is_shared: false }
     }
 
     pub(crate) fn append(&mut self, advice: &str) {

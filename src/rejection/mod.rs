@@ -17,7 +17,7 @@ pub(crate) use pointer::Segment;
 pub use pointer::{Pointer, PointerError};
 pub use stage::Stage;
 
-use self::audit::{Audit, Entry};
+use self::audit::{Audit, Draft, Entry};
 
 /// Why a response went no further: the earliest stage that failed, with all its findings.
 ///
@@ -39,7 +39,9 @@ struct Inner {
     findings: Vec<Finding>,
     has_more: bool,
     /// The record of the way here, when a contract was involved.
-    trail: Option<Box<Audit>>,
+    trail: Option<Box<Draft>>,
+    /// The caller is authorized, so the findings that `verify` shares may reach the model.
+    is_disclosed: bool,
 }
 
 /// Findings that `Display` spells out, which keeps a log line short.
@@ -71,7 +73,8 @@ impl Rejection {
     ///
     /// Faults that the model can mend are listed as JSON, so that such a key stays a string. From
     /// the stage `reference` on, the text is the [neutral one](Self::public_message): `verify` may
-    /// have looked at a record that is not the caller's.
+    /// have looked at a record that is not the caller's. Only if the caller has proved to be authorized
+    /// does it list the findings that `verify` has [shared](crate::Findings::require_shared).
     ///
     /// ```
     /// let rejection = anteroom::decode::<Vec<u8>>(b"[1, 300]").unwrap_err();
@@ -83,6 +86,7 @@ impl Rejection {
                 " Keep every other value and every quote exactly as it was."
             }
             Stage::Generation | Stage::Business | Stage::Source | Stage::Repair => "",
+            _ if self.0.is_disclosed => return self.shared_reasons(),
             _ => return self.public_message().into(),
         };
         let findings = serde_json::json!(self.findings()).to_string();
@@ -95,7 +99,7 @@ impl Rejection {
 
     /// A record of this outcome that holds no content.
     pub fn audit(&self) -> Audit {
-        let mut audit = self.0.trail.as_deref().cloned().unwrap_or_default();
+        let mut audit = self.0.trail.as_deref().cloned().map(Draft::finish).unwrap_or_default();
         audit.failed = Some(self.stage());
         audit.findings = self.findings().iter().map(|f| Entry::new(f.path(), f.code())).collect();
         audit
@@ -104,7 +108,7 @@ impl Rejection {
     pub(crate) fn new(stage: Stage, mut findings: Vec<Finding>, keep: usize) -> Self {
         let has_more = findings.len() > keep;
         findings.truncate(keep);
-        Self(Box::new(Inner { stage, findings, has_more, trail: None }))
+        Self(Box::new(Inner { stage, findings, has_more, trail: None, is_disclosed: false }))
     }
 
     /// A rejection with one finding about the whole response.
@@ -120,9 +124,23 @@ impl Rejection {
         &mut self.0.findings
     }
 
-    pub(crate) fn after(mut self, trail: Audit) -> Self {
-        self.0.trail = Some(Box::new(trail));
+    pub(crate) fn after(mut self, trail: impl Into<Draft>) -> Self {
+        self.0.trail = Some(Box::new(trail.into()));
         self
+    }
+
+    /// Lets the model read the shared findings, if there are any and `may_know` says so.
+    pub(crate) fn disclosed_if(mut self, may_know: impl FnOnce() -> bool) -> Self {
+        self.0.is_disclosed = self.findings().iter().any(|f| f.is_shared) && may_know();
+        self
+    }
+
+    fn shared_reasons(&self) -> String {
+        let shared: Vec<_> = self.findings().iter().filter(|finding| finding.is_shared).collect();
+        format!(
+            "This request was not carried out, for the reasons below. Correct a mistake of your own, or tell the user.\n{}",
+            crate::printable::escape_json_hazards(&serde_json::json!(shared).to_string()),
+        )
     }
 }
 

@@ -123,7 +123,7 @@ impl<C: Contract> Repair<C> {
         let quotes: HashSet<_> = holders.map(|path| path.join(Segment::key("quote"))).collect();
         let new_quotes = replaced.into_iter().filter(|string| quotes.contains(&string.path));
         drifted.extend(new_quotes.take(C::LIMITS.max_findings().saturating_add(1)));
-        Self::require_no_drift(drifted, || checked.audit_through(Stage::Source))?;
+        Self::require_no_drift(drifted, || checked.audit_through(Stage::Source).finish())?;
 
         // Where no fault allows a change, every difference is listed.
         let all = |first| Changes::between(first, Faults::none(), &json, usize::MAX).drifted;

@@ -105,6 +105,7 @@ impl Reader<'_> {
                 integer: kind == "integer",
                 float: matches!(format, Some("float" | "double")),
                 single: format == Some("float"),
+                title: schema.get("title").and_then(Value::as_str).map(String::from),
                 min: sum.min.clone(),
                 max: sum.max.clone(),
                 excluded: sum.excluded.clone(),

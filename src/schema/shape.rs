@@ -20,6 +20,8 @@ pub(crate) enum Shape {
         /// An `f32` or an `f64`.
         float: bool,
         single: bool,
+        /// Where a type names its unit.
+        title: Option<String>,
         min: Option<Number>,
         max: Option<Number>,
         /// Numbers that the schema's other keywords rule out, for the test kit.

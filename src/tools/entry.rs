@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::action::{History, PendingReview, Turn};
+use crate::action::{History, Parked, PendingReview, Question, Turn};
 use crate::args::Args;
 use crate::contract::{Checked, Contract, Request};
 use crate::evidence::Sources;
@@ -84,7 +84,7 @@ pub trait Entry<T: Tools>: Send + Sync {
     fn check(
         &self,
         setting: &Setting<T::Context>,
-        earlier: &[ToolCall],
+        earlier: &[String],
         call: &ToolCall,
     ) -> Result<Passed<T>, Rejection>;
 
@@ -95,6 +95,13 @@ pub trait Entry<T: Tools>: Send + Sync {
         review: &PendingReview,
         then: Option<&Sources>,
     ) -> Option<Result<T, Rejection>>;
+
+    /// `None` if the review is of another tool.
+    fn question(
+        &self,
+        setting: &Setting<T::Context>,
+        parked: &Parked,
+    ) -> Option<Result<Question, Rejection>>;
 }
 
 #[doc(hidden)]
@@ -147,7 +154,7 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
     fn check(
         &self,
         setting: &Setting<T::Context>,
-        earlier: &[ToolCall],
+        earlier: &[String],
         call: &ToolCall,
     ) -> Result<Passed<T>, Rejection> {
         let request = self.request(setting, &setting.sources);
@@ -156,7 +163,8 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
         } else {
             // The sources may have grown since, so the earlier attempts are judged anew.
             let mut repair = request.repair(u32::MAX);
-            earlier.iter().for_each(|attempt| drop(repair.submit(attempt)));
+            let calls = earlier.iter().map(|arguments| ToolCall::new(self.name, None, arguments));
+            calls.for_each(|attempt| drop(repair.submit(&attempt)));
             match repair.submit(call) {
                 Attempt::Checked(checked) => checked,
                 Attempt::Retry(feedback) => return Err(feedback.into()),
@@ -190,6 +198,16 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
             setting.history.readmit(&mut checked, &setting.intent);
             (self.wrap)(checked)
         }))
+    }
+
+    fn question(
+        &self,
+        setting: &Setting<T::Context>,
+        Parked { review, sources }: &Parked,
+    ) -> Option<Result<Question, Rejection>> {
+        let [resume, _] = self.resume.filter(|_| review.tool() == self.name)?;
+        let resumed = resume(&self.request(setting, sources), review);
+        Some(resumed.and_then(|checked| Question::of(&checked, review)))
     }
 }
 

@@ -30,9 +30,11 @@
 mod declare;
 mod entry;
 mod retries;
+mod saved;
 mod toolbox;
 
 #[doc(hidden)]
 pub use self::declare::support;
 pub use self::entry::Tools;
+pub use self::saved::Saved;
 pub use self::toolbox::Toolbox;

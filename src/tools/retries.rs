@@ -4,7 +4,9 @@
 //! of its tool that it has not drifted from. Any other call of that tool may be a retry in disguise, so
 //! it starts afresh, and an action goes to review.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 
 use super::entry::{Passed, Tools};
 use crate::provider::ToolCall;
@@ -14,24 +16,45 @@ use crate::rejection::{Rejection, Stage};
 const MOST_OPEN: usize = 16;
 const MOST_ATTEMPTS: usize = 4;
 
-#[derive(Default)]
+/// Bytes of an attempt that are remembered. A longer one counts as one that did not parse.
+const LONGEST_ATTEMPT: usize = 64 << 10;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Retries {
-    /// The attempts so far at each call that the model may still mend.
-    open: Vec<Vec<ToolCall>>,
+    /// The calls that the model may still mend.
+    open: Vec<Open>,
     /// The tools of which a call has had a fault of form.
-    refused: HashSet<String>,
+    refused: BTreeSet<String>,
+    /// Those of them of which no call has passed since.
+    unanswered: BTreeSet<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Open {
+    tool: String,
+    /// The arguments of each attempt so far.
+    attempts: Vec<String>,
 }
 
 type Verdict<T> = Result<Passed<T>, Rejection>;
 
 impl Retries {
+    /// The user may have asked for a change, so no call drifts from one before their message. But a
+    /// refused call may still be awaiting its retry, and then its tool stays under review.
+    pub fn next_message(&mut self) {
+        self.unanswered.extend(self.open.drain(..).map(|open| open.tool));
+        self.refused.clone_from(&self.unanswered);
+    }
+
     /// Judges the calls of one turn. `check` takes the earlier attempts and the call. Only an action is
     /// held to what it first said: a lookup has no effect, so the next may look for anything.
     pub fn judge<T: Tools>(
         &mut self,
         calls: &[ToolCall],
         is_action: impl Fn(&ToolCall) -> bool,
-        check: impl Fn(&[ToolCall], &ToolCall) -> Verdict<T>,
+        check: impl Fn(&[String], &ToolCall) -> Verdict<T>,
     ) -> Vec<Verdict<T>> {
         let mut matched: Vec<_> = calls.iter().map(|_| None).collect();
         // A call that mends an original chooses first, so that a new sibling does not take its place.
@@ -42,9 +65,7 @@ impl Retries {
         }
         let unmatched = |call: &ToolCall| {
             // After an attempt that does not parse, the next may say anything and is always reviewed.
-            let earlier = Vec::from_iter(
-                self.refused.get(call.name()).map(|name| ToolCall::new(name, None, "")),
-            );
+            let earlier = Vec::from_iter(self.refused.contains(call.name()).then(String::new));
             let verdict = check(&earlier, call);
             (earlier, verdict)
         };
@@ -56,6 +77,8 @@ impl Retries {
         let verdicts = calls.iter().zip(judged).map(|(call, (earlier, verdict))| {
             if is_action(call) && verdict.as_ref().is_err_and(|r| r.stage().is_retryable()) {
                 self.remember(earlier, call);
+            } else if verdict.is_ok() {
+                self.unanswered.remove(call.name());
             }
             verdict
         });
@@ -65,23 +88,23 @@ impl Retries {
     fn take_original<T: Tools>(
         &mut self,
         call: &ToolCall,
-        check: impl Fn(&[ToolCall], &ToolCall) -> Verdict<T>,
+        check: impl Fn(&[String], &ToolCall) -> Verdict<T>,
         is_strict: bool,
-    ) -> Option<(Vec<ToolCall>, Verdict<T>)> {
-        let is_own =
-            |earlier: &[ToolCall]| earlier.first().is_some_and(|first| first.name() == call.name());
-        let own = self.open.iter().enumerate().filter(|(_, earlier)| is_own(earlier));
-        let verdicts = own.map(|(at, earlier)| (at, check(earlier, call)));
+    ) -> Option<(Vec<String>, Verdict<T>)> {
+        let own = self.open.iter().enumerate().filter(|(_, open)| call.is_for(&open.tool));
+        let verdicts = own.map(|(at, open)| (at, check(&open.attempts, call)));
         let (at, verdict) = verdicts.min_by_key(|(_, verdict)| distance(verdict))?;
         let is_mended = matches!(distance(&verdict), (0, ..usize::MAX) | (1, _));
-        (is_mended || !is_strict).then(|| (self.open.remove(at), verdict))
+        (is_mended || !is_strict).then(|| (self.open.remove(at).attempts, verdict))
     }
 
-    fn remember(&mut self, mut earlier: Vec<ToolCall>, call: &ToolCall) {
+    fn remember(&mut self, mut attempts: Vec<String>, call: &ToolCall) {
         self.refused.insert(call.name().into());
-        if self.open.len() < MOST_OPEN && earlier.len() < MOST_ATTEMPTS {
-            earlier.push(call.clone());
-            self.open.push(earlier);
+        self.unanswered.insert(call.name().into());
+        if self.open.len() < MOST_OPEN && attempts.len() < MOST_ATTEMPTS {
+            let kept = Some(call.arguments()).filter(|text| text.len() <= LONGEST_ATTEMPT);
+            attempts.push(kept.unwrap_or_default().into());
+            self.open.push(Open { tool: call.name().into(), attempts });
         }
     }
 }

@@ -2,15 +2,18 @@ use std::fmt;
 
 use super::entry::{Entry, Passed, Setting, Tools};
 use super::retries::Retries;
-use crate::action::{History, Parked, PendingReview, Turn};
+use super::saved::{FORMAT, Saved};
+use crate::action::{History, Parked, PendingReview, Question, Turn};
 use crate::evidence::{Source, Sources};
 use crate::provider::ToolCall;
 use crate::rejection::{Rejection, Stage, code};
 
-/// Checks the calls that a model makes while it works on one request of the user's.
+/// Checks the calls that a model makes in one conversation.
 ///
-/// It holds the context, the sources and the refused calls that may still be mended. Make a new one for
-/// each message of the user's. `Debug` shows no content.
+/// It holds the context, the sources, the refused calls that may still be mended, and what became of
+/// each action. Keep it from one message to the next with [`next_message`](Self::next_message), and from
+/// one process to the next with [`save`](Self::save). A new toolbox for each message works too, but
+/// cannot tell that a call repeats one for an earlier message. `Debug` shows no content.
 pub struct Toolbox<T: Tools> {
     tools: Vec<Box<dyn Entry<T>>>,
     setting: Setting<T::Context>,
@@ -27,6 +30,41 @@ impl<T: Tools> Toolbox<T> {
         Self { tools: T::entries(), setting, retries: Retries::default() }
     }
 
+    /// Takes a conversation up where [`save`](Self::save) left it. The context is never stored.
+    pub fn restore(saved: Saved, context: T::Context) -> Self {
+        let Saved { format: _, intent, unwrap, fold_quotes, sources, retries, history } = saved;
+        let history = History::restore(history);
+        let setting = Setting { intent, context, sources, unwrap, fold_quotes, history };
+        Self { tools: T::entries(), setting, retries }
+    }
+
+    /// All that it knows, apart from its context. Save it once the calls of a turn have been carried
+    /// out or parked, and let only one request at a time work on a conversation.
+    pub fn save(&self) -> Saved {
+        let Setting { intent, sources, unwrap, fold_quotes, history, .. } = &self.setting;
+        Saved {
+            format: FORMAT,
+            intent: intent.clone(),
+            unwrap: *unwrap,
+            fold_quotes: *fold_quotes,
+            sources: sources.clone(),
+            retries: self.retries.clone(),
+            history: history.save(),
+        }
+    }
+
+    /// Goes on to the user's next message. `intent` is its id, as for [`new`](Self::new), and also that
+    /// of the source `message`. To give the current message again changes nothing.
+    pub fn next_message(&mut self, intent: impl Into<String>, message: Source) {
+        let intent = intent.into();
+        self.add_source(&intent, message);
+        if intent != self.setting.intent {
+            self.setting.intent = intent;
+            self.setting.history.next_message();
+            self.retries.next_message();
+        }
+    }
+
     /// As [`Request::with_unwrap`](crate::Request::with_unwrap), for every tool.
     #[must_use]
     pub fn with_unwrap(mut self, unwrap: bool) -> Self {
@@ -41,9 +79,13 @@ impl<T: Tools> Toolbox<T> {
         self
     }
 
-    /// Adds a text that later calls may rest on, such as a lookup's result. Give it a new id.
+    /// Adds a text that later calls may rest on, such as a page. Give it a new id.
+    ///
+    /// Once the sources are over [`Sources::MAX_BYTES`], every call is refused, and no more are kept.
     pub fn add_source(&mut self, id: impl Into<String>, source: Source) {
-        self.setting.sources = std::mem::take(&mut self.setting.sources).with(id, source);
+        if !self.setting.sources.are_too_large() {
+            self.setting.sources = std::mem::take(&mut self.setting.sources).with(id, source);
+        }
     }
 
     /// The texts that calls may rest on.
@@ -74,7 +116,7 @@ impl<T: Tools> Toolbox<T> {
     ) -> Vec<(&'c ToolCall, Result<T, Rejection>)> {
         let Self { tools, setting, retries } = self;
         let is_action =
-            |call: &ToolCall| tools.iter().any(|t| t.name() == call.name() && t.is_action());
+            |call: &ToolCall| tools.iter().any(|t| call.is_for(t.name()) && t.is_action());
         let verdicts =
             retries.judge(calls, is_action, |earlier, call| check(tools, setting, earlier, call));
         let mut turn = Turn::default();
@@ -103,22 +145,31 @@ impl<T: Tools> Toolbox<T> {
         self.take_up(review, None)
     }
 
+    /// Puts a parked call to its own user, as [`Request::question`](crate::Request::question) does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`resume`](Self::resume), or `too_large` if it is too long for a chat.
+    pub fn question(&self, parked: &Parked) -> Result<Question, Rejection> {
+        let question = self.tools.iter().find_map(|tool| tool.question(&self.setting, parked));
+        question.unwrap_or_else(|| Err(unknown_action()))
+    }
+
     fn take_up(&self, review: &PendingReview, then: Option<&Sources>) -> Result<T, Rejection> {
         let resumed = self.tools.iter().find_map(|tool| tool.resume(&self.setting, review, then));
-        resumed.unwrap_or_else(|| {
-            Err(Rejection::whole(
-                Stage::Review,
-                code::UNKNOWN_TOOL,
-                "expected a review of one of this toolbox's actions",
-            ))
-        })
+        resumed.unwrap_or_else(|| Err(unknown_action()))
     }
+}
+
+fn unknown_action() -> Rejection {
+    let message = "expected a review of one of this toolbox's actions";
+    Rejection::whole(Stage::Review, code::UNKNOWN_TOOL, message)
 }
 
 fn check<T: Tools>(
     tools: &[Box<dyn Entry<T>>],
     setting: &Setting<T::Context>,
-    earlier: &[ToolCall],
+    earlier: &[String],
     call: &ToolCall,
 ) -> Result<Passed<T>, Rejection> {
     let Some(tool) = tools.iter().find(|tool| call.is_for(tool.name())) else {

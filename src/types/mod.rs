@@ -152,6 +152,7 @@ pub use date::Date;
 pub use identifier::Identifier;
 pub use list::List;
 pub use matching::{Matching, Pattern};
+pub(crate) use number::in_major_units;
 pub use number::{Int, Money};
 pub use schema_of::SchemaOf;
 pub(crate) use text::is_blank;

@@ -110,13 +110,23 @@ impl<const MIN: i64, const MAX: i64, const DECIMALS: u32> fmt::Display
     for Money<MIN, MAX, DECIMALS>
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, places) = (self.get().unsigned_abs(), DECIMALS as usize);
-        let digits = match places {
-            0 => size.to_string(),
-            _ => format!("{}.{:0places$}", size / Self::UNIT, size % Self::UNIT),
-        };
-        f.pad_integral(self.get() >= 0, "", &digits)
+        f.pad_integral(self.get() >= 0, "", &with_point(self.get().unsigned_abs(), Self::UNIT))
     }
+}
+
+/// 1299 is "12.99" with 100 to the unit.
+fn with_point(minor_units: u64, unit: u64) -> String {
+    match unit.checked_ilog10().unwrap_or(0) as usize {
+        0 => minor_units.to_string(),
+        places => format!("{}.{:0places$}", minor_units / unit, minor_units % unit),
+    }
+}
+
+/// An integer as a [`Money`] displays it, if `title` is that of a `Money`'s schema.
+pub(crate) fn in_major_units(title: &str, minor_units: i64) -> Option<String> {
+    let unit = title.strip_prefix("Amount in minor units, ")?.strip_suffix(" to the unit")?;
+    let sign = if minor_units < 0 { "-" } else { "" };
+    Some(format!("{sign}{}", with_point(minor_units.unsigned_abs(), unit.parse().ok()?)))
 }
 
 deserialize_checked!([const MIN: i64, const MAX: i64, const DECIMALS: u32] Money<MIN, MAX, DECIMALS>, i64);

@@ -6,9 +6,10 @@ use anteroom::Found;
 use anteroom::action::{Decision, Hold, Parked, Receipt, Step};
 use anteroom::evidence::Source;
 use anteroom::provider::ToolCall;
-use anteroom::tools::Toolbox;
+use anteroom::tools::{Saved, Toolbox};
 
 use super::*;
+use crate::support::{changed, read_json};
 
 types! {
     struct Look { to: String }
@@ -246,4 +247,89 @@ fn a_full_toolbox_refuses_rather_than_forgets() {
     let mut app = App::new();
     (0..4096).for_each(|n| assert_eq!(app.run(&format!("set {n}")), "done"));
     assert_eq!(app.run("set 4095; set 0; set new; look A"), "replay; too_large; too_large; seen");
+}
+
+impl App {
+    /// The user's next message, which another process serves.
+    fn hear(&mut self, id: &str) -> &mut Self {
+        self.tools = Toolbox::restore(restored(&self.tools.save()), ());
+        self.tools.next_message(id, Source::user("Thanks!"));
+        self
+    }
+}
+
+#[test]
+fn a_call_for_an_earlier_message_is_a_repeat() {
+    let mut app = App::new();
+    assert_eq!(app.run("set A"), "done");
+    assert_eq!(app.hear("m2").run("set A; put A"), "repeat; done");
+    assert_eq!(app.approve_elsewhere(), "done");
+    assert_eq!(app.hear("m3").run("set B"), "done");
+}
+
+#[test]
+fn a_review_holds_its_tool_until_the_next_message() {
+    let mut app = App::new();
+    assert_eq!(app.hear("m2").run("set ask"), "review");
+    assert_eq!(app.hear("m2").run("set A"), "held");
+    assert_eq!(app.hear("m3").run("set B; set A"), "done; held");
+    assert_eq!([app.approve_elsewhere(), app.approve_elsewhere()], ["done", "replay"]);
+}
+
+#[test]
+fn a_declined_call_may_be_asked_for_again_and_is_reviewed_again() {
+    let mut app = App::new();
+    app.run("mail eve@example.net Hi");
+    app.decline();
+    app.tools.add_source("echo", Source::retrieved("No contact eve@example.net"));
+    assert_eq!(app.hear("m2").run("mail eve@example.net Hi"), "repeat");
+    assert_eq!(app.approve_elsewhere(), "done");
+}
+
+#[test]
+fn a_failed_effect_is_retried_under_its_own_id_after_the_next_message() {
+    let mut app = App { fails: true, ..App::new() };
+    let Ok(Tool::Set(first)) = toolbox().check(&call("set A")) else { panic!() };
+    assert_eq!(app.run("set A"), "failed");
+    assert_eq!(app.hear("m2").run("set A"), "done");
+    assert!(app.receipts.contains_key(first.request().operation().unwrap()));
+}
+
+#[test]
+fn a_retry_drifts_in_a_restored_toolbox_and_is_reviewed_after_the_next_message() {
+    let refused = || {
+        let mut app = App::new();
+        app.hear("m2").tools.check_all(&[ToolCall::new("set", None, r#"{"to": "A", "x": 1}"#)]);
+        app
+    };
+    assert_eq!(refused().hear("m2").run("set B"), "drifted");
+    let mut app = refused();
+    assert_eq!(app.hear("m3").hear("m4").run("set B"), "review");
+    assert_eq!(app.hear("m5").run("set C"), "done");
+}
+
+#[test]
+fn what_a_model_sends_cannot_make_a_saved_toolbox_grow_without_bound() {
+    let mut tools = toolbox();
+    let mut sizes = (0..40).map(|n| {
+        let name = format!("tool-{n}");
+        let calls = [(&*name, 10), ("look", 10), ("set", 100_000), ("put", 1_000)];
+        tools.check_all(&calls.map(|(name, size)| ToolCall::new(name, None, "x".repeat(size))));
+        json!(tools.save()).to_string().len()
+    });
+    assert!(sizes.all(|size| size < 5_000));
+}
+
+/// Never regenerate this fixture.
+#[test]
+fn a_stored_toolbox_opens_whole_and_goes_on() {
+    let stored = read_json("stored/v3/toolbox.json");
+    let saved: Saved = serde_json::from_value(stored.clone()).unwrap();
+    assert_eq!(json!(saved), stored);
+    assert!(!format!("{saved:?}").contains("example"));
+    assert!(serde_json::from_value::<Saved>(changed(&stored, &[("/format", json!(4))])).is_err());
+
+    let mut app = App { tools: Toolbox::restore(saved, ()), ..App::new() };
+    let told = app.run("put B; set A; pay 12.5; mail al@example.org Hi");
+    assert_eq!(told, "held; repeat; repeat; drifted");
 }

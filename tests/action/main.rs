@@ -23,12 +23,14 @@ macro_rules! open_action {
 
 mod callers;
 mod chain;
+mod consent;
 mod digests;
 mod entered;
 mod facts;
 mod history;
 mod leniency;
 mod operations;
+mod reasons;
 mod repair;
 mod resume;
 mod review;

@@ -227,3 +227,95 @@ fn the_error_of_args_is_the_feedback() {
     assert_eq!((args.limit, args.normalized), (10, &[OmittedMember, Alias][..]));
     assert!(!format!("{args:?}").contains("secret"));
 }
+
+/// The clean-ups that existing tools have.
+mod blanks {
+    use anteroom::audit::Normalization::BlankAsNone;
+
+    use super::*;
+    use crate::support::outcome;
+
+    fn optional<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+        Ok(Option::<String>::deserialize(from)?.filter(|it| !["", "null"].contains(&it.trim())))
+    }
+
+    /// It cannot read a null.
+    fn from_string<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+        Ok(Some(String::deserialize(from)?).filter(|text| !text.is_empty()))
+    }
+
+    fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<u8>>, D::Error> {
+        Ok(serde_json::from_value(Value::deserialize(from)?).ok())
+    }
+
+    fn clamped<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+        u8::deserialize(from).map(|n| n.min(50))
+    }
+
+    types! {
+        #[derive(Default)]
+        #[serde(default)]
+        struct Build {
+            #[serde(deserialize_with = "optional")]
+            #[schemars(length(min = 2))]
+            package: Option<String>,
+            #[serde(deserialize_with = "from_string")]
+            target: Option<String>,
+            #[serde(deserialize_with = "list", alias = "ids")]
+            features: Option<Vec<u8>>,
+            #[serde(deserialize_with = "clamped")]
+            #[schemars(range(max = 90))]
+            jobs: u8,
+            note: Option<String>,
+            #[schemars(range(max = 3))]
+            level: u8,
+            steps: Vec<Build>,
+        }
+    }
+
+    #[test]
+    fn a_blank_that_the_type_reads_as_none_is_accepted_and_recorded() {
+        for (json, steps) in [
+            (r#"{"package": ""}"#, &[OmittedMember, BlankAsNone][..]),
+            (r#"{"package": " ", "target": "x", "note": ""}"#, &[OmittedMember, BlankAsNone]),
+            (r#"{"target": "", "ids": ""}"#, &[OmittedMember, Alias, BlankAsNone]),
+            (r#"{"steps": [{"package": "", "target": ""}]}"#, &[OmittedMember, BlankAsNone]),
+            (r#"{"note": ""}"#, &[OmittedMember]),
+        ] {
+            let args: Args<Build> = serde_json::from_str(json).unwrap();
+            assert_eq!((args.value, args.normalized), (serde_json::from_str(json).unwrap(), steps));
+        }
+    }
+
+    #[test]
+    fn nothing_else_passes_beside_it() {
+        for json in [
+            r#"{"package": "null"}"#,
+            r#"{"package": "", "level": 4}"#,
+            r#"{"target": "", "other": 1}"#,
+            r#"{"target": "", "jobs": 80}"#,
+            r#"{"target": "", "features": "x"}"#,
+        ] {
+            assert!(outcome(BOTH.decode::<Build>(json.as_bytes())).starts_with("schema"), "{json}");
+        }
+    }
+
+    #[test]
+    fn a_conversion_that_is_refused_says_what_to_send() {
+        types! {
+            struct Package { #[serde(deserialize_with = "optional")] name: Option<String> }
+            struct Jobs { #[serde(deserialize_with = "clamped")] jobs: u8 }
+        }
+        let none = "; send a string or null, exactly as it is to be used; for no value, write null";
+        for (rejection, advice) in [
+            (anteroom::decode::<Package>(br#"{"name": ""}"#).unwrap_err(), none),
+            (BOTH.decode::<Package>(br#"{"name": "null"}"#).unwrap_err(), none),
+            (
+                BOTH.decode::<Jobs>(br#"{"jobs": 80}"#).unwrap_err(),
+                "; send an integer from 0 to 255,",
+            ),
+        ] {
+            assert!(rejection.feedback().contains(advice), "{rejection}");
+        }
+    }
+}

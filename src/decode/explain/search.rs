@@ -7,17 +7,28 @@
 use super::probe::{ProbeResult, Prober, Step};
 use super::variant;
 use super::wording::Issue;
-use crate::decode::json::tree::{Item, Tree};
+use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::bounds::{self, admits};
-use crate::decode::matching::conform::{Matcher, unfaithful};
+use crate::decode::matching::conform::{Matcher, declared_at, unfaithful};
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::decode::verdict::target::Target;
 use crate::rejection::{Finding, Segment};
 use crate::schema::{Outline, Shape, ShapeId};
 
+/// Changed values whose findings say what to send. Each takes a walk from the root.
+const ADVISED: usize = 8;
+
 /// At least one fault, and more than `keep` only if there are more.
 pub(super) fn run(tree: &Tree, mismatch: Mismatch, target: &Target, keep: usize) -> Vec<Issue> {
-    let mut found = explore(tree, target, keep);
+    let (mut found, outline) = (explore(tree, target, keep), (target.outline)());
+    let mut advised = 0..ADVISED;
+    let mut first_fault = |mismatch: Mismatch| {
+        let at = mismatch.at.filter(|&at| is_value(tree.item(at)) && advised.next().is_some());
+        match at.and_then(|at| declared_at(tree, &outline, at)) {
+            Some((id, _)) => Issue::converted(mismatch, &outline, id),
+            None => Issue::first_fault(mismatch),
+        }
+    };
     if matches!(mismatch.cause, Cause::Changed)
         && let Ok(mut notes) = (target.round_trip)(tree)
     {
@@ -26,14 +37,19 @@ pub(super) fn run(tree: &Tree, mismatch: Mismatch, target: &Target, keep: usize)
             // A set's item also comes back as another when it has a fault inside, which says more.
             let inside = at + 1..at + tree.item(at).size();
             if !found.iter().any(|found| inside.contains(&found.at)) {
-                insert(&mut found, 0, Issue::first_fault(Mismatch { at: Some(at), ..mismatch }));
+                insert(&mut found, 0, first_fault(Mismatch { at: Some(at), ..mismatch }));
             }
         }
     }
     if found.is_empty() {
-        found.push(Issue::first_fault(mismatch));
+        found.push(first_fault(mismatch));
     }
     found
+}
+
+/// A scalar that is not null.
+fn is_value(item: Item) -> bool {
+    !item.is_container() && !matches!(item.node(), Node::Null)
 }
 
 /// Adds a fault among those from `start` on, in document order, unless its node has one already.

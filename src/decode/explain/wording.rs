@@ -81,6 +81,27 @@ impl Issue {
         }
     }
 
+    /// As `first_fault`, for a scalar of a kind that `id` declares. So the type's own conversion is the
+    /// cause, as when it reads "n/a" as none or cuts 900 down to 50.
+    pub(super) fn converted(mismatch: Mismatch, outline: &Outline, id: ShapeId) -> Self {
+        let found = Self::first_fault(mismatch);
+        if !matches!(mismatch.cause, Cause::Type | Cause::Value | Cause::Changed | Cause::Dropped) {
+            return found;
+        }
+        let message = "expected a value that the type keeps; it would turn this one into another";
+        let found = match mismatch.cause {
+            Cause::Type => Self { message: message.into(), ..found },
+            _ => found,
+        };
+        let found =
+            found.advise(&format!("send {}, exactly as it is to be used", outline.describe(id)));
+        if outline.is_nullable(id) {
+            found.advise("for no value, write null without quotes")
+        } else {
+            found
+        }
+    }
+
     pub(super) fn wrong_kind(outline: &Outline, id: ShapeId, item: Item) -> Self {
         let found = Self::expected(
             item,

@@ -33,7 +33,7 @@ pub(crate) struct Completed<T> {
     pub steps: &'static [Normalization],
     /// What serde reads from the response, unless `json` is refused.
     pub value: Option<T>,
-    /// `json` has `Some(None)` where `value` has `None`, so it cannot stand in for the response.
+    /// `json` cannot stand in for the response: the type reads a null in it as `Some(None)`, or not at all.
     pub is_lossy: bool,
 }
 
@@ -53,16 +53,14 @@ where
     let read = read_as_serde::<T>(&tree);
     let sent = Spelled::new(&tree);
     let edits = edits(&sent, read.as_ref().map(|read| &read.value), wanted, limits)?;
-    let steps: &[_] = match (edits.added.is_empty(), edits.renamed.is_empty()) {
-        (true, true) => return Ok(None),
-        (false, true) => &[Normalization::OmittedMember],
-        (true, false) => &[Normalization::Alias],
-        (false, false) => &[Normalization::OmittedMember, Normalization::Alias],
-    };
+    let Some(steps) = steps(&edits) else { return Ok(None) };
     let json = sent.text(tree.root(), &edits);
     let mut whole = parse(json.as_bytes(), limits)?;
     let Ok(strict) = verdict::decide::<T>(&mut whole) else {
-        return Ok(Some(Completed { json, steps, value: None, is_lossy: false }));
+        // A `deserialize_with` may write none as null, and read it only from `""` or from no member.
+        let value = read.filter(|read| !read.has_lost_floats).map(|read| read.value);
+        let value = value.filter(|value| verdict::is_written_as(value, &mut whole));
+        return Ok(Some(Completed { is_lossy: value.is_some(), json, steps, value }));
     };
     let Some(read) = read else { return Ok(None) };
     let likeness = |value| verdict::likeness(value, &whole);
@@ -77,6 +75,21 @@ where
     Ok(Some(Completed { json, steps, value: Some(value), is_lossy }))
 }
 
+/// `None` if nothing is edited.
+fn steps(edits: &Edits) -> Option<&'static [Normalization]> {
+    use Normalization::{Alias, BlankAsNone, OmittedMember};
+    Some(match (edits.added.is_empty(), edits.renamed.is_empty(), edits.blanks.is_empty()) {
+        (true, true, true) => return None,
+        (false, true, true) => &[OmittedMember],
+        (true, false, true) => &[Alias],
+        (false, false, true) => &[OmittedMember, Alias],
+        (true, true, false) => &[BlankAsNone],
+        (false, true, false) => &[OmittedMember, BlankAsNone],
+        (true, false, false) => &[Alias, BlankAsNone],
+        (false, false, false) => &[OmittedMember, Alias, BlankAsNone],
+    })
+}
+
 /// A response with its declared names, and without the members that hold their defaults. Two
 /// responses that differ only in what leniency allows come out the same.
 pub(super) fn condense<T>(bytes: &[u8], wanted: Wanted, limits: &Limits) -> Option<String>
@@ -87,6 +100,8 @@ where
     let (read, sent) = (read_as_serde::<T>(&tree), Spelled::new(&tree));
     let mut edits = edits(&sent, read.as_ref().map(|read| &read.value), wanted, limits).ok()?;
     edits.added.clear();
+    // Only a faultless attempt shows how its blanks are read, so all keep theirs.
+    edits.blanks.clear();
     edits.removes_defaults = true;
     Some(sent.text(tree.root(), &edits))
 }

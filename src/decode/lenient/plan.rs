@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::probe::{Prober, Step};
 use super::spelled::{Edits, Spelled, quoted};
-use crate::decode::json::tree::Item;
+use crate::decode::json::tree::{Item, Node};
 use crate::decode::matching::conform::{Matcher, candidates, is_listed};
 use crate::decode::verdict::target::Target;
 use crate::schema::{Member, Outline, Shape, ShapeId};
@@ -127,6 +127,16 @@ impl<'t> Plan<'t> {
             let default = shape.member(name).and_then(|member| member.if_omitted.as_ref());
             if self.wanted.omitted && default.is_some_and(|default| key.value().equals(default)) {
                 self.edits.defaults.insert(key.at);
+            }
+            let is_blank = key.value().text().is_some_and(|text| text.trim().is_empty());
+            let is_none = |member: &Member| match partners.get(name) {
+                Some(written) => matches!(written.node(), Node::Null),
+                None => partner.is_some() && !member.write_only,
+            };
+            let optional = shape.member(name).filter(|it| self.outline.is_nullable(it.shape));
+            if self.wanted.omitted && is_blank && optional.is_some_and(is_none) {
+                self.edits.blanks.insert(key.value().at);
+                continue;
             }
             let step = Step { container: item, next: key.value(), is_tuple: false };
             self.step(step, shape.value(name), partners.get(name).copied())?;

@@ -13,6 +13,8 @@ pub(super) struct Edits {
     pub renamed: HashMap<usize, String>,
     /// The members that an object gains, each as `"name":value`.
     pub added: HashMap<usize, Vec<String>>,
+    /// The blank strings that become null.
+    pub blanks: HashSet<usize>,
     /// The keys of members that hold their default.
     pub defaults: HashSet<usize>,
     pub removes_defaults: bool,
@@ -64,6 +66,7 @@ impl<'t> Spelled<'t> {
                 }
                 text.push('}');
             }
+            _ if edits.blanks.contains(&item.at) => text.push_str("null"),
             Node::Plain { .. } | Node::Escaped { .. } => {
                 text.push_str(&quoted(
                     edits.renamed.get(&item.at).map_or(item.name(), |name| name),

@@ -25,6 +25,19 @@ pub(crate) fn places(tree: &Tree, outline: &Outline) -> Option<Vec<Place>> {
     Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.places)
 }
 
+/// What is declared for the value at the node `at`, and the branch of that which serde takes.
+pub(crate) fn declared_at(tree: &Tree, outline: &Outline, at: usize) -> Option<(ShapeId, ShapeId)> {
+    let (mut matcher, mut id, mut item) = (Matcher::new(outline), Outline::ROOT, tree.root());
+    loop {
+        let branch = matcher.choose(id, item)?;
+        if item.at == at {
+            return Some((id, branch));
+        }
+        let holds_it = |(_, child): &(_, Item)| (child.at..child.after().at).contains(&at);
+        (id, item) = inside(outline.shape(branch), item).find(holds_it)?;
+    }
+}
+
 /// The numbers such as `8.0` that stand where an integer is declared, under the same condition.
 pub(in crate::decode) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<usize>> {
     Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.floats_for_integers)

@@ -19,8 +19,8 @@ use serde::de::DeserializeOwned;
 use self::mark::Mark;
 use self::read::Reader;
 use self::target::{Target, round_trip};
-use self::write_back::{Form, Notes};
-use super::json::tree::Tree;
+use self::write_back::{Form, Gap, Notes};
+use super::json::tree::{Node, Tree};
 use super::matching::{backtracking, conform};
 use super::mismatch::{Cause, Mismatch};
 use crate::schema::Outline;
@@ -54,8 +54,35 @@ where
     if outline.may_backtrack() && tree.depth > SHALLOW {
         backtracking::refuse_hopeless(tree, outline)?;
     }
-    let (value, mut notes) =
+    let (value, notes) =
         round_trip(tree, Some(Form::of(outline))).map_err(|error| error.mismatch())?;
+    settle::<T>(tree, notes, outline).map(|()| value)
+}
+
+/// Whether a value that was read from another text passes every check against this tree, which the
+/// type itself cannot read.
+pub(super) fn is_written_as<T>(value: &T, tree: &mut Tree) -> bool
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    let outline = Outline::borrowed::<T>();
+    let mut notes = Notes { start: Some(Form::of(outline)), ..Notes::default() };
+    // To tell whether any other member was dropped, the type would have to read the tree.
+    let is_null = |gap: &Gap| match *gap {
+        Gap::Leftover { key, .. } => matches!(tree.item(key as usize).value().node(), Node::Null),
+        Gap::Absent { .. } => true,
+    };
+    write_back::compare(value, tree.root(), &mut notes).is_ok()
+        && notes.gaps.iter().all(is_null)
+        && settle::<T>(tree, notes, outline).is_ok()
+}
+
+/// Judges what writing back has left open.
+#[inline(always)]
+fn settle<T>(tree: &mut Tree, mut notes: Notes, outline: &Outline) -> Result<(), Mismatch>
+where
+    T: Serialize + DeserializeOwned + JsonSchema + 'static,
+{
     if !notes.is_exact() || tree.has_reserved_key || tree.has_rounded_integer {
         if let Some(&at) = notes.changed.first() {
             return Err(Mismatch { cause: Cause::Changed, at: Some(at) });
@@ -70,7 +97,7 @@ where
     if outline.needs_enforcing(Outline::ROOT) {
         conform::check_bounds(tree, outline)?;
     }
-    Ok(value)
+    Ok(())
 }
 
 /// Rewrites `8.0` as `8` where an integer is declared, or everywhere in a response whose names or
