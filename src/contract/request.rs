@@ -9,7 +9,7 @@ use crate::evidence::Sources;
 /// One request can check any number of responses. Clones share its context and sources.
 pub struct Request<C: Contract> {
     pub(super) context: Arc<C::Context>,
-    pub(super) sources: Sources,
+    pub(crate) sources: Sources,
     pub(crate) operation: Option<Arc<str>>,
     pub(super) tool: Option<Arc<str>>,
     pub(super) unwrap: bool,

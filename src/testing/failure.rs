@@ -1,11 +1,15 @@
 use std::fmt;
 
+use serde_json::Value;
+
 use crate::contract::{Checked, Contract};
 use crate::printable::printable;
 use crate::rejection::Rejection;
 
 /// Characters of the input that a failure shows.
 const INPUT_CAP: usize = 2_000;
+/// The same for one value.
+const VALUE_CAP: usize = 200;
 
 /// A test that did not hold. It shows its input, since that is the test's own data.
 ///
@@ -52,6 +56,11 @@ pub(super) fn describe<C: Contract>(outcome: &Result<Checked<C>, Rejection>) -> 
             format!("stage {}, with {}", rejection.stage(), findings.collect::<Vec<_>>().join(", "))
         }
     }
+}
+
+/// A value for a message.
+pub(super) fn shown(value: &Value) -> String {
+    printable(&value.to_string(), VALUE_CAP).to_string()
 }
 
 impl fmt::Display for Failure {

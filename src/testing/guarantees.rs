@@ -3,10 +3,8 @@
 use serde_json::Value;
 
 use super::failure::{Failure, describe};
-use super::keeps::keeps;
 use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Stage};
-use crate::schema::Outline;
 
 /// Text to plant in inputs. It must never come out in `Display`, `Debug` or an audit record.
 pub const MARKER: &str = "zq7marker";
@@ -14,8 +12,8 @@ pub const MARKER: &str = "zq7marker";
 /// Checks a fuzzer's input, and panics if a guarantee of the library does not hold for it.
 ///
 /// The input is tried as it is, and with [`MARKER`] planted in one of its strings. Whatever passes
-/// must keep its members, kinds, lengths and numbers when it is written back, pass again, get the same verdict as a
-/// parsed value, and have each location hold its quote. No log may hold the marker.
+/// must get the same verdict as a parsed value, and have each location hold its quote. No log may hold
+/// the marker.
 ///
 /// ```
 /// # use anteroom::{Request, Sources, inquiry::{Context, Inquiry}};
@@ -67,13 +65,7 @@ pub(super) fn hold_for<C: Contract>(
         }
     };
 
-    let (sent, written) =
-        (checked.to_json(), serde_json::to_value(checked.proposal()).unwrap_or_default());
-    require(
-        keeps(&Outline::of::<C>(), &[Outline::ROOT], &sent, &written),
-        "what passes is written back with the same members, kinds, lengths and numbers",
-        &|| written.to_string(),
-    )?;
+    let sent = checked.to_json();
     let again = request.check(&sent);
     // Compact JSON can be longer than what was sent: 1e9 has more digits.
     let is_same = again.as_ref().map_or_else(

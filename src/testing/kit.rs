@@ -11,15 +11,16 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunne
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::evidence::Trial;
 use super::failure::{Failure, describe};
+use super::fields::{Field, TRIES_PER_DECLARATION, abridged, fields};
 use super::guarantees::{self, MARKER};
-use super::misses::{self, Due, Miss};
-use super::slots::{Slot, TRIES_PER_DECLARATION, abridged, slots, with};
+use super::near_misses::{self, Expected, NearMiss};
+use super::paths::with;
 use super::summary::{Gaps, Summary};
 use super::unwind::attempt;
 use super::values::{Values, values};
 use super::variants::{NEEDS_HINT, Variants, outside_untagged_lists};
+use super::wrong_values::WrongValues;
 use crate::contract::{Checked, Contract, Request};
 use crate::rejection::{Rejection, Segment, Stage};
 use crate::schema::Outline;
@@ -110,13 +111,18 @@ impl<'a, C: Contract> Kit<'a, C> {
             .map_err(|cause| Failure::new("a hint", b"", "a path in the type", cause))?;
 
         let mut summary = Summary { random_cases: self.cases, ..Summary::default() };
-        let (mut gaps, slots) = (Gaps::default(), slots(&example, &Outline::of::<C>()));
+        let (mut gaps, fields) = (Gaps::default(), fields(&example, &Outline::of::<C>()));
         // Each try reads a whole document, so a long one is cut where nothing depends on its length.
-        let short = Some(abridged(&example, &slots, &Outline::of::<C>())).filter(Self::decodes);
+        let short = Some(abridged(&example, &fields, &Outline::of::<C>())).filter(Self::decodes);
         let short = short.as_ref().unwrap_or(&example);
-        misses::of_text(short).try_for_each(|miss| self.judge(miss, &mut summary))?;
-        Trial { checked, example: &example, slots: &slots, values: &values, seed: self.seed }
-            .run(&mut gaps, |miss| self.judge(miss, &mut summary))?;
+        WrongValues {
+            checked,
+            example: &example,
+            fields: &fields,
+            values: &values,
+            seed: self.seed,
+        }
+        .run(&mut gaps, |miss| self.judge(miss, &mut summary))?;
         self.structures(short, &values, &mut gaps, &mut summary)?;
         summary.valid_cases = self.valid(&values, &mut gaps)?;
         let passes = self.request.check(short).is_ok();
@@ -124,7 +130,7 @@ impl<'a, C: Contract> Kit<'a, C> {
         Ok(Summary { untried: gaps.finish(), ..summary })
     }
 
-    /// Tries the slots of the example, and of each valid document that shows a shape not yet seen.
+    /// Tries the fields of the example, and of each valid document that shows a shape not yet seen.
     fn structures(
         &self,
         example: &Value,
@@ -136,26 +142,28 @@ impl<'a, C: Contract> Kit<'a, C> {
         let (mut documents, mut tries) = (vec![example.clone()], HashMap::new());
         let mut variants = Variants::new(values, self.seed);
         while let Some(document) = documents.pop() {
-            let slots = slots(&document, &outline);
-            variants.learn(&slots);
-            for mut slot in outside_untagged_lists(slots, &outline, gaps) {
-                slot.is_required &= !(slot.has_default && C::LENIENCY.allows_omitted());
-                documents.extend(variants.at(&document, &slot, gaps));
+            let fields = fields(&document, &outline);
+            variants.learn(&fields);
+            for mut field in outside_untagged_lists(fields, &outline, gaps) {
+                field.is_required &= !(field.has_default && C::LENIENCY.allows_omitted());
+                documents.extend(variants.at(&document, &field, gaps));
                 let tried: &mut usize = tries
                     .entry((
-                        slot.declared,
-                        slot.variant,
-                        slot.value.as_ref().map(std::mem::discriminant),
+                        field.declared,
+                        field.variant,
+                        field.value.as_ref().map(std::mem::discriminant),
                     ))
                     .or_default();
                 *tried += 1;
                 if *tried > TRIES_PER_DECLARATION {
                     continue;
                 }
-                for miss in misses::of_slot(&document, &slot, &outline, C::LIMITS.max_bytes()) {
+                for miss in
+                    near_misses::of_field(&document, &field, &outline, C::LIMITS.max_bytes())
+                {
                     self.judge(miss, summary)?;
                 }
-                let unlike = misses::off_pattern(&document, &slot, &outline);
+                let unlike = near_misses::off_pattern(&document, &field, &outline);
                 if let Some(miss) = unlike
                     .first()
                     .filter(|_| unlike.iter().all(|miss| Self::decodes(&miss.document)))
@@ -209,9 +217,9 @@ impl<'a, C: Contract> Kit<'a, C> {
         C::LIMITS.decode_value::<C>(document).is_ok()
     }
 
-    fn judge(&self, mut miss: Miss, summary: &mut Summary) -> Result<(), Failure> {
+    fn judge(&self, mut miss: NearMiss, summary: &mut Summary) -> Result<(), Failure> {
         match miss.due {
-            Due::FlaggedOrBlocked => summary.wrong_values += 1,
+            Expected::FlaggedOrBlocked => summary.wrong_values += 1,
             _ => summary.near_misses += 1,
         }
         let text = miss.text();
@@ -221,14 +229,16 @@ impl<'a, C: Contract> Kit<'a, C> {
         }
         self.shrink(&mut miss, outcome.as_ref().err().map(Rejection::stage));
         let expected = match miss.due {
-            Due::At(stage) => format!("stage {stage}, with a finding at \"{}\"", miss.path),
-            Due::Near => format!("stage schema, with a finding in \"{}\"", miss.path.parent()),
-            Due::FlaggedOrBlocked => format!("a flag at {}, or a rejection", miss.path),
+            Expected::At(stage) => format!("stage {stage}, with a finding at \"{}\"", miss.path),
+            Expected::Near => format!("stage schema, with a finding in \"{}\"", miss.path.parent()),
+            Expected::FlaggedOrBlocked => format!("a flag at {}, or a rejection", miss.path),
         };
         let actual = self.request.check(&miss.text());
         let advice = match (miss.due, actual.as_ref().err().map(Rejection::stage)) {
-            (Due::FlaggedOrBlocked, _) => "; does `Stated` or `Findable` compare the whole value?",
-            (Due::At(Stage::Schema) | Due::Near, stage)
+            (Expected::FlaggedOrBlocked, _) => {
+                "; does `Stated` or `Findable` compare the whole value?"
+            }
+            (Expected::At(Stage::Schema) | Expected::Near, stage)
                 if stage.is_none_or(|stage| stage > Stage::Schema) =>
             {
                 "; the schema promises what the type does not enforce, so put the bound in a type"
@@ -244,7 +254,7 @@ impl<'a, C: Contract> Kit<'a, C> {
     }
 
     /// Takes out, nulls or shortens whatever the failure does not depend on.
-    fn shrink(&self, miss: &mut Miss, stage: Option<Stage>) {
+    fn shrink(&self, miss: &mut NearMiss, stage: Option<Stage>) {
         let (mut paths, mut checked) = (vec![crate::Pointer::default()], 0);
         while let Some(path) = paths.pop().filter(|_| checked < MOST_SHRINKING) {
             let Some(value) = miss.document.pointer(&path.capped()).cloned() else { continue };
@@ -278,7 +288,7 @@ impl<'a, C: Contract> Kit<'a, C> {
                 smaller.document = with(&miss.document, &path, value);
                 smaller
             });
-            let still_fails = |smaller: &Miss| {
+            let still_fails = |smaller: &NearMiss| {
                 let text = smaller.text();
                 let outcome = self.request.check(&text);
                 checked += text.len();
@@ -302,7 +312,7 @@ impl<'a, C: Contract> Kit<'a, C> {
     }
 
     fn random(&self, example: &Value, runner: &mut TestRunner) -> Result<(), Failure> {
-        let slots = &slots(example, &Outline::of::<C>());
+        let fields = &fields(example, &Outline::of::<C>());
         let planted = [
             json!(MARKER),
             json!({MARKER: MARKER}),
@@ -313,13 +323,13 @@ impl<'a, C: Contract> Kit<'a, C> {
             json!(""),
             json!(null),
         ];
-        let own = slots.iter().filter_map(|slot| slot.value.clone());
+        let own = fields.iter().filter_map(|field| field.value.clone());
         let values: Vec<_> =
             [None].into_iter().chain(planted.into_iter().chain(own).map(Some)).collect();
         let hold = |changes: Vec<(Index, Index, bool)>| {
             let changed =
-                changes.iter().fold(example.clone(), |document, (slot, value, as_member)| {
-                    let Slot { path, .. } = slot.get(slots);
+                changes.iter().fold(example.clone(), |document, (field, value, as_member)| {
+                    let Field { path, .. } = field.get(fields);
                     let path =
                         if *as_member { path.join(Segment::key(MARKER)) } else { path.clone() };
                     with(&document, &path, value.get(&values).clone())
@@ -340,21 +350,25 @@ impl<'a, C: Contract> Kit<'a, C> {
     }
 }
 
-fn is_due<C: Contract>(miss: &Miss, text: &str, outcome: &Result<Checked<C>, Rejection>) -> bool {
+fn is_due<C: Contract>(
+    miss: &NearMiss,
+    text: &str,
+    outcome: &Result<Checked<C>, Rejection>,
+) -> bool {
     match (miss.due, outcome) {
-        (Due::FlaggedOrBlocked, Ok(checked)) => {
+        (Expected::FlaggedOrBlocked, Ok(checked)) => {
             checked.flags().iter().any(|flag| *flag.path() == miss.path)
         }
-        (Due::FlaggedOrBlocked, Err(_)) => true,
+        (Expected::FlaggedOrBlocked, Err(_)) => true,
         (_, Ok(_)) => false,
         (_, Err(rejection)) if text.len() > C::LIMITS.max_bytes() => {
             rejection.stage() == Stage::Input
         }
-        (Due::At(stage), Err(rejection)) => {
+        (Expected::At(stage), Err(rejection)) => {
             rejection.stage() == stage
                 && rejection.findings().iter().any(|f| *f.path() == miss.path)
         }
-        (Due::Near, Err(rejection)) => {
+        (Expected::Near, Err(rejection)) => {
             rejection.stage() == Stage::Schema
                 && rejection.findings().iter().any(|f| f.path().starts_with(&miss.path.parent()))
         }

@@ -26,22 +26,22 @@
 //! is a strategy.
 
 mod action;
-mod evidence;
 mod example;
 mod executor;
 mod failure;
+mod fields;
 mod fixtures;
 mod guarantees;
-mod keeps;
 mod kit;
-mod misses;
-mod slots;
+mod near_misses;
+mod paths;
+mod slips;
 mod strategies;
 mod summary;
 mod unwind;
 mod values;
 mod variants;
-mod wrong;
+mod wrong_values;
 
 pub use self::action::{ActionKit, ActionSummary};
 pub use self::example::Example;

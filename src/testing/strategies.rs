@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 
 use proptest::prelude::{Arbitrary, BoxedStrategy, Just, Strategy, any};
-use proptest::string::{RegexGeneratorStrategy, string_regex};
 use proptest::{collection, prop_oneof};
 
+use super::values::pattern::{matching, parse};
 use crate::text::currencies;
 use crate::types::{
     Currency, Date, Identifier, Int, List, Matching, Money, Pattern, Text, Time, True, Verbatim,
@@ -35,7 +35,7 @@ arbitrary! {
     [T: Arbitrary + 'static, const MIN: usize, const MAX: usize] List<T, MIN, MAX> => lists(any::<T>().boxed(), MIN, MAX);
     [T: Arbitrary + 'static] Verbatim<T> => any::<T>().prop_map(Verbatim);
     [T: Arbitrary + 'static] Identifier<T> => any::<T>().prop_map(Identifier);
-    [P: Pattern + 'static] Matching<P> => matching(P::REGEX).map_or_else(|| any::<String>().boxed(), Strategy::boxed);
+    [P: Pattern + 'static] Matching<P> => parse(P::REGEX).and_then(|hir| matching(&hir, None, None)).map_or_else(|| any::<String>().boxed(), Strategy::boxed);
     [const N: u32] Version<N> => Just(u64::from(N));
     [] True => Just(true);
     [] Time => (0..24_u8, 0..60_u8, prop_oneof![Just(0), 0..60_u8]).prop_filter_map("no time", |(h, m, s)| Time::new(h, m, s).ok());
@@ -55,16 +55,4 @@ fn lists<T: Debug + 'static>(
     let most = max.min(min.saturating_add(LONGEST));
     let of = |lengths| collection::vec(item.clone(), lengths);
     prop_oneof![1 => of(min..=min), 1 => of(most..=most), 6 => of(min..=most.min(min.saturating_add(16)))]
-}
-
-/// Strings that match a schema's pattern. proptest matches whole strings, and takes no anchors.
-pub(super) fn matching(pattern: &str) -> Option<RegexGeneratorStrategy<String>> {
-    let pattern = pattern.strip_prefix('^').unwrap_or(pattern);
-    // In JSON Schema's regular expressions these classes are ASCII.
-    let pattern = pattern
-        .strip_suffix('$')
-        .unwrap_or(pattern)
-        .replace("\\d", "[0-9]")
-        .replace("\\w", "[0-9A-Za-z_]");
-    string_regex(&pattern).ok()
 }

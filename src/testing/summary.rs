@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::paths::pattern_of;
 use crate::rejection::Pointer;
 
 /// How much a [`Kit`](super::Kit) tried. `Display` gives the counts, and a line for each gap.
@@ -36,10 +37,9 @@ pub(super) struct Gaps(Vec<Untried>);
 
 impl Gaps {
     pub fn note(&mut self, path: &str, reason: impl Into<String>) {
-        let (reason, like) = (reason.into(), without_indexes(&Pointer::parse(path)));
-        let is_like = |gap: &Untried| {
-            gap.reason == reason && without_indexes(&Pointer::parse(&gap.path)) == like
-        };
+        let (reason, like) = (reason.into(), pattern_of(&Pointer::parse(path)));
+        let is_like =
+            |gap: &Untried| gap.reason == reason && pattern_of(&Pointer::parse(&gap.path)) == like;
         if !self.0.iter().any(is_like) {
             self.0.push(Untried { path: path.into(), reason });
         }
@@ -49,14 +49,6 @@ impl Gaps {
     pub fn finish(self) -> &'static [Untried] {
         self.0.leak()
     }
-}
-
-/// The same for the like members of all items of a list.
-pub(super) fn without_indexes(path: &Pointer) -> Vec<String> {
-    path.0
-        .iter()
-        .map(|part| part.index().map_or_else(|| part.text().into(), |_| "*".into()))
-        .collect()
 }
 
 impl fmt::Display for Summary {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::slots::{Slot, with};
+use super::fields::Field;
+use super::paths::with;
 use super::summary::Gaps;
 use super::values::Values;
 use crate::contract::Contract;
@@ -33,37 +34,37 @@ impl<'a, C: Contract> Variants<'a, C> {
     }
 
     /// Notes what a valid document shows.
-    pub fn learn(&mut self, slots: &[Slot]) {
+    pub fn learn(&mut self, fields: &[Field]) {
         let outline = Outline::of::<C>();
-        for slot in slots {
-            if let Some((value, branch)) = slot.value.as_ref().zip(branch_of(slot, &outline)) {
-                self.shown.insert((slot.declared, branch));
-                self.shown_in.insert((slot.around.clone(), slot.declared, branch));
-                self.values.learn(slot.declared, branch, value);
+        for field in fields {
+            if let Some((value, branch)) = field.value.as_ref().zip(branch_of(field, &outline)) {
+                self.shown.insert((field.declared, branch));
+                self.shown_in.insert((field.around.clone(), field.declared, branch));
+                self.values.learn(field.declared, branch, value);
             }
         }
     }
 
-    /// The document with each branch at this slot that none has shown yet.
-    pub fn at(&mut self, document: &Value, slot: &Slot, gaps: &mut Gaps) -> Vec<Value> {
-        let (outline, path, mut all) = (Outline::of::<C>(), slot.path.exact(), Vec::new());
+    /// The document with each branch at this field that none has shown yet.
+    pub fn at(&mut self, document: &Value, field: &Field, gaps: &mut Gaps) -> Vec<Value> {
+        let (outline, path, mut all) = (Outline::of::<C>(), field.path.exact(), Vec::new());
         let objects =
-            outline.shapes(slot.declared).filter(|shape| matches!(shape, Shape::Object { .. }));
-        if slot.variant.is_none()
-            && slot.value.as_ref().is_some_and(Value::is_object)
+            outline.shapes(field.declared).filter(|shape| matches!(shape, Shape::Object { .. }));
+        if field.variant.is_none()
+            && field.value.as_ref().is_some_and(Value::is_object)
             && objects.count() > 1
         {
             gaps.note(&path, UNTAGGED);
         }
-        for &branch in outline.branches(slot.declared) {
+        for &branch in outline.branches(field.declared) {
             let shape = outline.shape(branch);
-            if matches!(shape, Shape::Null | Shape::Any) || !self.is_new(slot, branch) {
+            if matches!(shape, Shape::Null | Shape::Any) || !self.is_new(field, branch) {
                 continue;
             }
-            match self.values.variant(document, &slot.path, (slot.declared, branch), self.seed) {
+            match self.values.variant(document, &field.path, (field.declared, branch), self.seed) {
                 Ok(value) => {
-                    let other = with(document, &slot.path, Some(value));
-                    note_found::<C>(&other, slot, gaps);
+                    let other = with(document, &field.path, Some(value));
+                    note_found::<C>(&other, field, gaps);
                     all.push(other);
                 }
                 Err(refusal) => gaps.note(&format!("{path}{}", refusal.path), NEEDS_HINT),
@@ -76,12 +77,12 @@ impl<'a, C: Contract> Variants<'a, C> {
     }
 
     /// Whether no document has shown this branch here. From now on, one has.
-    fn is_new(&mut self, slot: &Slot, branch: ShapeId) -> bool {
-        let is_new_here = self.shown_in.insert((slot.around.clone(), slot.declared, branch));
-        if self.shown.insert((slot.declared, branch)) {
+    fn is_new(&mut self, field: &Field, branch: ShapeId) -> bool {
+        let is_new_here = self.shown_in.insert((field.around.clone(), field.declared, branch));
+        if self.shown.insert((field.declared, branch)) {
             return true;
         }
-        let is_recursive = slot.around.contains(&slot.declared);
+        let is_recursive = field.around.contains(&field.declared);
         let is_repeat = is_new_here && !is_recursive && self.repeats < MOST_REPEATS;
         self.repeats += usize::from(is_repeat);
         is_repeat
@@ -90,7 +91,7 @@ impl<'a, C: Contract> Variants<'a, C> {
 
 /// Lists the found values that a made-up branch brings. Their schema is that of a plain value, so
 /// only decoding shows them.
-fn note_found<C: Contract>(document: &Value, slot: &Slot, gaps: &mut Gaps) {
+fn note_found<C: Contract>(document: &Value, field: &Field, gaps: &mut Gaps) {
     let (json, before) = (document.to_string(), found_so_far());
     let Ok(Accepted { value, tree }) = decode::read::<C>(json.as_bytes(), &C::LIMITS) else {
         return;
@@ -99,9 +100,9 @@ fn note_found<C: Contract>(document: &Value, slot: &Slot, gaps: &mut Gaps) {
     let claims = Claims::new(References::default(), &mut [], collect(&value, &tree, before));
     let Ok(evidence) = examine(claims, &tree, &Sources::new(), false, C::LOCALE) else { return };
     // The example's own variant of an untagged enum is made up too, since it cannot be told apart.
-    let own = slot.value.as_ref().filter(|_| branch_of(slot, &Outline::of::<C>()).is_none());
+    let own = field.value.as_ref().filter(|_| branch_of(field, &Outline::of::<C>()).is_none());
     for path in evidence.flags().iter().map(Flag::path) {
-        let Some(inner) = path.0.strip_prefix(&slot.path.0[..]) else { continue };
+        let Some(inner) = path.0.strip_prefix(&field.path.0[..]) else { continue };
         let is_shown = own.and_then(|own| Pointer(inner.into()).resolve(own));
         if is_shown.is_none_or(Value::is_null) {
             gaps.note(&path.exact(), "wrong values, since the example has no found value here");
@@ -109,23 +110,24 @@ fn note_found<C: Contract>(document: &Value, slot: &Slot, gaps: &mut Gaps) {
     }
 }
 
-/// The slots that are not inside a list variant of an untagged enum, where a fault may be reported
+/// The fields that are not inside a list variant of an untagged enum, where a fault may be reported
 /// as that of the enum.
 pub(super) fn outside_untagged_lists(
-    mut slots: Vec<Slot>,
+    mut fields: Vec<Field>,
     outline: &Outline,
     gaps: &mut Gaps,
-) -> Vec<Slot> {
-    let is_untagged_list = |slot: &&Slot| {
-        let variants = outline.shapes(slot.declared).filter(|shape| !matches!(shape, Shape::Null));
-        slot.value.as_ref().is_some_and(Value::is_array) && variants.count() > 1
+) -> Vec<Field> {
+    let is_untagged_list = |field: &&Field| {
+        let variants = outline.shapes(field.declared).filter(|shape| !matches!(shape, Shape::Null));
+        field.value.as_ref().is_some_and(Value::is_array) && variants.count() > 1
     };
     let lists: Vec<_> =
-        slots.iter().filter(is_untagged_list).map(|slot| slot.path.clone()).collect();
+        fields.iter().filter(is_untagged_list).map(|field| field.path.clone()).collect();
     lists.iter().for_each(|list| gaps.note(&list.exact(), UNTAGGED));
-    slots
-        .retain(|slot| lists.iter().all(|list| slot.path == *list || !slot.path.starts_with(list)));
-    slots
+    fields.retain(|field| {
+        lists.iter().all(|list| field.path == *list || !field.path.starts_with(list))
+    });
+    fields
 }
 
 const UNTAGGED: &str = "near misses inside an untagged variant, since one may be another variant";
@@ -133,24 +135,25 @@ const UNTAGGED: &str = "near misses inside an untagged variant, since one may be
 pub(super) const NEEDS_HINT: &str =
     "other values, since the type refuses those made up; give a hint";
 
-/// The branch that a slot's value shows, if that is plain. An empty map does not show its entries.
-fn branch_of(slot: &Slot, outline: &Outline) -> Option<ShapeId> {
-    let value = slot.value.as_ref()?;
+/// The branch that a field's value shows, if that is plain. An empty map does not show its entries.
+fn branch_of(field: &Field, outline: &Outline) -> Option<ShapeId> {
+    let value = field.value.as_ref()?;
     if let Some(members) = value.as_object() {
-        return slot.variant.filter(|&id| match outline.shape(id) {
+        return field.variant.filter(|&id| match outline.shape(id) {
             shape @ Shape::Object { rest: Some(_), .. } => {
                 members.keys().any(|key| shape.member(key).is_none())
             }
             _ => true,
         });
     }
-    let mut alike = outline.branches(slot.declared).iter().filter(|&&id| match outline.shape(id) {
-        Shape::Bool => value.is_boolean(),
-        Shape::Number { .. } => value.is_number(),
-        Shape::Text { .. } => value.is_string(),
-        Shape::Array { .. } => value.is_array(),
-        Shape::Constants { values, .. } => values.contains(value),
-        _ => false,
-    });
+    let mut alike =
+        outline.branches(field.declared).iter().filter(|&&id| match outline.shape(id) {
+            Shape::Bool => value.is_boolean(),
+            Shape::Number { .. } => value.is_number(),
+            Shape::Text { .. } => value.is_string(),
+            Shape::Array { .. } => value.is_array(),
+            Shape::Constants { values, .. } => values.contains(value),
+            _ => false,
+        });
     alike.next().copied().filter(|_| alike.next().is_none())
 }

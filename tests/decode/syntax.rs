@@ -120,3 +120,17 @@ fn strings_are_read_as_serde_json_reads_them() {
         agrees_with_serde_json(&format!(r#"["{before}{c}#]!#]!x"]"#));
     }
 }
+
+#[test]
+fn a_valid_answer_that_is_cut_wrapped_or_given_a_member_twice_stops_at_parse() {
+    let (request, valid) = (crate::support::inquiry(), crate::support::valid_inquiry());
+    let text = valid.to_string();
+    let wrapped =
+        [format!("```json\n{text}\n```"), format!("Here it is: {text}"), format!("{text} More?")];
+    let cut = text.char_indices().map(|(at, _)| text[..at].to_owned());
+    let members = valid.as_object().unwrap().iter();
+    let twice = members.map(|(name, value)| format!("{{{name:?}:{value},{}", &text[1..]));
+    for broken in cut.chain(wrapped).chain(twice) {
+        assert_eq!(request.check(&broken).unwrap_err().stage(), anteroom::Stage::Parse, "{broken}");
+    }
+}

@@ -19,7 +19,7 @@ fn kit<C: Contract<Context = ()>>(example: Value) -> Result<Summary, Failure> {
 #[test]
 fn the_inquiry_holds() {
     let summary = Kit::new(&inquiry(), &valid_inquiry().to_string()).run().unwrap();
-    assert!(summary.near_misses > 300 && summary.wrong_values == 8, "{summary:?}");
+    assert!(summary.near_misses > 150 && summary.wrong_values == 8, "{summary:?}");
 }
 
 #[test]

@@ -5,20 +5,22 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
-use super::known::Known;
-use super::leeway::Leeway;
+use super::allowed::{AllowedChange, Declarations};
 use super::near::near;
-use super::paths::{covers, is_scalar, is_tag, scalars, shapes};
-use crate::contract::Contract;
+use crate::contract::{Contract, Request};
 use crate::rejection::{Pointer, Segment};
 use crate::schema::{Outline, Shape};
-use crate::testing::slots::with;
+use crate::testing::paths::{is_scalar, is_tag, nodes, put, scalars, shapes};
 use crate::testing::values::Values;
 
 /// Items at the start of a list that get every change, as its last does.
 const LEADING_ITEMS: usize = 3;
 /// Changes that a value in any other item gets.
 const FEW: usize = 16;
+/// Values of the facts that are tried at each place.
+const FACTS: usize = 64;
+/// The longest list that is made to overstep a declared length.
+const LONGEST: usize = 10_000;
 
 /// A value to put at a path, or `None` to take out what is there.
 #[derive(Clone)]
@@ -27,21 +29,40 @@ pub(super) struct Change {
     pub value: Option<Value>,
 }
 
+impl Change {
+    pub fn to(path: &Pointer, value: Value) -> Self {
+        Self { path: path.clone(), value: Some(value) }
+    }
+}
+
 pub(super) fn apply(document: &Value, changes: &[Change]) -> Value {
     let mut changed = document.clone();
-    for Change { path, value } in changes {
-        match (path.resolve_mut(&mut changed), value) {
-            (Some(slot), Some(value)) => slot.clone_from(value),
-            _ => changed = with(&changed, path, value.clone()),
-        }
-    }
+    changes.iter().for_each(|change| put(&mut changed, &change.path, change.value.clone()));
     changed
 }
 
-pub(super) struct Changes<'c, C> {
+/// The strings, numbers and keys of the facts, each with the path where it stands. A sloppy check
+/// often takes one of them for another.
+pub(super) fn values_of(facts: &Value) -> Vec<(Pointer, Value)> {
+    let (mut all, mut keys) = (Vec::new(), Vec::new());
+    for (path, value) in nodes(facts, &Pointer::default()) {
+        match value {
+            Value::String(_) | Value::Number(_) => all.push((path, value.clone())),
+            Value::Object(members) => keys.extend(members.keys()),
+            _ => {}
+        }
+    }
+    let numbers = keys.iter().filter_map(|key| key.parse().ok().map(Value::Number));
+    let keys = numbers.chain(keys.iter().map(|key| key.as_str().into()));
+    all.extend(keys.map(|key| (Pointer::default(), key)));
+    all
+}
+
+pub(super) struct Changes<'c, C: Contract> {
+    pub request: &'c Request<C>,
     pub values: &'c Values<C>,
-    pub declared: &'c [(Pointer, Leeway<'c>)],
-    pub known: &'c Known,
+    pub declarations: &'c Declarations<'c>,
+    pub facts: &'c [(Pointer, Value)],
     pub seed: u64,
 }
 
@@ -53,7 +74,7 @@ impl<C: Contract> Changes<'_, C> {
             all.truncate(FEW);
         }
 
-        for made_up in self.values.others(document, path, self.seed) {
+        for made_up in self.values.others(self.request, document, path, self.seed) {
             all.extend([self.filled_in(&made_up, path, document), made_up]);
         }
         let mut seen: HashSet<_> = own.iter().map(ToString::to_string).collect();
@@ -65,20 +86,42 @@ impl<C: Contract> Changes<'_, C> {
 
     /// The values that need no knowledge of the type.
     pub fn plain(&self, own: Option<&Value>, path: &Pointer) -> Vec<Value> {
-        let mut all = Vec::new();
-        for (_, leeway) in self.declared.iter().filter(|(pattern, _)| covers(pattern, path)) {
-            if let Leeway::Within(range) = leeway {
-                let beyond = [range.start().checked_sub(1), range.end().checked_add(1)];
-                all.extend(beyond.into_iter().flatten().map(Value::from));
-            }
-        }
+        let mut all = self.past_declared_ends(own, path);
         all.extend(own.map(near).unwrap_or_default());
         let fits = |fact: &Value| {
             own.is_none_or(|own| own.is_null() || discriminant(own) == discriminant(fact))
         };
-        all.extend(self.known.some().filter(fits));
+        let mut seen = HashSet::new();
+        let facts = self.facts.iter().map(|(_, fact)| fact).filter(|&f| fits(f) && seen.insert(f));
+        all.extend(facts.take(FACTS).cloned());
         let shapes: Vec<_> = shapes(Outline::borrowed::<C>(), path).collect();
         all.retain(|value| shapes.iter().any(|shape| may_fit(shape, value)));
+        all
+    }
+
+    /// The numbers and lengths just outside a declared range.
+    fn past_declared_ends(&self, own: Option<&Value>, path: &Pointer) -> Vec<Value> {
+        let mut all = Vec::new();
+        for allowed in self.declarations.covering(path) {
+            let AllowedChange::Within(range) = allowed else { continue };
+            for (end, outwards) in [(*range.start(), -1), (*range.end(), 1)] {
+                all.extend(end.checked_add(outwards).map(Value::from));
+                let by_a_cent = format!("{:.2}", end as f64 + outwards as f64 / 100.0);
+                match own {
+                    Some(Value::String(_)) => all.push(by_a_cent.into()),
+                    _ => all.extend(by_a_cent.parse::<f64>().ok().map(Value::from)),
+                }
+            }
+        }
+        for allowed in self.declarations.at(path) {
+            if let (AllowedChange::Length(range), Some(Value::Array(items))) = (allowed, own) {
+                let lengths = [range.start().checked_sub(1), range.end().checked_add(1)];
+                let lengths = lengths.into_iter().flatten().filter(|&length| length <= LONGEST);
+                all.extend(
+                    lengths.map(|n| Value::from_iter(items.iter().cycle().take(n).cloned())),
+                );
+            }
+        }
         all
     }
 
@@ -95,7 +138,8 @@ impl<C: Contract> Changes<'_, C> {
             let Some(name @ Segment::Key { .. }) = inner.0.last() else { continue };
             let own = old.iter().find(|(path, _)| *path == whole);
             let own = own.or_else(|| old.iter().find(|(path, _)| path.0.last() == Some(name)));
-            let other = own.map(|&(_, value)| value).or_else(|| self.known.member(name));
+            let fact = || self.facts.iter().find(|(path, _)| path.0.last() == Some(name));
+            let other = own.map(|&(_, value)| value).or_else(|| fact().map(|(_, value)| value));
             if let (Some(other), Some(slot)) = (other, inner.resolve_mut(&mut filled))
                 && discriminant(other) == discriminant(value)
                 && !is_tag(Outline::borrowed::<C>(), &whole)

@@ -1,31 +1,40 @@
-//! What one changed proposal shows.
+//! The one rule: a proposal must be the example, be stopped, or differ from it only as declared.
 
 use serde_json::Value;
 
+use super::allowed::{AllowedChange, Comparison, Declarations, Differences, Undeclared, number};
 use super::changes::{Change, Changes, apply};
-use super::difference::{Difference, differences};
-use super::leeway::{Comparison, Leeway};
-use super::paths::{covers, list, nodes, scalars};
 use super::trial::{Bug, Case, Outcome, Passed, Stop};
 use crate::action::{Action, Caller};
-use crate::rejection::Pointer;
+use crate::contract::Request;
+use crate::rejection::{Pointer, Rejection};
 use crate::schema::Outline;
-use crate::testing::failure::{Failure, describe};
+use crate::testing::failure::{Failure, describe, shown};
+use crate::testing::paths::{covers, list, matching, pattern_of, scalars};
 
-pub(super) enum Verdict {
+pub(super) enum Verdict<A: Action> {
+    /// It is no value of the type.
     Invalid,
-    /// It was refused or flagged, or sent to a review that the other was spared.
     Stopped(Stop),
-    Allowed(Passed),
-    Unguarded(Vec<Pointer>),
+    /// It passed, and differs from the example at these declared paths, if at all.
+    Allowed(Box<Passed<A>>, Vec<Pointer>),
+    Unguarded(Unguarded),
+}
+
+/// A proposal that passed with changes that are not declared.
+pub(super) struct Unguarded {
+    pub differences: Differences,
+    /// As it was sent, and as it was compared.
+    document: Value,
+    values: Value,
+    /// The example's sources do not state it.
+    is_restated: bool,
 }
 
 pub(super) struct Judge<'j, A: Action> {
     pub case: &'j Case<'j, A>,
     pub changes: Changes<'j, A>,
-    /// As it was sent.
-    pub example: Value,
-    pub passed: Passed,
+    pub example: Passed<A>,
 }
 
 impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
@@ -37,75 +46,68 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
     ) -> Result<Self, Failure> {
         let fail =
             |test: &str, expected: &str, actual: String| Failure::new(test, json, expected, actual);
-        let passed = match case.try_out(json, &Value::Null) {
-            Ok(Outcome::Passed(passed)) => passed,
+        let refused = |rejection| fail("the example", "passed", describe::<A>(&Err(rejection)));
+        let example = match case.run(&case.request, json, &|_| {}, None) {
+            Ok(Outcome::Passed(passed)) => *passed,
             Ok(Outcome::Invalid(rejection) | Outcome::Refused(rejection)) => {
-                return Err(fail("the example", "passed", describe::<A>(&Err(rejection))));
+                return Err(refused(rejection));
             }
             Err(Bug { what, expected, actual }) => return Err(fail(&what, &expected, actual)),
         };
-        for (principal, code) in case.allowed.iter().zip(&passed.allowed) {
+        for (principal, code) in case.allowed.iter().zip(&example.allowed) {
             if let Some(code) = code {
                 let test = format!("`authorize` refuses the allowed {:?}", principal.caller_id());
                 return Err(fail(&test, "passed", format!("stage authorization, with {code}")));
             }
         }
         if let Some(((principal, _), _)) =
-            case.denied.iter().zip(&passed.denied).find(|(_, code)| code.is_none())
+            case.denied.iter().zip(&example.denied).find(|(_, code)| code.is_none())
         {
             let test = format!("`authorize` lets in the denied {:?}", principal.caller_id());
             return Err(fail(&test, "stage authorization", "passed".into()));
         }
-        let example = case
-            .through_the_chain(json)
-            .map_err(|rejection| fail("the example", "passed", describe::<A>(&Err(rejection))))?;
-        Ok(Self { case, changes, example, passed })
+        case.through_the_chain(json).map_err(refused)?;
+        Ok(Self { case, changes, example })
     }
 
     /// The document with these changes, and with each derived value that they leave alone made anew.
     pub fn changed(&self, document: &Value, changes: &[Change]) -> Value {
         let mut changed = apply(document, changes);
-        for (pattern, leeway) in self.changes.declared {
-            if let Leeway::Derived(derive) = leeway
+        for (pattern, allowed) in &self.changes.declarations.0 {
+            if let AllowedChange::Derived(derive) = allowed
                 && !changes.iter().any(|change| covers(pattern, &change.path))
                 && let Some(derived) = derive(&changed)
             {
-                let mut places = nodes(&derived, &Pointer::default());
-                places.retain(|(path, _)| path.0.len() == pattern.0.len() && covers(pattern, path));
-                let change =
-                    |(path, value): (_, &Value)| Change { path, value: Some(value.clone()) };
-                changed = apply(&changed, &places.into_iter().map(change).collect::<Vec<_>>());
+                let places = matching(&derived, pattern).into_iter();
+                let changes = places.map(|(path, value)| Change::to(&path, value.clone()));
+                changed = apply(&changed, &changes.collect::<Vec<_>>());
             }
         }
         changed
     }
 
-    /// Puts back each of the example's values that the failure does not depend on.
-    pub fn shrink(&self, document: &Value, mut failure: Failure) -> Failure {
-        let mut smallest = document.clone();
-        let all = differences(Outline::borrowed::<A>(), &self.example, document);
-        // A variant goes back only as a whole, with what holds its members.
-        let places = all.into_iter().flat_map(|Difference { path, .. }| [path.parent(), path]);
-        for path in places {
-            let value = path.resolve(&self.example).cloned();
-            let smaller = apply(&smallest, &[Change { path, value }]);
-            if let Err(still) = self.verdict(&self.passed, &smaller) {
-                (smallest, failure) = (smaller, still);
-            }
-        }
-        failure
+    pub fn verdict(&self, document: &Value) -> Result<Verdict<A>, Failure> {
+        self.verdict_under(&self.case.request, &|_| {}, document)
     }
 
-    /// Judges `document` as a change of `old`, a proposal that is allowed.
-    pub fn verdict(&self, old: &Passed, document: &Value) -> Result<Verdict, Failure> {
-        let (outline, json) = (Outline::borrowed::<A>(), document.to_string());
+    /// The verdict beside other sources, or after a change to the facts.
+    pub fn verdict_under(
+        &self,
+        request: &Request<A>,
+        change_facts: &dyn Fn(&mut A::Facts),
+        document: &Value,
+    ) -> Result<Verdict<A>, Failure> {
+        let (json, example) = (document.to_string(), &self.example);
         let fail = |Bug { what, expected, actual }| {
-            let changed = differences(outline, &self.example, document);
-            let test =
-                format!("{what}, after a change at {}", list(changed.iter().map(|d| &d.path)));
+            let changed = self.compare(&Declarations::default(), &example.sent, document, document);
+            let test = match changed.paths() {
+                paths if paths.is_empty() => what,
+                paths => format!("{what}, after a change at {}", list(&paths)),
+            };
             Failure::new(test, json.as_bytes(), expected, actual)
         };
-        let new = match self.case.try_out(json.as_bytes(), &self.example).map_err(fail)? {
+        let outcome = self.case.run(request, json.as_bytes(), change_facts, Some(example));
+        let new = match outcome.map_err(fail)? {
             Outcome::Invalid(_) => return Ok(Verdict::Invalid),
             Outcome::Refused(rejection) => {
                 let codes = rejection.findings().iter().map(|finding| finding.code());
@@ -113,33 +115,47 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
             }
             Outcome::Passed(new) => new,
         };
-        let differences = differences(outline, &old.json, &new.json);
-        let Changes { declared, known, .. } = self.changes;
-        let comparison =
-            Comparison { outline, declared, known, old, new: &new, differences: &differences };
-        if comparison.is_flagged() {
+        if new.is_flagged_beside(example) {
             return Ok(Verdict::Stopped(Stop::Flagged));
         }
+        let declarations = self.changes.declarations;
+        let differences = self.compare(declarations, &example.values, &new.values, document);
+        let is_free = |path| declarations.covering(path).any(|a| matches!(a, AllowedChange::Free));
         // A change that hands the case to someone else, such as to their own account, is theirs to make.
-        if new.is_authorized() || comparison.is_all_free() {
+        if new.is_authorized() || differences.paths().iter().all(is_free) {
             self.require_denied(&new).map_err(fail)?;
         }
-        if let Some(stop) = new.stop_beside(old) {
-            return Ok(Verdict::Stopped(stop));
-        }
-        let unguarded = comparison.unguarded();
-        Ok(if unguarded.is_empty() { Verdict::Allowed(new) } else { Verdict::Unguarded(unguarded) })
+        Ok(match new.stop_beside(example) {
+            Some(stop) => Verdict::Stopped(stop),
+            None if differences.undeclared.is_empty() => {
+                Verdict::Allowed(new, differences.declared)
+            }
+            None => {
+                let Passed { values, is_restated, .. } = *new;
+                let document = document.clone();
+                Verdict::Unguarded(Unguarded { differences, document, values, is_restated })
+            }
+        })
     }
 
-    fn require_denied(&self, new: &Passed) -> Result<(), Bug> {
-        let answers = self.passed.denied.iter().zip(&new.denied);
-        for (&(principal, is_always), answers) in self.case.denied.iter().zip(answers) {
-            if let (true, (Some(code), None)) = (is_always, answers)
-                && !self.is_a_limit(new, code)
-            {
+    fn compare(
+        &self,
+        declarations: &Declarations,
+        example: &Value,
+        proposal: &Value,
+        sent: &Value,
+    ) -> Differences {
+        let outline = Outline::borrowed::<A>();
+        Comparison { outline, declarations, example, proposal, sent }.differences()
+    }
+
+    fn require_denied(&self, new: &Passed<A>) -> Result<(), Bug> {
+        for (&(principal, is_always), code) in self.case.denied.iter().zip(&new.denied) {
+            if is_always && code.is_none() {
                 return Err(Bug {
                     what: format!("`authorize` lets in the denied {:?}", principal.caller_id()),
-                    expected: "stage authorization, unless it is named with `denies_example`"
+                    expected: "stage authorization; if they may do this and not the example, \
+                               name them with `.denies_example(..)`"
                         .into(),
                     actual: "passed".into(),
                 });
@@ -148,59 +164,108 @@ impl<'j, A: Action<Facts: Clone>> Judge<'j, A> {
         Ok(())
     }
 
-    /// Whether some other value of a changed number gets an allowed principal the same refusal. Each
-    /// principal then has a limit, and the denied one's is only lower.
-    fn is_a_limit(&self, new: &Passed, code: &str) -> bool {
-        let changed = differences(Outline::borrowed::<A>(), &self.passed.json, &new.json);
-        let numbers = changed.iter().flat_map(|change| scalars(change.old, &change.path));
-        let mut others = numbers.filter(|(_, old)| old.is_number()).flat_map(|(path, old)| {
-            let others = self.changes.plain(Some(old), &path).into_iter();
-            others.map(move |value| Change { path: path.clone(), value: Some(value) })
-        });
-        others.any(|other| {
-            self.case.is_refused_as(&apply(&self.example, &[other]), &self.example, code)
-        })
+    /// Requires that the example obeys the rule with all these changes. A failure shows only those
+    /// that it needs.
+    pub fn require(&self, changes: &[Change]) -> Result<(), Failure> {
+        let judge =
+            |changes: &[Change]| match self.verdict(&self.changed(&self.example.sent, changes))? {
+                Verdict::Unguarded(unguarded) => Err(unguarded.failure_of_mixture()),
+                _ => Ok(()),
+            };
+        let Err(mut failure) = judge(changes) else { return Ok(()) };
+        let mut needed = changes.to_vec();
+        for at in (0..changes.len()).rev() {
+            let mut fewer = needed.clone();
+            fewer.remove(at);
+            if let Err(smaller) = judge(&fewer) {
+                (needed, failure) = (fewer, smaller);
+            }
+        }
+        Err(failure)
     }
 
     /// Requires that both ends of each declared range pass.
     pub fn require_ranges(&self) -> Result<(), Failure> {
-        let mut numbers = scalars(&self.example, &Pointer::default());
-        numbers.retain(|(_, value)| value.is_number());
-        for (pattern, leeway) in self.changes.declared {
-            let Leeway::Within(range) = leeway else { continue };
-            for (path, _) in numbers.iter().filter(|(path, _)| covers(pattern, path)) {
+        for (path, value) in scalars(&self.example.values, &Pointer::default()) {
+            let is_number = number(Outline::borrowed::<A>(), &path, value).is_some();
+            for allowed in self.changes.declarations.covering(&path).filter(|_| is_number) {
+                let AllowedChange::Within(range) = allowed else { continue };
                 for end in [*range.start(), *range.end()] {
-                    let change = Change { path: path.clone(), value: Some(end.into()) };
-                    let document = self.changed(&self.example, &[change]);
-                    self.verdict(&self.passed, &document)?;
-                    let json = document.to_string();
-                    let actual = match self.case.try_out(json.as_bytes(), &self.example) {
-                        Ok(Outcome::Passed(passed)) if passed.is_authorized() => continue,
-                        Ok(Outcome::Invalid(r) | Outcome::Refused(r)) => describe::<A>(&Err(r)),
-                        _ => "stage authorization".into(),
-                    };
-                    let test = format!("{end} is refused at {path}, and is within its range");
-                    return Err(Failure::new(test, json.as_bytes(), "passed", actual));
+                    let spelled =
+                        if value.is_string() { end.to_string().into() } else { end.into() };
+                    let document = self.changed(&self.example.sent, &[Change::to(&path, spelled)]);
+                    self.verdict(&document)?;
+                    if let Some(actual) = self.refusal(&document) {
+                        let test = format!("{end} is refused at {path}, and is within its range");
+                        return Err(Failure::new(
+                            test,
+                            document.to_string().as_bytes(),
+                            "passed",
+                            actual,
+                        ));
+                    }
                 }
             }
         }
         Ok(())
     }
+
+    /// Why a proposal is refused. A flag or a review is no refusal.
+    fn refusal(&self, document: &Value) -> Option<String> {
+        let (case, json) = (self.case, document.to_string());
+        let words = |rejection: Rejection| Some(describe::<A>(&Err(rejection)));
+        match case.run(&case.request, json.as_bytes(), &|_| {}, Some(&self.example)).ok()? {
+            Outcome::Invalid(rejection) | Outcome::Refused(rejection) => words(rejection),
+            Outcome::Passed(passed) => {
+                (!passed.is_authorized()).then(|| "stage authorization".into())
+            }
+        }
+    }
 }
 
-/// A value for a message.
-pub(super) fn shown(value: &Value) -> String {
-    crate::printable::printable(&value.to_string(), 200).to_string()
+impl Unguarded {
+    /// The failure for the changes in `all`, of which this proposal shows the first.
+    pub fn failure(&self, all: &[Undeclared]) -> Failure {
+        let paths = list(all.iter().map(|one| &one.path));
+        let mut declarations: Vec<_> = all.iter().map(|one| &*one.declaration).collect();
+        declarations.dedup();
+        let first = all.first().map(|one| one.path.clone()).unwrap_or_default();
+        let value = first.resolve(&self.values).map_or("no value".into(), shown);
+        let stated = if self.is_restated { ", once a source states it" } else { "" };
+        Failure::new(
+            format!("an unguarded value at {paths}"),
+            self.document.to_string().as_bytes(),
+            format!(
+                "a refusal or a flag; if this may pass, declare `{}`, or `free` if anything may",
+                declarations.concat()
+            ),
+            format!("passed with {value} at {}{stated}", list([&first])),
+        )
+    }
+
+    /// The same where the change passes only beside others.
+    fn failure_of_mixture(&self) -> Failure {
+        let Differences { declared, undeclared } = &self.differences;
+        let mut failure = self.failure(undeclared);
+        failure.test += &when(declared, &self.values);
+        if let Some((own, other)) = undeclared.first().zip(declared.first()) {
+            failure.expected = format!("a refusal or a flag{}", or_depends(&own.path, other));
+        }
+        failure
+    }
 }
 
-/// The failure for all `paths`, with a document in which the first of them changed.
-pub(super) fn unguarded(paths: &[Pointer], document: &Value) -> Failure {
-    let first = paths.first().cloned().unwrap_or_default();
-    let value = first.resolve(document).map_or("no value".into(), shown);
-    Failure::new(
-        format!("an unguarded value at {}", list(paths)),
-        document.to_string().as_bytes(),
-        "a refusal or a flag; if other values may pass, say so with `free`, `within`, `may_be` or `any_order`",
-        format!("passed with {value} at {}", list([&first])),
-    )
+/// The values at these paths, as in ", when /late is true". It is empty for no path.
+pub(super) fn when(paths: &[Pointer], values: &Value) -> String {
+    let of = |path| {
+        let value = Pointer::resolve(path, values).map_or("left out".into(), shown);
+        format!("{} is {value}", list([path]))
+    };
+    let all: Vec<_> = paths.iter().map(of).collect();
+    if all.is_empty() { String::new() } else { format!(", when {}", all.join(" and ")) }
+}
+
+pub(super) fn or_depends(path: &Pointer, other: &Pointer) -> String {
+    let [path, other] = [path, other].map(|path| pattern_of(path).exact());
+    format!("; if the check is meant to differ then, declare `.depends_on({path:?}, {other:?})`")
 }

@@ -1,18 +1,18 @@
 //! Tests of an action's own checks, from one allowed case.
 //!
-//! `search` walks the example, `changes` and `near` give other values, `trial` runs the application's
-//! code on each, and `judge` asks `leeway` whether what passed should have. `cases` then tries the
-//! same checks after each allowed change, and under other facts.
+//! `search` changes one value at a time, to the values that `changes` and `near` give, and `mixtures`
+//! changes several. `trial` runs the application's code on each proposal, beside `sources` that state
+//! it. `judge` then asks `allowed` whether what passed is declared. `circumstances` tries what is
+//! allowed under other facts and from another origin.
 
-mod cases;
+mod allowed;
 mod changes;
-mod difference;
+mod circumstances;
 mod judge;
-mod known;
-mod leeway;
+mod mixtures;
 mod near;
-mod paths;
 mod search;
+mod sources;
 mod trial;
 
 use std::fmt;
@@ -22,15 +22,15 @@ use proptest::strategy::Strategy;
 use serde::Serialize;
 use serde_json::Value;
 
-use self::changes::{Change, Changes, apply};
+use self::allowed::{AllowedChange, Declarations};
+use self::changes::{Change, Changes, apply, values_of};
 use self::judge::{Judge, Verdict};
-use self::known::Known;
-use self::leeway::Leeway;
 pub use self::search::ActionSummary;
 use self::search::Search;
 use self::trial::{Case, OtherFacts};
 use super::example::Example;
 use super::failure::Failure;
+use super::paths;
 use super::unwind::attempt;
 use super::values::{Values, values};
 use crate::action::Action;
@@ -41,8 +41,10 @@ use crate::schema::Outline;
 /// Finds forgotten and sloppy checks in `rules`, `verify` and `authorize`.
 ///
 /// - The example must pass for each allowed principal, and be denied to each denied one.
-/// - Each value, changed to other valid ones, must be refused or flagged, unless it is declared free.
-///   That must also hold after any one change that is allowed.
+/// - Each value is changed to other valid ones, alone and beside other changes. A change must be
+///   stopped, by a refusal, a flag of your own or a review, unless you declare that it may pass.
+/// - A source is no check. A found or cited value is changed together with its source, and one that
+///   may change must be stopped when only a retrieved source states it.
 /// - Each path that a finding or a flag names must exist in the type.
 /// - Nothing may panic. Overflow does so only in a build with overflow checks, as a test's is.
 ///
@@ -75,8 +77,8 @@ use crate::schema::Outline;
 pub struct ActionKit<'a, A: Action> {
     case: Case<'a, A>,
     example: Vec<u8>,
-    declared: Vec<(Pointer, Leeway<'a>)>,
-    known: Known,
+    declarations: Declarations<'a>,
+    facts: Vec<(Pointer, Value)>,
     values: Values<A>,
     seed: u64,
     cases: u32,
@@ -85,15 +87,23 @@ pub struct ActionKit<'a, A: Action> {
 impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
     /// `example` passes the request, and agrees with `facts`. The request needs no operation id.
     pub fn new(request: &Request<A>, example: impl Example<A>, facts: A::Facts) -> Self {
-        let known = Known::new(serde_json::to_value(&facts).unwrap_or_default());
+        let fact_values = values_of(&serde_json::to_value(&facts).unwrap_or_default());
         let request = match request.operation.as_deref() {
             None | Some("") => request.clone().with_operation("test"),
             Some(_) => request.clone(),
         };
         let (allowed, denied, other_facts) = Default::default();
         let case = Case { request, facts, load: None, allowed, denied, other_facts };
-        let example = example.to_json();
-        Self { case, example, declared: Vec::new(), known, values: values(), seed: 0, cases: 256 }
+        let (example, declarations) = (example.to_json(), Declarations::default());
+        Self {
+            case,
+            example,
+            declarations,
+            facts: fact_values,
+            values: values(),
+            seed: 0,
+            cases: 256,
+        }
     }
 
     /// Adds a principal who may do it. With none, a change must be stopped before `authorize`.
@@ -102,7 +112,7 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
         self
     }
 
-    /// Adds a principal who may not do it, whatever the free values are.
+    /// Adds a principal who may not do it, whatever change passes.
     pub fn denies(mut self, principal: &'a A::Principal) -> Self {
         self.case.denied.push((principal, true));
         self
@@ -117,28 +127,40 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
     /// Declares that nothing is meant to guard the value at `path`, or anything inside it. `*` is any
     /// item of a list or entry of a map, as in `/lines/*/note`.
     pub fn free(self, path: &str) -> Self {
-        self.declare(path, Leeway::Free)
+        self.declare(path, AllowedChange::Free)
     }
 
     /// Declares the numbers that may pass at `path`. Both ends must, and none beyond them.
     pub fn within(self, path: &str, range: RangeInclusive<i64>) -> Self {
-        self.declare(path, Leeway::Within(range))
+        self.declare(path, AllowedChange::Within(range))
     }
 
     /// Declares which other values may pass at `path`, such as an address in another case.
     pub fn may_be(self, path: &str, allows: impl Fn(&Value) -> bool + 'a) -> Self {
-        self.declare(path, Leeway::MayBe(Box::new(allows)))
+        self.declare(path, AllowedChange::MayBe(Box::new(allows)))
+    }
+
+    /// Declares the lengths that the list at `path` may have. Its items may then be left out, repeated
+    /// and reordered, and each must still be one of the example's, or differ from one as declared.
+    pub fn length(self, path: &str, range: RangeInclusive<usize>) -> Self {
+        self.declare(path, AllowedChange::Length(range))
+    }
+
+    /// Declares that a retrieved source may choose the found and cited values at or inside `path`.
+    /// `""` declares it for all of them.
+    pub fn any_origin(self, path: &str) -> Self {
+        self.declare(path, AllowedChange::AnyOrigin)
     }
 
     /// Declares that the order of the list at `path` does not matter.
     pub fn any_order(self, path: &str) -> Self {
-        self.declare(path, Leeway::AnyOrder)
+        self.declare(path, AllowedChange::AnyOrder)
     }
 
     /// Declares that the check on `path` may be dropped for some values of `other`, as that on a card
     /// may be for a payment in cash.
     pub fn depends_on(self, path: &str, other: &str) -> Self {
-        self.declare(path, Leeway::DependsOn(Pointer::parse(other)))
+        self.declare(path, AllowedChange::DependsOn(Pointer::parse(other)))
     }
 
     /// Declares that the value at `path` follows from others, as a total does. `set` is called after
@@ -150,7 +172,10 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
             serde_json::to_value(proposal).ok()
         };
         // A total that overflows stays as it was.
-        self.declare(path, Leeway::Derived(Box::new(move |json| attempt(|| derive(json)).ok()?)))
+        self.declare(
+            path,
+            AllowedChange::Derived(Box::new(move |json| attempt(|| derive(json)).ok()?)),
+        )
     }
 
     /// Adds a change to the facts under which the example must be refused, flagged or sent to review.
@@ -167,8 +192,8 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
         self
     }
 
-    fn declare(mut self, path: &str, leeway: Leeway<'a>) -> Self {
-        self.declared.push((Pointer::parse(path), leeway));
+    fn declare(mut self, path: &str, allowed: AllowedChange<'a>) -> Self {
+        self.declarations.0.push((Pointer::parse(path), allowed));
         self
     }
 
@@ -198,7 +223,7 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
     /// # Errors
     ///
     /// The first bug that is found, with its place and a proposal that shows it. Unguarded values are
-    /// listed together. A declared path that the type lacks is an error too.
+    /// listed together, with the declarations that would allow them. A declared path that the type lacks is an error too.
     pub fn run(&self) -> Result<ActionSummary, Failure> {
         let run = || {
             let judge = self.judge()?;
@@ -224,32 +249,29 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
         let (picks, data) = data.split_at_checked(usize::from(count) * 4).unwrap_or((&[], data));
         let made_up = self.values.response(&self.case.request, data);
         let made_up: Value = serde_json::from_str(&made_up).unwrap_or_default();
-        let places = paths::places(Outline::borrowed::<A>(), &judge.example, &Pointer::default());
+        let places =
+            paths::places(Outline::borrowed::<A>(), &judge.example.sent, &Pointer::default());
         let mut changes = Vec::new();
         for &[a, b, c, d] in picks.as_chunks().0 {
             let index = |bytes, count: usize| usize::from(u16::from_le_bytes(bytes)) % count.max(1);
             let Some(path) = places.get(index([a, b], places.len())) else { continue };
-            let mut plain = judge.changes.plain(path.resolve(&judge.example), path);
+            let mut plain = judge.changes.plain(path.resolve(&judge.example.sent), path);
             let first = index([c, d], plain.len());
             plain.rotate_left(first);
             let own = path.resolve(&made_up).filter(|_| d % 2 == 0).cloned();
-            let mut options = own
-                .into_iter()
-                .chain(plain)
-                .take(8)
-                .map(|value| Change { path: path.clone(), value: Some(value) });
+            let mut options =
+                own.into_iter().chain(plain).take(8).map(|value| Change::to(path, value));
             let is_valid = |change: &Change| {
-                let json = apply(&judge.example, std::slice::from_ref(change)).to_string();
+                let json = apply(&judge.example.sent, std::slice::from_ref(change)).to_string();
                 A::LIMITS.decode::<A>(json.as_bytes()).is_ok()
             };
             changes.extend(options.find(is_valid));
         }
-        let document =
-            if picks.is_empty() { made_up } else { judge.changed(&judge.example, &changes) };
-        match judge.verdict(&judge.passed, &document)? {
-            Verdict::Unguarded(paths) if changes.len() == 1 && paths.len() == 1 => {
-                Err(judge::unguarded(&paths, &document))
-            }
+        if !picks.is_empty() {
+            return judge.require(&changes);
+        }
+        match judge.verdict(&made_up)? {
+            Verdict::Unguarded(whole) => Err(whole.failure(&whole.differences.undeclared)),
             _ => Ok(()),
         }
     }
@@ -258,16 +280,19 @@ impl<'a, A: Action<Facts: Clone>> ActionKit<'a, A> {
         let refuse =
             |actual| Failure::new("the kit's setup", &self.example, "paths of the type", actual);
         self.values.check_hints().map_err(refuse)?;
-        let declared = self.declared.iter().flat_map(|(path, leeway)| match leeway {
-            Leeway::DependsOn(other) => [path, other],
+        let declared = self.declarations.0.iter().flat_map(|(path, allowed)| match allowed {
+            AllowedChange::DependsOn(other) => [path, other],
             _ => [path, path],
         });
         let mut named = declared.chain(self.case.other_facts.iter().map(|other| &other.path));
-        if let Some(path) = named.find(|path| !paths::has_pattern(Outline::borrowed::<A>(), path)) {
+        if let Some(path) =
+            named.find(|path| paths::declared_by_pattern(Outline::borrowed::<A>(), path).is_empty())
+        {
             return Err(refuse(format!("the type has no {path}; any item of a list is `*`")));
         }
-        let Self { values, declared, known, seed, .. } = self;
-        Judge::new(&self.case, Changes { values, declared, known, seed: *seed }, &self.example)
+        let Self { case, values, declarations, facts, seed, .. } = self;
+        let changes = Changes { request: &case.request, values, declarations, facts, seed: *seed };
+        Judge::new(case, changes, &self.example)
     }
 }
 

@@ -5,11 +5,11 @@
 
 use serde_json::{Number, Value};
 
-use crate::testing::wrong::COMMON_CURRENCIES;
+use crate::testing::slips::COMMON_CURRENCIES;
 use crate::types::Currency;
 
 /// Characters of a text that are changed one by one, from each of its ends.
-const REACH: usize = 24;
+const FROM_EACH_END: usize = 24;
 /// Digits from which a text may have a check digit.
 const CHECKED_DIGITS: usize = 6;
 
@@ -71,7 +71,7 @@ fn texts(own: &str) -> Vec<String> {
     };
     let places = || {
         let all = chars.iter().copied().enumerate().rev();
-        all.filter(move |&(at, _)| at < REACH || at + REACH >= count)
+        all.filter(move |&(at, _)| at < FROM_EACH_END || at + FROM_EACH_END >= count)
     };
     let mut all =
         vec![format!("{own}0"), format!("{own}a"), own.to_uppercase(), own.to_lowercase()];

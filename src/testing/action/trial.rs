@@ -1,16 +1,17 @@
 //! Takes one proposal through `rules`, `verify` and `authorize`, and watches each.
 
 use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::paths::{declared, nodes, shapes};
+use super::sources::{stating, unstated};
 use crate::action::Action;
 use crate::contract::{Checked, Findings, Request};
 use crate::rejection::{Pointer, Rejection, Segment, Stage};
 use crate::schema::{Outline, citation};
-use crate::testing::slots::with;
+use crate::testing::paths::{declared, nodes, put, shapes};
 use crate::testing::unwind::attempt;
 
 pub(super) struct Case<'a, A: Action> {
@@ -32,20 +33,24 @@ pub(super) struct OtherFacts<'a, F> {
 
 type Load<'a, A> = Box<dyn Fn(&A) -> <A as Action>::Facts + 'a>;
 
-pub(super) enum Outcome {
+pub(super) enum Outcome<A: Action> {
     /// It is no value of the type.
     Invalid(Rejection),
     Refused(Rejection),
-    Passed(Passed),
+    Passed(Box<Passed<A>>),
 }
 
 /// A proposal that got through `verify`.
-pub(super) struct Passed {
-    /// As the type holds it, so that two spellings of one value are alike.
-    pub json: Value,
+pub(super) struct Passed<A: Action> {
+    pub sent: Value,
+    /// As the type holds it, so that two spellings of one value are alike, and without its quotes.
+    pub values: Value,
+    /// The proposal beside sources that state it, if the kit could word those.
+    pub stated: Option<Checked<A>>,
+    /// The request's own sources do not state it.
+    pub is_restated: bool,
+    /// The path and the code of each flag that `rules` or `verify` raised.
     pub flags: Vec<(Pointer, String)>,
-    /// The values that were compared with a source, and the members that only cite one.
-    pub evidenced: Vec<Pointer>,
     pub needs_review: bool,
     /// For each allowed principal, the code that it was refused with.
     pub allowed: Vec<Option<&'static str>>,
@@ -53,15 +58,23 @@ pub(super) struct Passed {
     pub denied: Vec<Option<&'static str>>,
 }
 
-impl Passed {
+impl<A: Action> Passed<A> {
     pub fn is_authorized(&self) -> bool {
         self.allowed.is_empty() || self.allowed.contains(&None)
     }
 
-    /// What keeps it from going as far as `old` does, flags aside.
-    pub fn stop_beside(&self, old: &Self) -> Option<Stop> {
+    /// Whether a rule shows a person something that the example does not have.
+    pub fn is_flagged_beside(&self, example: &Self) -> bool {
+        let is_changed = |path: &Pointer| {
+            !path.0.is_empty() && path.resolve(&self.values) != path.resolve(&example.values)
+        };
+        self.flags.iter().any(|flag| !example.flags.contains(flag) || is_changed(&flag.0))
+    }
+
+    /// What keeps it from going as far as the example does, flags aside.
+    pub fn stop_beside(&self, example: &Self) -> Option<Stop> {
         match self.is_authorized() {
-            true => (self.needs_review && !old.needs_review).then_some(Stop::Reviewed),
+            true => (self.needs_review && !example.needs_review).then_some(Stop::Reviewed),
             false => Some(Stop::Refused(self.allowed.iter().flatten().copied().collect())),
         }
     }
@@ -84,91 +97,92 @@ pub(super) struct Bug {
 }
 
 impl<A: Action<Facts: Clone>> Case<'_, A> {
-    /// `example` tells which lists have their usual length.
-    pub fn try_out(&self, json: &[u8], example: &Value) -> Result<Outcome, Bug> {
-        self.try_under(&|_| {}, json, example)
-    }
-
-    /// The same, after a change to the facts.
-    pub fn try_under(
+    /// Runs a proposal as it would run if a source stated its values. `example` is `None` for the
+    /// example itself.
+    pub fn run(
         &self,
-        change: &dyn Fn(&mut A::Facts),
+        request: &Request<A>,
         json: &[u8],
-        example: &Value,
-    ) -> Result<Outcome, Bug> {
-        let context = self.request.context();
+        change_facts: &dyn Fn(&mut A::Facts),
+        example: Option<&Passed<A>>,
+    ) -> Result<Outcome<A>, Bug> {
+        let usual = example.map_or(&Value::Null, |example| &example.sent);
+        let context = request.context();
         let rules = |proposal: &A| {
             Self::require_paths("`rules`", |findings| proposal.rules(context, findings))
         };
         // A stray path or a panic of `rules` is to be named as such, so they run once more alone.
         let rules_alone =
             || watch("decoding", || A::LIMITS.decode::<A>(json))?.iter().try_for_each(rules);
-        let mut checked = match watch("`references` or a comparison", || self.request.check(json)) {
+        let mut checked = match watch("`references` or a comparison", || request.check(json)) {
             Ok(Ok(checked)) => checked,
             Ok(Err(rejection)) if rejection.stage() <= Stage::Schema => {
                 return Ok(Outcome::Invalid(rejection));
             }
             Ok(Err(rejection)) => {
-                return rules_alone().and(Self::refused(rejection, json, example));
+                return rules_alone().and(Self::refused(rejection, json, usual));
             }
             Err(panic) => return rules_alone().and(Err(panic)),
         };
         rules(checked.proposal())?;
         let mut facts = watch("the loading of facts", || self.facts_for(checked.proposal()))?;
-        change(&mut facts);
+        change_facts(&mut facts);
         // This is `Checked::verify` without its hashes, which would take a third of a run.
         let verify = |findings: &mut Findings| checked.proposal().verify(context, &facts, findings);
         Self::require_paths("`verify`", verify)?;
-        match watch("`verify`", || Findings::of::<A>(Stage::Reference, verify))? {
-            Ok(flags) => checked.add_flags(flags),
-            Err(rejection) => return Self::refused(rejection, json, example),
-        }
-        let (checked, proposal, facts) = (&checked, checked.proposal(), &facts);
-        let flags: Vec<_> = checked.flags().iter().map(|f| (f.path().clone(), f.name())).collect();
-        require_items(&flags, json, example)?;
+        let raised = match watch("`verify`", || Findings::of::<A>(Stage::Reference, verify))? {
+            Ok(raised) => raised,
+            Err(rejection) => return Self::refused(rejection, json, usual),
+        };
+        let flags = checked.flags().iter().chain(&raised);
+        let flags: Vec<_> =
+            flags.filter_map(|f| Some((f.path().clone(), f.rule()?.into()))).collect();
+        require_items(&flags, json, usual)?;
+
+        let (sent, values) = (checked.to_json(), without_quotes(as_held(&checked), &checked));
+        let example = example.and_then(|example| example.stated.as_ref());
+        let lacking = example.filter(|example| !unstated(&checked).is_subset(&unstated(example)));
+        let mut restated = match lacking {
+            Some(example) => watch("a comparison", || stating(&checked, example))?,
+            None => None,
+        };
+        restated.as_mut().unwrap_or(&mut checked).add_flags(raised);
+        // Where no source could be worded, the values have the origins that the example's have.
+        let evidence = restated.as_ref().or(lacking).unwrap_or(&checked).evidence();
         let ask = |principal: &A::Principal| {
-            let fault = || proposal.authorize(principal, facts, checked.evidence()).err();
+            let fault = || checked.proposal().authorize(principal, &facts, evidence).err();
             watch("`authorize`", fault).map(|fault| fault.map(|fault| fault.code()))
         };
         let mut passed = Passed {
-            json: as_held(checked),
+            sent,
+            values,
+            stated: None,
+            is_restated: lacking.is_some(),
             flags,
-            evidenced: evidenced(checked),
             needs_review: true,
             allowed: self.allowed.iter().map(|p| ask(p)).collect::<Result<_, _>>()?,
             denied: self.denied.iter().map(|(p, _)| ask(p)).collect::<Result<_, _>>()?,
         };
         if passed.is_authorized() {
-            passed.needs_review = watch("`needs_review`", || proposal.needs_review(facts))?;
+            passed.needs_review =
+                watch("`needs_review`", || checked.proposal().needs_review(&facts))?;
         }
-        Ok(Outcome::Passed(passed))
+        passed.stated = if passed.is_restated { restated } else { Some(checked) };
+        Ok(Outcome::Passed(passed.into()))
     }
 
-    /// The proposal as it was sent, if the chain takes it and can hash its facts.
-    pub fn through_the_chain(&self, json: &[u8]) -> Result<Value, Rejection> {
+    /// Whether the real chain takes the proposal, and can hash its facts.
+    pub fn through_the_chain(&self, json: &[u8]) -> Result<(), Rejection> {
         let checked = self.request.check(json)?;
         let facts = self.facts_for(checked.proposal());
-        Ok(checked.verify(facts)?.checked().to_json())
-    }
-
-    /// Whether `authorize` refuses the proposal to an allowed principal with this code, had it been
-    /// asked with the example's evidence.
-    pub fn is_refused_as(&self, json: &Value, example: &Value, code: &str) -> bool {
-        let is_refused = || {
-            let proposal = A::LIMITS.decode::<A>(json.to_string().as_bytes()).ok()?;
-            let example = self.request.check(example).ok()?;
-            let fault =
-                |p: &&A::Principal| proposal.authorize(p, &self.facts, example.evidence()).err();
-            self.allowed.iter().filter_map(fault).find(|fault| fault.code() == code)
-        };
-        attempt(is_refused).is_ok_and(|fault| fault.is_some())
+        checked.verify(facts).map(drop)
     }
 
     fn facts_for(&self, proposal: &A) -> A::Facts {
         self.load.as_ref().map_or_else(|| self.facts.clone(), |load| load(proposal))
     }
 
-    fn refused(rejection: Rejection, json: &[u8], example: &Value) -> Result<Outcome, Bug> {
+    fn refused(rejection: Rejection, json: &[u8], example: &Value) -> Result<Outcome<A>, Bug> {
         if matches!(rejection.stage(), Stage::Business | Stage::Reference) {
             let named = rejection.findings().iter().map(|f| (f.path().clone(), f.code().into()));
             require_items(&named.collect::<Vec<_>>(), json, example)?;
@@ -233,21 +247,24 @@ fn as_held<A: Action>(checked: &Checked<A>) -> Value {
             holders.any(|shape| shape.member(&name.text()).is_some_and(|member| member.write_only))
         };
         if path.resolve(&held).is_none() && path.0.last().is_some_and(is_write_only) {
-            held = with(&held, &path, Some(value.clone()));
+            put(&mut held, &path, Some(value.clone()));
         }
     }
     held
 }
 
-fn evidenced<A: Action>(checked: &Checked<A>) -> Vec<Pointer> {
-    let evidence = checked.evidence();
-    let mut all: Vec<_> = evidence.found().iter().map(|found| found.path().clone()).collect();
-    for cited in evidence.citations() {
-        all.extend(cited.is_compared().then(|| cited.path().clone()));
+/// Takes out what only says where a value comes from. Another quote is no other value.
+fn without_quotes<A: Action>(mut held: Value, checked: &Checked<A>) -> Value {
+    let mut paths = BTreeSet::new();
+    for cited in checked.evidence().citations() {
         match cited.path().starts_with(&cited.holder()) {
-            true => all.extend(citation::KEYS.map(|key| cited.holder().join(Segment::key(key)))),
-            false => all.push(cited.holder()),
+            true => paths.extend(citation::KEYS.map(|key| cited.holder().join(Segment::key(key)))),
+            false => paths.extend([cited.holder()]),
         }
     }
-    all
+    let mut paths = Vec::from_iter(paths);
+    // The last items of a list go first, while the paths to them still hold.
+    paths.sort_by_key(|path| Reverse(path.0.last().and_then(Segment::index)));
+    paths.iter().for_each(|path| put(&mut held, path, None));
+    held
 }

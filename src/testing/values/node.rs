@@ -1,8 +1,11 @@
 //! A JSON value that remembers the choices that made it.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::hint::Hinted;
 use crate::rejection::Segment;
 use crate::schema::ShapeId;
 
@@ -28,24 +31,40 @@ pub(super) struct Node {
     pub content: Content,
 }
 
+pub(super) type Tree = Rc<RefCell<dyn ValueTree<Value = Value>>>;
+
 #[derive(Clone)]
 pub(super) enum Content {
-    Made(Value),
-    /// From an example or a source, and so left whole.
+    /// From a strategy, with the tree that shrinks it. proptest cannot clone a tree, so copies share it.
+    Drawn(Value, Tree),
+    /// It stays as it is, such as a constant or a quote.
     Given(Value),
-    Hinted(Box<Hinted>),
     Items(Vec<Node>),
     Members(Vec<Node>),
 }
 
-impl Node {
+impl Content {
     pub fn to_json(&self) -> Value {
-        match &self.content {
-            Content::Made(value) | Content::Given(value) => value.clone(),
-            Content::Hinted(hinted) => hinted.value.clone(),
-            Content::Items(items) => items.iter().map(Self::to_json).collect(),
-            Content::Members(all) => all.iter().map(|one| (&*one.key, one.to_json())).collect(),
+        match self {
+            Self::Drawn(value, _) | Self::Given(value) => value.clone(),
+            Self::Items(items) => items.iter().map(Node::to_json).collect(),
+            Self::Members(all) => all.iter().map(|one| (&*one.key, one.to_json())).collect(),
         }
+    }
+
+    /// The string that it is, for a map's key.
+    pub fn to_key(&self) -> String {
+        self.to_json().as_str().unwrap_or_default().into()
+    }
+}
+
+impl Node {
+    pub fn new(choice: Choice, content: Content) -> Self {
+        Self { choice, key: String::new(), content }
+    }
+
+    pub fn to_json(&self) -> Value {
+        self.content.to_json()
     }
 
     pub fn children(&self) -> &[Self] {

@@ -1,14 +1,14 @@
-//! Strings that match a schema's regular expression.
+//! Turns a schema's regular expression into one that proptest takes.
 
-use regex_syntax::hir::{Class, Hir, HirKind, Look};
+use proptest::string::{RegexGeneratorStrategy, string_regex_parsed};
+use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 
-use super::dice::Dice;
 use super::node::{HIGH, LOW};
 
-/// How often a string is made again to get the wanted length.
-const TRIES: usize = 24;
+/// How often `*` and `+` may repeat beyond their minimum, where no length is asked for.
+const USUAL_REPEATS: u32 = 6;
 
-pub(super) fn parse(pattern: &str) -> Option<Hir> {
+pub(in crate::testing) fn parse(pattern: &str) -> Option<Hir> {
     // In JSON Schema's regular expressions these classes are ASCII. Brackets may nest here.
     let (mut ascii, mut chars) = (String::new(), pattern.chars());
     while let Some(c) = chars.next() {
@@ -21,110 +21,82 @@ pub(super) fn parse(pattern: &str) -> Option<Hir> {
     regex_syntax::parse(&ascii).ok()
 }
 
-/// A match, as near to `length` characters as can be found. With no length, the ends are those of
-/// the pattern itself: `[1-5]{2,3}` gives `11` and `555`.
-pub(super) fn matching(
+/// Matches of about `length` characters. With no length, an end is that of the pattern itself:
+/// `[1-5]{2,3}` gives `11` and `555`.
+pub(in crate::testing) fn matching(
     hir: &Hir,
     length: Option<usize>,
     end: Option<usize>,
-    dice: &mut Dice,
-) -> String {
-    let Some(length) = length else {
-        let mut writer = Writer { text: Vec::new(), spare: None, end, dice };
-        writer.write(hir);
-        return writer.text.into_iter().collect();
+) -> Option<RegexGeneratorStrategy<String>> {
+    let mut spare = length.map(|length| length.saturating_sub(shortest(hir)));
+    let mut parts = vec![narrowed(hir, &mut spare, end.filter(|_| length.is_none()))];
+    if !hir.properties().look_set_suffix().contains(Look::End) {
+        parts.push(Hir::literal("a".repeat(spare.unwrap_or(0)).into_bytes()));
+    }
+    string_regex_parsed(&Hir::concat(parts)).ok()
+}
+
+fn shortest(hir: &Hir) -> usize {
+    hir.properties().minimum_len().unwrap_or_default()
+}
+
+/// The pattern without its anchors, which proptest refuses. Its first repeats take up the `spare`
+/// characters, and at an end it has only its first or its last match.
+fn narrowed(hir: &Hir, spare: &mut Option<usize>, end: Option<usize>) -> Hir {
+    match (hir.kind(), end) {
+        (HirKind::Look(_), _) => Hir::empty(),
+        (HirKind::Class(class), _) if class.is_empty() => Hir::empty(),
+        (HirKind::Class(Class::Unicode(class)), Some(end)) => {
+            let ranges = class.ranges();
+            let own = if end == LOW {
+                ranges.first().map(|r| r.start())
+            } else {
+                ranges.last().map(|r| r.end())
+            };
+            Hir::literal(String::from_iter(own).into_bytes())
+        }
+        (HirKind::Capture(group), _) => narrowed(&group.sub, spare, end),
+        (HirKind::Concat(all), _) => {
+            Hir::concat(all.iter().map(|one| narrowed(one, spare, end)).collect())
+        }
+        (HirKind::Alternation(all), Some(end)) => {
+            let own = if end == LOW { all.first() } else { all.last() };
+            own.map_or_else(Hir::empty, |own| narrowed(own, spare, Some(end)))
+        }
+        (HirKind::Alternation(all), None) => {
+            let (before, mut options) = (*spare, Vec::new());
+            for one in all {
+                let mut left = before;
+                options.push(narrowed(one, &mut left, None));
+                *spare = left.min(*spare);
+            }
+            Hir::alternation(options)
+        }
+        (HirKind::Repetition(repeat), _) => repeated(repeat, spare, end),
+        _ => hir.clone(),
+    }
+}
+
+fn repeated(repeat: &Repetition, spare: &mut Option<usize>, end: Option<usize>) -> Hir {
+    let usual = repeat.max.unwrap_or(repeat.min.saturating_add(USUAL_REPEATS));
+    let (min, max, sub) = match spare {
+        Some(spare) => {
+            let each = shortest(&repeat.sub).max(1);
+            let more = u32::try_from(*spare / each).unwrap_or(u32::MAX);
+            let count = repeat.min.saturating_add(more).min(repeat.max.unwrap_or(u32::MAX));
+            *spare -= (count - repeat.min) as usize * each;
+            // What is left is shared among the repeats.
+            let share = spare.checked_div(count as usize).unwrap_or(0);
+            let mut left = Some(share);
+            let sub = narrowed(&repeat.sub, &mut left, end);
+            *spare -= (share - left.unwrap_or(0)) * count as usize;
+            (count, count, sub)
+        }
+        None => {
+            let min = if end == Some(HIGH) { usual } else { repeat.min };
+            let max = if end == Some(LOW) { repeat.min } else { usual };
+            (min, max, narrowed(&repeat.sub, spare, end))
+        }
     };
-    let shortest = hir.properties().minimum_len().unwrap_or_default();
-    let (mut best, mut spare) = (None::<Vec<char>>, length.saturating_sub(shortest));
-    for _ in 0..TRIES {
-        let mut writer = Writer { text: Vec::new(), spare: Some(spare), end: None, dice };
-        writer.write(hir);
-        let mut text = writer.text;
-        if !hir.properties().look_set_suffix().contains(Look::End) {
-            text.resize(length.max(text.len()), 'a');
-        }
-        spare = (spare + length).saturating_sub(text.len()).min(length);
-        if best
-            .as_ref()
-            .is_none_or(|best| text.len().abs_diff(length) < best.len().abs_diff(length))
-        {
-            best = Some(text);
-        }
-        if best.as_ref().is_some_and(|best| best.len() == length) {
-            break;
-        }
-    }
-    best.into_iter().flatten().collect()
-}
-
-struct Writer<'d, 't> {
-    text: Vec<char>,
-    /// Characters that optional repeats should still add.
-    spare: Option<usize>,
-    end: Option<usize>,
-    dice: &'d mut Dice<'t>,
-}
-
-impl Writer<'_, '_> {
-    fn write(&mut self, hir: &Hir) {
-        match hir.kind() {
-            HirKind::Empty | HirKind::Look(_) => {}
-            HirKind::Literal(bytes) => self.text.extend(String::from_utf8_lossy(&bytes.0).chars()),
-            HirKind::Class(Class::Unicode(class)) => {
-                self.one_of(class.iter().map(|r| (r.start().into(), r.end().into())).collect());
-            }
-            HirKind::Class(Class::Bytes(class)) => {
-                self.one_of(class.iter().map(|r| (r.start().into(), r.end().into())).collect());
-            }
-            HirKind::Capture(group) => self.write(&group.sub),
-            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
-            HirKind::Alternation(all) => {
-                let at = self.position(all.len());
-                all.get(at).into_iter().for_each(|one| self.write(one));
-            }
-            HirKind::Repetition(repeat) => {
-                (0..repeat.min).for_each(|_| self.write(&repeat.sub));
-                let room = repeat.max.map(|max| (max - repeat.min) as usize);
-                let more = match self.spare {
-                    Some(spare) if self.dice.one_in(2) => self.dice.between(0, spare),
-                    Some(spare) => spare,
-                    None => self.position(room.unwrap_or(6).min(1_024) + 1),
-                };
-                for _ in 0..more.min(room.unwrap_or(more)) {
-                    if self.spare == Some(0) {
-                        break;
-                    }
-                    let (before, spare) = (self.text.len(), self.spare);
-                    self.write(&repeat.sub);
-                    self.spare = spare.map(|spare| spare.saturating_sub(self.text.len() - before));
-                }
-            }
-        }
-    }
-
-    fn position(&mut self, count: usize) -> usize {
-        match self.end {
-            Some(LOW) => 0,
-            Some(HIGH) => count.saturating_sub(1),
-            _ => self.dice.below(count),
-        }
-    }
-
-    /// Mostly printable ASCII, where the class has some: `.` would otherwise hardly ever give it.
-    fn one_of(&mut self, mut ranges: Vec<(u32, u32)>) {
-        let clipped = ranges.iter().map(|&(low, high)| (low.max(0x20), high.min(0x7E)));
-        let printable: Vec<_> = clipped.filter(|(low, high)| low <= high).collect();
-        if !printable.is_empty() && (printable == ranges || !self.dice.one_in(16)) {
-            ranges = printable;
-        }
-        let size = |&(low, high): &(u32, u32)| (high - low) as usize + 1;
-        let mut at = self.position(ranges.iter().map(size).sum());
-        for range in &ranges {
-            if at < size(range) {
-                self.text.extend(char::from_u32(range.0 + at as u32).or(char::from_u32(range.0)));
-                return;
-            }
-            at -= size(range);
-        }
-    }
+    Hir::repetition(Repetition { min, max: Some(max), greedy: true, sub: sub.into() })
 }

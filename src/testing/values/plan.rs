@@ -9,7 +9,6 @@ use schemars::JsonSchema;
 
 use super::node::Choice;
 use super::pattern;
-use crate::rejection::{Pointer, Segment};
 use crate::schema::{Outline, Rule, Shape, ShapeId, Unit};
 
 /// The most that a branch outweighs another, so that a simple one beside it is still drawn.
@@ -141,23 +140,6 @@ impl Plan {
             Rule::AtLeast(least, unit) if unit == of => (min.max(least), max),
             Rule::AtMost(most, unit) if unit == of => (min, Some(most.min(max.unwrap_or(most)))),
             _ => (min, max),
-        })
-    }
-
-    /// The places that a path may mean, in any variant. `*` is any item, and any key of a map.
-    pub fn places_at(&self, path: &Pointer) -> Vec<ShapeId> {
-        path.0.iter().fold(vec![Outline::ROOT], |here, segment: &Segment| {
-            let shapes = here.iter().flat_map(|&id| self.outline.shapes(id));
-            let mut next: Vec<_> = shapes
-                .filter_map(|shape| match shape {
-                    Shape::Array { rest, .. } if segment.text() == "*" => Some(*rest),
-                    Shape::Any => None,
-                    _ => shape.child(segment),
-                })
-                .collect();
-            next.sort_unstable();
-            next.dedup();
-            next
         })
     }
 }

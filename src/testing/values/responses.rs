@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
-use super::dice::Dice;
-use super::maker::Maker;
-use super::mend::Refusal;
+use super::generator::Generator;
 use super::node::{Choice, Content, Node};
+use super::random::Random;
+use super::retry::Refusal;
 use super::shrink::Shrinking;
 use super::strategy::Values;
 use crate::contract::{Contract, Request};
 use crate::rejection::Pointer;
 use crate::schema::{Outline, ShapeId};
 use crate::testing::guarantees;
+use crate::testing::paths::declared;
 
 /// Refusals at one place after which a value is done without, where many are made.
 const FEW_TRIES: usize = 64;
@@ -42,13 +43,13 @@ impl<C: Contract> Values<C> {
     /// The JSON that a fuzzer's bytes stand for. The bytes choose each variant, length and value,
     /// and citations quote the request's sources. It is a valid `C` unless a path needs a hint.
     pub fn response(&self, request: &Request<C>, data: &[u8]) -> String {
-        let mut maker = self.quoting(request, Dice::reading(data));
-        let mut node = maker.any(Outline::ROOT);
+        let mut generator = self.quoting(request, Random::reading(data));
+        let mut node = generator.any(Outline::ROOT);
         // The same bytes must give the same response, whatever came before.
         self.accepted.take();
         // What stays refused is still an input, and shows the fuzzer the validator's code.
         let whole = (&Value::Null, &Pointer::default());
-        let _ = self.mend(&mut node, &mut maker, whole, &C::LIMITS, FEW_TRIES);
+        let _ = self.until_valid(&mut node, &mut generator, whole, &C::LIMITS, FEW_TRIES);
         node.to_json().to_string()
     }
 
@@ -59,21 +60,21 @@ impl<C: Contract> Values<C> {
         seed: u64,
     ) -> Result<Shrinking<Value>, Refusal> {
         let node =
-            self.next(|| self.quoting(request, Dice::seeded(seed)), &C::LIMITS, FEW_TRIES)?;
+            self.next(|| self.quoting(request, Random::seeded(seed)), &C::LIMITS, FEW_TRIES)?;
         let decode = |json: &Value| C::LIMITS.decode_value::<C>(json).ok().map(|_| json.clone());
-        Ok(Shrinking::new(self.plan.clone(), node, decode))
+        Ok(Shrinking::new(self.plan.clone(), self.hints.clone(), node, decode))
     }
 
-    fn quoting<'a>(&'a self, request: &'a Request<C>, dice: Dice<'a>) -> Maker<'a> {
-        let mut maker = self.maker(dice);
-        maker.sources = request.sources().iter().map(|(id, text, _)| (id, text)).collect();
-        maker
+    fn quoting<'a>(&'a self, request: &'a Request<C>, random: Random<'a>) -> Generator<'a> {
+        let mut generator = self.generator(random);
+        generator.sources = request.sources().iter().map(|(id, text, _)| (id, text)).collect();
+        generator
     }
 
     /// Notes a valid value of a branch, to fall back on where the type refuses made-up ones.
     pub(in crate::testing) fn learn(&self, declared: ShapeId, branch: ShapeId, value: &Value) {
         let choice = Choice { declared, branch, end: None };
-        let node = || Node { choice, key: String::new(), content: Content::Given(value.clone()) };
+        let node = || Node::new(choice, Content::Given(value.clone()));
         self.accepted.borrow_mut().values.entry(branch).or_insert_with(|| vec![node()]);
     }
 
@@ -85,9 +86,9 @@ impl<C: Contract> Values<C> {
         (declared, branch): (ShapeId, ShapeId),
         seed: u64,
     ) -> Result<Value, Refusal> {
-        let mut maker = self.maker(Dice::seeded(seed));
-        let mut node = maker.small(Choice { declared, branch, end: None });
-        self.mend(&mut node, &mut maker, (document, path), &C::LIMITS, VARIANT_TRIES)?;
+        let mut generator = self.generator(Random::seeded(seed));
+        let mut node = generator.small(Choice { declared, branch, end: None });
+        self.until_valid(&mut node, &mut generator, (document, path), &C::LIMITS, VARIANT_TRIES)?;
         Ok(node.to_json())
     }
 
@@ -95,17 +96,20 @@ impl<C: Contract> Values<C> {
     /// variant and end there, and a few at random. It is empty if none was found.
     pub(in crate::testing) fn others(
         &self,
+        request: &Request<C>,
         document: &Value,
         path: &Pointer,
         seed: u64,
     ) -> Vec<Value> {
-        let (mut maker, mut all) = (self.maker(Dice::seeded(seed)), Vec::new());
+        let (mut generator, mut all) = (self.quoting(request, Random::seeded(seed)), Vec::new());
         let own = path.resolve(document);
-        for choice in self.plan.places_at(path).into_iter().flat_map(|id| self.plan.choices(id)) {
+        for choice in
+            declared(&self.plan.outline, path).into_iter().flat_map(|id| self.plan.choices(id))
+        {
             for end in [choice.end, None, None] {
-                let mut node = maker.of(Choice { end, ..choice });
+                let mut node = generator.of(Choice { end, ..choice });
                 if self
-                    .mend(&mut node, &mut maker, (document, path), &C::LIMITS, FEW_TRIES)
+                    .until_valid(&mut node, &mut generator, (document, path), &C::LIMITS, FEW_TRIES)
                     .is_err()
                 {
                     break;

@@ -4,20 +4,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use proptest::strategy::ValueTree;
-use serde_json::{Number, Value};
+use serde_json::Value;
 
-use super::dice::Dice;
-use super::maker::Maker;
+use super::generator::{Generator, Hints};
 use super::node::{Choice, Content, Node};
 use super::plan::Plan;
-use crate::schema::{Shape, ShapeId};
+use super::random::Random;
+use crate::schema::ShapeId;
 
-/// How many single items or characters of one value are tried. Longer runs go first.
+/// How many single items of one value are tried. Longer runs go first.
 const SINGLES: usize = 32;
 
 /// One value of [`values`](crate::testing::values), which proptest can shrink.
 pub struct Shrinking<T> {
     plan: Arc<Plan>,
+    hints: Hints,
     decode: fn(&Value) -> Option<T>,
     /// The smallest value that is known to fail.
     best: Node,
@@ -26,39 +27,68 @@ pub struct Shrinking<T> {
     /// The place that is being shrunk, and what is left to try there, last first.
     route: Vec<usize>,
     left: Option<Vec<Node>>,
+    /// The trial came from the tree of the value at `route`.
+    is_from_tree: bool,
     /// Something shrank in this pass, so another may find more.
     has_shrunk: bool,
 }
 
 impl<T> Shrinking<T> {
-    pub(super) fn new(plan: Arc<Plan>, best: Node, decode: fn(&Value) -> Option<T>) -> Self {
-        Self { plan, decode, best, trial: None, route: Vec::new(), left: None, has_shrunk: false }
+    pub(super) fn new(
+        plan: Arc<Plan>,
+        hints: Hints,
+        best: Node,
+        decode: fn(&Value) -> Option<T>,
+    ) -> Self {
+        let (trial, route, left, is_from_tree, has_shrunk) = Default::default();
+        Self { plan, hints, decode, best, trial, route, left, is_from_tree, has_shrunk }
     }
 
-    fn next_trial(&mut self) -> Option<Node> {
+    /// `has_passed` says whether the test passed for the last trial.
+    fn next_trial(&mut self, has_passed: bool) -> Option<Node> {
+        let mut goes_back = has_passed && self.is_from_tree;
         loop {
             let node = self.best.at(&self.route)?;
-            let left = self
-                .left
-                .get_or_insert_with(|| simpler(&self.plan, node).into_iter().rev().collect());
-            while let Some(simpler) = left.pop() {
-                let mut trial = self.best.clone();
-                trial.replace(&self.route, simpler);
-                if (self.decode)(&trial.to_json()).is_some() {
-                    return Some(trial);
+            self.is_from_tree = matches!(node.content, Content::Drawn(..));
+            let simpler = match &node.content {
+                Content::Drawn(..) if self.left.as_ref().is_some_and(Vec::is_empty) => {
+                    step(node, goes_back)
                 }
+                _ => {
+                    self.is_from_tree = false;
+                    let all = || simpler(&self.plan, &self.hints, node).into_iter().rev().collect();
+                    match self.left.get_or_insert_with(all).pop() {
+                        None if matches!(node.content, Content::Drawn(..)) => continue,
+                        next => next,
+                    }
+                }
+            };
+            let Some(simpler) = simpler else {
+                goes_back = false;
+                self.next_place();
+                continue;
+            };
+            let mut trial = self.best.clone();
+            trial.replace(&self.route, simpler);
+            if (self.decode)(&trial.to_json()).is_some() {
+                return Some(trial);
             }
-            self.route.push(0);
-            while self.best.at(&self.route).is_none() {
-                self.route.pop();
-                self.route.last_mut().into_iter().for_each(|at| *at += 1);
-            }
-            if self.route.is_empty() && !std::mem::take(&mut self.has_shrunk) {
-                // With nothing left at a place that does not exist, every later call ends at once.
-                self.route.push(usize::MAX);
-            }
-            self.left = None;
+            // As in proptest's own filters, a value that the type refuses counts as one that passed.
+            goes_back = self.is_from_tree;
         }
+    }
+
+    fn next_place(&mut self) {
+        self.route.push(0);
+        while self.best.at(&self.route).is_none() {
+            self.route.pop();
+            self.route.last_mut().into_iter().for_each(|at| *at += 1);
+        }
+        if self.route.is_empty() && !std::mem::take(&mut self.has_shrunk) {
+            // With nothing left at a place that does not exist, every later call ends at once.
+            self.route.push(usize::MAX);
+        }
+        self.left = None;
     }
 }
 
@@ -73,16 +103,17 @@ impl<T: fmt::Debug> ValueTree for Shrinking<T> {
 
     fn simplify(&mut self) -> bool {
         if let Some(failed) = self.trial.take() {
-            (self.best, self.left, self.has_shrunk) = (failed, None, true);
+            (self.best, self.has_shrunk) = (failed, true);
+            self.left = self.is_from_tree.then(Vec::new);
         }
-        self.trial = self.next_trial();
+        self.trial = self.next_trial(false);
         self.trial.is_some()
     }
 
     fn complicate(&mut self) -> bool {
         let was_on_trial = self.trial.is_some();
         if was_on_trial {
-            self.trial = self.next_trial();
+            self.trial = self.next_trial(true);
         }
         was_on_trial
     }
@@ -94,11 +125,23 @@ impl<T> fmt::Debug for Shrinking<T> {
     }
 }
 
-/// What could stand in a node's place, boldest first.
-fn simpler(plan: &Plan, node: &Node) -> Vec<Node> {
+/// The next value that proptest offers in place of a drawn one.
+fn step(node: &Node, goes_back: bool) -> Option<Node> {
+    let Content::Drawn(own, shared) = &node.content else { return None };
+    let mut tree = shared.borrow_mut();
+    let mut has_moved = if goes_back { tree.complicate() } else { tree.simplify() };
+    while has_moved && tree.current() == *own {
+        has_moved = tree.simplify();
+    }
+    has_moved.then(|| Node::new(node.choice, Content::Drawn(tree.current(), shared.clone())))
+}
+
+/// What could stand in a node's place, boldest first: a simpler variant, a value from inside it, and
+/// fewer items or members.
+fn simpler(plan: &Plan, hints: &Hints, node: &Node) -> Vec<Node> {
     let Choice { declared, branch, .. } = node.choice;
     let least = |branch: ShapeId| {
-        Maker::new(plan, Dice::zeros()).of(Choice { declared, branch, end: None })
+        Generator::new(plan, hints, Random::simplest()).of(Choice { declared, branch, end: None })
     };
     let branches = plan.branches(declared);
     let mut all: Vec<_> =
@@ -114,35 +157,18 @@ fn simpler(plan: &Plan, node: &Node) -> Vec<Node> {
             .map(|inner| Node { choice: Choice { declared, ..inner.choice }, ..inner.clone() }),
     );
 
-    let with = |content| Node { choice: node.choice, key: String::new(), content };
+    let with = |content| Node::new(node.choice, content);
     let shape = plan.outline.shape(branch);
     match &node.content {
         Content::Given(_) => {}
-        Content::Hinted(hinted) => {
-            all.extend(hinted.simpler().into_iter().map(|one| with(Content::Hinted(one.into()))));
-        }
+        // Its own tree may not get that far, as from the end of a pattern.
+        Content::Drawn(own, _) => all.extend(Some(least(branch)).filter(|l| l.to_json() != *own)),
         Content::Items(items) => all.extend(shorter(items).map(Content::Items).map(with)),
         Content::Members(members) => {
             let is_required = |one: &&Node| shape.member(&one.key).is_some_and(|m| m.required);
             let (required, optional): (Vec<_>, Vec<_>) = members.iter().partition(is_required);
             let whole = |kept: Vec<&Node>| required.iter().copied().chain(kept).cloned().collect();
             all.extend(shorter(&optional).map(whole).map(Content::Members).map(with));
-        }
-        Content::Made(value) => {
-            let least = least(branch).to_json();
-            let mut values = Vec::from_iter((*value != least).then(|| least.clone()));
-            match (shape, value) {
-                _ if values.is_empty() => {}
-                (Shape::Constants { values: listed, .. }, _) => {
-                    values = listed.iter().take_while(|&one| one != value).cloned().collect();
-                }
-                (_, Value::Number(number)) => values.extend(nearer(number, &least)),
-                (_, Value::String(text)) => {
-                    values.extend(plainer(text).into_iter().map(Value::from))
-                }
-                _ => {}
-            }
-            all.extend(values.into_iter().map(Content::Made).map(with));
         }
     }
     all
@@ -164,47 +190,4 @@ fn shorter<T: Clone>(all: &[T]) -> impl Iterator<Item = Vec<T>> {
             all.iter().take(start).chain(all.iter().skip(start + size)).cloned().collect()
         })
     })
-}
-
-fn plainer(text: &str) -> Vec<String> {
-    let chars: Vec<char> = text.chars().collect();
-    let lowest = |c: char| match c {
-        '0'..='9' => '0',
-        'A'..='Z' => 'A',
-        _ => 'a',
-    };
-    let lowered = |only: Option<usize>| -> Vec<char> {
-        let each = chars.iter().enumerate();
-        each.map(|(at, &c)| if only.is_none_or(|only| only == at) { lowest(c) } else { c })
-            .collect()
-    };
-    let places = [None].into_iter().chain((0..chars.len().min(SINGLES)).map(Some));
-    shorter(&chars)
-        .chain([vec!['a'; chars.len()]])
-        .chain(places.map(lowered))
-        .filter(|other| *other != chars)
-        .map(String::from_iter)
-        .collect()
-}
-
-/// Numbers between `least` and a number: a few much smaller, then halfway, and so on up to the next.
-fn nearer(number: &Number, least: &Value) -> Vec<Value> {
-    let whole = |n: &Number| n.as_i128().or(n.as_f64().map(|f| f.clamp(-1e15, 1e15) as i128));
-    let (Some(from), Some(to)) = (whole(number), least.as_number().and_then(whole)) else {
-        return Vec::new();
-    };
-    let gap = from - to;
-    let leaps = [32, 16, 8, 4].map(|bits| gap / (1 << bits)).into_iter().filter(|&rest| rest != 0);
-    let steps =
-        std::iter::successors(Some(gap / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
-    let is_cut = number.is_f64() && number.as_f64() != Some(from as f64);
-    // A step of two gets past a validator that takes only even numbers.
-    let last = (gap.abs() > 2).then(|| from - 2 * gap.signum());
-    let all = is_cut.then_some(from).into_iter().chain(leaps.map(|rest| to + rest));
-    let all = all.chain(steps.map(|step| from - step)).chain(last);
-    all.filter_map(
-        |n| if number.is_f64() { Number::from_f64(n as f64) } else { Number::from_i128(n) },
-    )
-    .map(Value::Number)
-    .collect()
 }

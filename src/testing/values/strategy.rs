@@ -14,18 +14,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::dice::Dice;
-use super::hint::Hint;
-use super::maker::Maker;
-use super::mend::{Accepted, Mender, Refusal};
+use super::coverage::Coverage;
+use super::generator::{Generator, Hints};
 use super::node::Node;
 use super::plan::Plan;
+use super::random::Random;
+use super::retry::{Accepted, Refusal, Retry};
 use super::shrink::Shrinking;
-use super::tour::Tour;
 use crate::decode::Limits;
 use crate::rejection::Pointer;
-use crate::schema::{Outline, ShapeId};
-use crate::testing::slots::with;
+use crate::schema::Outline;
+use crate::testing::paths::{declared_by_pattern, with};
 
 /// Refusals at one place after which it needs a hint. A check digit takes about 10, and an IBAN's 97.
 const TRIES: usize = 2_000;
@@ -54,18 +53,18 @@ pub fn values<T>() -> Values<T>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
-    let (hints, tour, accepted) = Default::default();
-    Values { plan: Plan::of::<T>(), hints, stray_hint: None, tour, accepted, of: PhantomData }
+    let (hints, coverage, accepted) = Default::default();
+    Values { plan: Plan::of::<T>(), hints, stray_hint: None, coverage, accepted, of: PhantomData }
 }
 
 /// The strategy that [`values`] returns.
 #[must_use]
 pub struct Values<T> {
     pub(super) plan: Arc<Plan>,
-    hints: HashMap<ShapeId, Hint>,
+    pub(super) hints: Hints,
     /// The path of a hint that the type has no place for.
     stray_hint: Option<String>,
-    tour: RefCell<Option<Tour>>,
+    coverage: RefCell<Option<Coverage>>,
     pub(super) accepted: RefCell<Accepted>,
     of: PhantomData<fn() -> T>,
 }
@@ -81,8 +80,8 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + 'static> Values<T> {
         path: &str,
         hint: impl Strategy<Value: Serialize> + 'static,
     ) -> Self {
-        let hint = Hint::new(hint);
-        let places = self.plan.places_at(&Pointer::parse(path));
+        let hint = hint.prop_map(|value| serde_json::to_value(value).unwrap_or_default()).boxed();
+        let places = declared_by_pattern(&self.plan.outline, &Pointer::parse(path));
         if places.is_empty() {
             self.stray_hint = Some(path.into());
         }
@@ -96,17 +95,15 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + 'static> Values<T> {
         stray.map_or(Ok(()), |path| Err(format!("the type has no \"{path}\" to give a hint for")))
     }
 
-    pub(super) fn maker<'a>(&'a self, dice: Dice<'a>) -> Maker<'a> {
-        let mut maker = Maker::new(&self.plan, dice);
-        maker.hints = Some(&self.hints);
-        maker
+    pub(super) fn generator<'a>(&'a self, random: Random<'a>) -> Generator<'a> {
+        Generator::new(&self.plan, &self.hints, random)
     }
 
-    /// Mends a value until `document`, with it at `at`, decodes.
-    pub(super) fn mend(
+    /// Makes the refused parts of a value again until `document`, with it at `at`, decodes.
+    pub(super) fn until_valid(
         &self,
         node: &mut Node,
-        maker: &mut Maker,
+        generator: &mut Generator,
         (document, at): (&Value, &Pointer),
         limits: &Limits,
         tries: usize,
@@ -114,32 +111,32 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + 'static> Values<T> {
         let decode = |value| {
             limits.decode::<T>(with(document, at, Some(value)).to_string().as_bytes()).map(drop)
         };
-        Mender { maker, accepted: &mut self.accepted.borrow_mut(), decode: &decode, at, tries }
-            .mend(node)
+        Retry { generator, accepted: &mut self.accepted.borrow_mut(), decode: &decode, at, tries }
+            .until_valid(node)
     }
 
-    /// The next value of a run. It depends on the maker's seed alone, so that proptest can replay
-    /// it, unless it shows nothing new while the tour has places left.
+    /// The next value of a run. It depends on the generator's seed alone, so that proptest can replay
+    /// it, unless it shows nothing new while other choices are yet to be shown.
     pub(super) fn next<'a>(
         &'a self,
-        maker: impl Fn() -> Maker<'a>,
+        generator: impl Fn() -> Generator<'a>,
         limits: &Limits,
         tries: usize,
     ) -> Result<Node, Refusal> {
         let draw = |forced| {
-            let mut maker = maker();
-            maker.forced = forced;
-            let mut node = maker.any(Outline::ROOT);
-            maker.forced.clear();
+            let mut generator = generator();
+            generator.forced = forced;
+            let mut node = generator.any(Outline::ROOT);
+            generator.forced.clear();
             let whole = (&Value::Null, &Pointer::default());
-            self.mend(&mut node, &mut maker, whole, limits, tries).map(|()| node)
+            self.until_valid(&mut node, &mut generator, whole, limits, tries).map(|()| node)
         };
-        let mut tour = self.tour.borrow_mut();
-        let tour = tour.get_or_insert_with(|| Tour::new(&self.plan));
+        let mut coverage = self.coverage.borrow_mut();
+        let coverage = coverage.get_or_insert_with(|| Coverage::new(&self.plan));
         let mut node = draw(HashMap::new())?;
-        if !tour.visit(&node) {
-            node = draw(tour.next(&self.plan))?;
-            tour.visit(&node);
+        if !coverage.visit(&node) {
+            node = draw(coverage.next(&self.plan))?;
+            coverage.visit(&node);
         }
         Ok(node)
     }
@@ -152,7 +149,7 @@ impl<T: fmt::Debug + Serialize + DeserializeOwned + JsonSchema + 'static> Strate
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         self.check_hints()?;
         let seed = any::<u64>().new_tree(runner)?.current();
-        let node = self.next(|| self.maker(Dice::seeded(seed)), &Limits::DEFAULT, TRIES);
+        let node = self.next(|| self.generator(Random::seeded(seed)), &Limits::DEFAULT, TRIES);
         let node = node.map_err(|Refusal { path, message }| {
             format!(
                 "\"{path}\" needs a hint: the type refused {TRIES} values there ({message}). \
@@ -160,7 +157,7 @@ impl<T: fmt::Debug + Serialize + DeserializeOwned + JsonSchema + 'static> Strate
             )
         })?;
         let decode = |json: &Value| crate::decode::decode(json.to_string().as_bytes()).ok();
-        Ok(Shrinking::new(self.plan.clone(), node, decode))
+        Ok(Shrinking::new(self.plan.clone(), self.hints.clone(), node, decode))
     }
 }
 
@@ -172,7 +169,7 @@ impl<T> Clone for Values<T> {
             plan,
             hints,
             stray_hint,
-            tour: None.into(),
+            coverage: None.into(),
             accepted: RefCell::default(),
             of: PhantomData,
         }

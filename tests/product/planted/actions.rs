@@ -188,6 +188,8 @@ impl Action for Refund {
         let mut require =
             |holds, path| findings.require(holds, path, "other", "expected the order's");
         require(order.is_open, if bug == Bug::PathOfAnUnmetFault { "/oder" } else { "/order" });
+        require(*self.order == 7311, "/order");
+        require(self.cents.value.get() == 4500, "/cents");
         let (card, Address { name, zip }) = (&self.card_number, &self.address);
         let holds = match bug {
             Bug::CardForgotten => true,
@@ -274,7 +276,13 @@ fn with_kit<T>(bug: Bug, run: impl FnOnce(ActionKit<Refund>) -> T) -> T {
     let (owner, stranger) = (User("owner", bug), User("stranger", bug));
     let kit = ActionKit::new(&request, example(), order).allows(&owner).denies(&stranger);
     let free = ["/note", "/reason", "/urgent", "/parts", "/lines/*/remark"];
-    run(free.into_iter().fold(kit.within("/days", 1..=30), ActionKit::free))
+    let kit = kit
+        .within("/days", 1..=30)
+        .may_be("/coupon", |coupon| coupon == "SPRING")
+        .may_be("/method/type", |kind| kind == "bank")
+        .may_be("/method/iban", |iban| iban == "DE02120300000000202051")
+        .may_be("/method/fee", |fee| fee == 35);
+    run(free.into_iter().fold(kit, ActionKit::free))
 }
 
 fn assert_caught(bugs: &[(Bug, &str)]) {

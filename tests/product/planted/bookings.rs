@@ -17,6 +17,7 @@ enum Bug {
     TakenRoom,
     TakenRoomOnInvoice,
     NoNights,
+    LessDepositIfLate,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -70,8 +71,8 @@ impl Action for Booking {
         require(self.nights >= 1 || bug == Bug::NoNights, "/nights");
         require(self.nights <= 14 || (bug == Bug::NoLimitOnInvoice && on_invoice), "/nights");
         require(self.total == u32::from(self.nights) * 90, "/total");
-        // A smaller deposit on an invoice is sound, and needs no declaration.
-        require(self.deposit == 50 || (on_invoice && self.deposit < 50), "/deposit");
+        let may_be_less = (bug == Bug::LessDepositIfLate && self.late) || on_invoice;
+        require(self.deposit == 50 || (may_be_less && self.deposit < 50), "/deposit");
 
         let is_welcome = |id: &u8| {
             let may_stay = |guest: &Guest| !guest.is_barred || bug == Bug::BarredGuest;
@@ -99,6 +100,9 @@ fn kit(bug: Bug) -> ActionKit<'static, Booking> {
         .allows("ada")
         .free("/pay")
         .free("/late")
+        .depends_on("/deposit", "/pay")
+        .may_be("/guests/*", |id| id == 71 || id == 72)
+        .length("/guests", 1..=2)
         .within("/nights", 1..=14)
         .derived("/total", |booking| booking.total = u32::from(booking.nights) * 90)
         .stopped_if("/room", "the room is taken", |hotel| hotel.is_taken = true)
@@ -114,9 +118,10 @@ fn each_bug_is_named_with_the_case_that_shows_it() -> Result<(), Failure> {
         (Bug::AnyRoomForOneNight, "an unguarded value at /room, when /nights is 1"),
         (Bug::NoLimitOnInvoice, r#"an unguarded value at /nights, when /pay is "Invoice""#),
         (Bug::OnlyLastGuest, "an unguarded value at /guests"),
-        (Bug::BarredGuest, "an unguarded value at /guests/0"),
+        (Bug::BarredGuest, "an unguarded value at /guests/0, /guests"),
         (Bug::TakenRoom, taken),
         (Bug::TakenRoomOnInvoice, &format!(r#"{taken}, when /pay is "Invoice""#)),
+        (Bug::LessDepositIfLate, "an unguarded value at /deposit, when /late is true"),
         (Bug::NoNights, "an unguarded value at /nights"),
     ] {
         assert_eq!(kit(bug).run().unwrap_err().test, message, "{bug:?}");
@@ -128,7 +133,8 @@ fn each_bug_is_named_with_the_case_that_shows_it() -> Result<(), Failure> {
 fn a_check_may_be_declared_to_depend_on_one_other_value() -> Result<(), Failure> {
     kit(Bug::AnyRoomIfLate).depends_on("/room", "/late").run()?;
     kit(Bug::TakenRoomOnInvoice).depends_on("/room", "/pay").run()?;
-    assert!(kit(Bug::AnyRoomIfLate).depends_on("/room", "/pay").run().is_err());
+    let failure = kit(Bug::AnyRoomIfLate).depends_on("/room", "/pay").run().unwrap_err();
+    assert!(failure.expected.ends_with(r#"declare `.depends_on("/room", "/late")`"#), "{failure}");
     for stray in [
         kit(Bug::None).depends_on("/room", "/rooms"),
         kit(Bug::None).stopped_if("/rooms", "nothing changes", |_| {}),

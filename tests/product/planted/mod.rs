@@ -4,3 +4,4 @@ mod actions;
 mod bookings;
 mod executors;
 mod shapes;
+mod stated;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anteroom::evidence::Evidence;
 use anteroom::testing::{ActionKit, ActionSummary, Failure};
 use anteroom::types::{Currency, Date, Identifier};
-use anteroom::{Action, Cited, Contract, Fault, Findings, Found, Request, Sources};
+use anteroom::{Action, Cited, Contract, Fault, Findings, Found, Request, Row, Sources};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -81,20 +81,25 @@ fn an_example_may_be_text_a_value_or_the_type() -> Result<(), Failure> {
 }
 
 #[test]
-fn a_value_that_is_compared_with_its_source_is_guarded() -> Result<(), Failure> {
+fn a_source_guards_no_value() -> Result<(), Failure> {
     let (eight, three) = (cited(8, "8 copies"), cited(3, "3 maps"));
-    kit::<Found<String>>(json!("Ada Byron"), json!(null), |_| true).run()?;
-    kit::<Found<f64>>(json!(8), json!(null), |_| true).run()?;
-    kit::<Option<Found<u32>>>(json!(null), json!(3), |_| true).run()?;
-    kit::<Option<Cited<i32>>>(eight.clone(), json!(null), |_| true).run()?;
-    kit::<Vec<Cited<u8>>>(json!([eight, three]), json!([8, 3]), |_| true).run()?;
-    kit::<Cited<Identifier>>(cited("RE-41", "of RE-41"), json!(null), |_| true).run()?;
-    kit::<Cited<Date>>(cited("2027-01-15", "15 January 2027"), json!(null), |_| true).run()?;
+    for outcome in [
+        kit::<Found<String>>(json!("Ada Byron"), json!(null), |_| true).run(),
+        kit::<Found<f64>>(json!(8), json!(null), |_| true).run(),
+        kit::<Found<u8>>(json!(8), json!(null), |_| true).within("/it", 1..=90).run(),
+        kit::<Option<Found<u32>>>(json!(null), json!(3), |_| true).run(),
+        kit::<Option<Cited<i32>>>(eight.clone(), json!(null), |_| true).run(),
+        kit::<Vec<Cited<u8>>>(json!([eight, three]), json!([8, 3]), |_| true).run(),
+        kit::<Cited<Identifier>>(cited("RE-41", "of RE-41"), json!(null), |_| true).run(),
+        kit::<Cited<Date>>(cited("2027-01-15", "15 January 2027"), json!(null), |_| true).run(),
+        kit::<Cited<String>>(cited("Ada Byron", "Ada Byron"), json!(null), |_| true).run(),
+    ] {
+        assert_unguarded(outcome, "/it");
+    }
 
-    // Any text may stand beside a quote.
-    let name = || cited("Ada Byron", "Ada Byron");
-    assert_unguarded(kit::<Cited<String>>(name(), json!(null), |_| true).run(), "/it/value");
-    kit::<Cited<String>>(name(), json!(null), |it| it.value == "Ada Byron").run().map(drop)
+    // Another quote is no other value, and a value that cannot change may come from anywhere.
+    kit::<Cited<u8>>(cited(8, "8 copies"), json!(null), |it| it.value == 8).run()?;
+    kit::<Found<u8>>(json!(8), json!(null), |it| **it == 8).run().map(drop)
 }
 
 #[test]
@@ -105,6 +110,12 @@ fn another_spelling_of_one_value_is_no_change() -> Result<(), Failure> {
     let both = |it: &HashSet<String>| *it == HashSet::from(["a".into(), "b".into()]);
     kit(json!(["a", "b"]), json!(["a", "b"]), both).run()?;
     assert_unguarded(kit::<f64>(json!(12.5), json!(null), |it| it.floor() == 12.0).run(), "/it");
+    assert_unguarded(
+        kit::<f64>(json!(0.001), json!(null), |it| (0.0..=0.001).contains(it)).run(),
+        "/it",
+    );
+    let version = |it: &String| it == "1.1" || it == "1.10";
+    assert_unguarded(kit(json!("1.1"), json!(null), version).run(), "/it");
     Ok(())
 }
 
@@ -125,25 +136,88 @@ fn a_text_that_is_trimmed_split_or_matched_loosely_is_unguarded() {
 }
 
 #[test]
-fn a_choice_that_the_facts_offer_may_pass() -> Result<(), Failure> {
-    let either = |it: &String| it == "M-7" || it == "M-8";
-    kit(json!("M-7"), json!({"members": ["M-7", "M-8"]}), either).run()?;
-    kit(json!("M-7"), json!({"members": {"M-7": true, "M-8": true}}), either).run()?;
-    let named = json!({"members": ["M-7", "M-8"], "owner": "M-7"});
-    assert_unguarded(kit(json!("M-7"), named, either).run(), "/it");
+fn a_failure_names_the_declaration_that_allows_its_change() -> Result<(), Failure> {
+    #[track_caller]
+    fn assert_names<T: Field>(kit: ActionKit<One<T>>, declaration: &str) {
+        let failure = kit.run().unwrap_err();
+        assert!(failure.expected.contains(&format!("`{declaration}`")), "{failure}");
+    }
+    // The facts offer both, and that allows nothing.
+    let member =
+        || kit::<String>(json!("M-7"), json!(["M-7", "M-8"]), |it| it == "M-7" || it == "M-8");
+    assert_names(member(), r#".may_be("/it", |value| *value == json!("M-8"))"#);
+    member().may_be("/it", |value| *value == json!("M-8")).run()?;
 
-    let some = |it: &Vec<u8>| {
-        let distinct: HashSet<_> = it.iter().collect();
-        !it.is_empty() && distinct.len() == it.len() && it.iter().all(|n| [4, 5, 9].contains(n))
+    let days = || kit::<u8>(json!(14), json!(null), |it| matches!(it, 14 | 15));
+    assert_names(days(), r#".within("/it", 14..=15)"#);
+    days().within("/it", 14..=15).run()?;
+
+    let pair = |holds| kit::<Vec<u8>>(json!([4, 5]), json!(null), holds);
+    assert_names(pair(|it| matches!(it[..], [4, 5] | [5, 4])), r#".any_order("/it")"#);
+    assert_names(pair(|it| matches!(it[..], [4, 5] | [4])), r#".length("/it", 1..=2)"#);
+    pair(|it| matches!(it[..], [4, 5] | [4])).length("/it", 1..=2).run().map(drop)
+}
+
+#[test]
+fn rows_are_judged_as_if_a_source_had_them() -> Result<(), Failure> {
+    type Lines = Vec<Row<(Found<String>, Found<u8>)>>;
+    let kit = |holds: fn(&Lines) -> bool| {
+        let request =
+            Request::<One<Lines>>::new(holds, Sources::new().user("order", "Tea  3\nCake  5"));
+        let kit = ActionKit::new(&request, json!({"it": [["Tea", 3], ["Cake", 5]]}), json!(null));
+        kit.allows(&u64::MAX).free("/it/*/0").within("/it/*/1", 1..=9).length("/it", 1..=3)
     };
-    kit(json!([4, 5]), json!([4, 5, 9]), some).run()?;
-    let repeats = |it: &Vec<u8>| !it.is_empty() && it.iter().all(|n| [4, 5, 9].contains(n));
-    assert_unguarded(kit(json!([4, 5]), json!([4, 5, 9]), repeats).run(), "/it");
+    let sound =
+        |it: &Lines| (1..=3).contains(&it.len()) && it.iter().all(|row| (1..=9).contains(&*row.1));
+    kit(sound).any_origin("/it").run()?;
+    assert!(kit(sound).run().unwrap_err().test.starts_with("an ignored origin at /it/0/0"));
+    let any_count = kit(|it| (1..=3).contains(&it.len()));
+    assert_unguarded(any_count.any_origin("/it").run(), "/it/0/1");
     Ok(())
 }
 
 #[test]
-fn declared_leeway_covers_only_what_it_names() -> Result<(), Failure> {
+fn another_variant_passes_only_with_what_is_declared_in_it() -> Result<(), Failure> {
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    enum Pay {
+        Cash,
+        Card { last: u16 },
+        Voucher { cents: u16 },
+    }
+    let pay = |holds| kit::<Pay>(json!({"Card": {"last": 4242}}), json!(null), holds);
+    let sound = |it: &Pay| matches!(it, Pay::Card { last: 4242 } | Pay::Voucher { cents: ..=500 });
+    assert_unguarded(pay(sound).run(), "/it/Voucher/cents");
+    let declared = |holds| pay(holds).within("/it/Voucher/cents", 0..=500).run();
+    declared(sound)?;
+    let too_much =
+        |it: &Pay| matches!(it, Pay::Card { last: 4242 } | Pay::Voucher { cents: ..=501 });
+    assert_unguarded(declared(too_much), "/it/Voucher/cents");
+    assert_unguarded(declared(|it| matches!(it, Pay::Card { last: 4242 } | Pay::Cash)), "/it");
+    Ok(())
+}
+
+#[test]
+fn a_declared_length_or_order_allows_no_other_item() -> Result<(), Failure> {
+    let list = |holds| kit::<Vec<u8>>(json!([4, 5]), json!(null), holds).length("/it", 1..=6);
+    list(|it| (1..=6).contains(&it.len()) && it.iter().all(|n| [4, 5].contains(n))).run()?;
+    let sloppy: [fn(&Vec<u8>) -> bool; 3] = [
+        |it| (1..=7).contains(&it.len()) && it.iter().all(|n| [4, 5].contains(n)),
+        |it| (0..=6).contains(&it.len()) && it.iter().all(|n| [4, 5].contains(n)),
+        |it| (1..=6).contains(&it.len()) && it.iter().take(2).all(|n| [4, 5].contains(n)),
+    ];
+    sloppy.into_iter().for_each(|holds| assert_unguarded(list(holds).run(), "/it"));
+
+    let noted = |holds| {
+        let kit = kit::<Vec<(u8, bool)>>(json!([[4, true], [5, true]]), json!(null), holds);
+        kit.any_order("/it").free("/it/*/1").run()
+    };
+    noted(|it| matches!(it[..], [(4, _), (5, _)] | [(5, _), (4, _)]))?;
+    assert_unguarded(noted(|it| matches!(it[..], [(4 | 5, _), (4 | 5, _)])), "/it");
+    Ok(())
+}
+
+#[test]
+fn a_declaration_covers_only_what_it_names() -> Result<(), Failure> {
     let sorted = |it: &Vec<u8>| matches!(it[..], [4, 5] | [5, 4]);
     assert_unguarded(kit(json!([4, 5]), json!([4, 5]), sorted).run(), "/it");
     kit(json!([4, 5]), json!([4, 5]), sorted).any_order("/it").run()?;
@@ -160,13 +234,13 @@ fn declared_leeway_covers_only_what_it_names() -> Result<(), Failure> {
 }
 
 #[test]
-fn a_lower_limit_is_no_hole() {
-    let kit = kit::<u32>(json!(500), json!(null), |_| true).free("/it");
-    assert!(kit.denies(&100).run().unwrap_err().test.contains("lets in the denied \"100\""));
+fn a_principal_with_a_lower_limit_must_be_declared() {
     let limited =
         || ActionKit::new(&request::<u32>(|_| true), One { it: 500 }, json!(null)).free("/it");
-    limited().allows(&1_000).denies(&100).run().unwrap();
-    limited().allows(&u64::MAX).denies_example(&100).run().unwrap();
+    let failure = limited().allows(&1_000).denies(&100).run().unwrap_err();
+    assert!(failure.test.contains("lets in the denied \"100\""), "{failure}");
+    assert!(failure.expected.contains("denies_example"), "{failure}");
+    limited().allows(&1_000).denies_example(&100).run().unwrap();
 }
 
 #[test]

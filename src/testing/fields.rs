@@ -10,7 +10,7 @@ use crate::rejection::{Pointer, Segment};
 use crate::schema::{Outline, Shape, ShapeId};
 
 #[derive(Clone)]
-pub(super) struct Slot {
+pub(super) struct Field {
     pub path: Pointer,
     /// None if this is an omittable member that is left out, or the first item of an empty list.
     pub value: Option<Value>,
@@ -30,9 +30,9 @@ pub(super) struct Slot {
 /// How many values of one declaration are tried. The hundredth line of an invoice is like the first.
 pub(super) const TRIES_PER_DECLARATION: usize = 3;
 
-/// The slots of a document. What is inside an untagged variant has none: a near miss of one variant
+/// The fields of a document. What is inside an untagged variant has none: a near miss of one variant
 /// may well be another.
-pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
+pub(super) fn fields(document: &Value, outline: &Outline) -> Vec<Field> {
     let json = document.to_string();
     let Ok(tree) = parse(json.as_bytes(), &Limits::WIDEST) else { return Vec::new() };
     let places = places(&tree, outline).unwrap_or_default();
@@ -43,7 +43,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
             .map(|place| place.shape)
     };
 
-    let root = Slot {
+    let root = Field {
         path: Pointer::default(),
         value: None,
         declared: Outline::ROOT,
@@ -55,27 +55,27 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
     };
     let (mut all, mut queue) =
         (Vec::new(), std::collections::VecDeque::from([(root, Some(tree.root()))]));
-    while let Some((mut slot, item)) = queue.pop_front() {
-        (slot.value, slot.variant) = (item.map(Item::to_value), item.and_then(variant));
-        let child = |segment, declared, required: Option<bool>| Slot {
-            path: slot.path.join(segment),
+    while let Some((mut field, item)) = queue.pop_front() {
+        (field.value, field.variant) = (item.map(Item::to_value), item.and_then(variant));
+        let child = |segment, declared, required: Option<bool>| Field {
+            path: field.path.join(segment),
             value: None,
             declared,
-            around: [&slot.around[..], &[slot.declared]].concat(),
+            around: [&field.around[..], &[field.declared]].concat(),
             variant: None,
             is_optional: required == Some(false),
             is_required: required == Some(true),
             has_default: false,
         };
         let mut lists =
-            outline.shapes(slot.declared).filter(|shape| matches!(shape, Shape::Array { .. }));
-        match (item, slot.variant.map(|id| outline.shape(id)), lists.next(), lists.next()) {
+            outline.shapes(field.declared).filter(|shape| matches!(shape, Shape::Array { .. }));
+        match (item, field.variant.map(|id| outline.shape(id)), lists.next(), lists.next()) {
             (Some(object), Some(shape), ..) => {
                 for member in shape.members() {
-                    let slot =
+                    let field =
                         child(Segment::key(&member.name), member.shape, Some(member.required));
                     let has_default = member.if_omitted.is_some();
-                    queue.push_back((Slot { has_default, ..slot }, object.get(&member.name)));
+                    queue.push_back((Field { has_default, ..field }, object.get(&member.name)));
                 }
                 for key in object.keys().filter(|key| shape.member(key.name()).is_none()) {
                     queue.extend(shape.value(key.name()).map(|id| {
@@ -84,7 +84,7 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
                 }
             }
             (Some(array), _, Some(shape), None)
-                if slot.value.as_ref().is_some_and(Value::is_array) =>
+                if field.value.as_ref().is_some_and(Value::is_array) =>
             {
                 let items = array.children().map(Some).chain(array.is_empty().then_some(None));
                 for (index, item) in items.enumerate() {
@@ -95,21 +95,21 @@ pub(super) fn slots(document: &Value, outline: &Outline) -> Vec<Slot> {
             }
             _ => {}
         }
-        all.push(slot);
+        all.push(field);
     }
     all
 }
 
 /// The document without the items of lists that show nothing that enough others do not show.
-pub(super) fn abridged(document: &Value, slots: &[Slot], outline: &Outline) -> Value {
+pub(super) fn abridged(document: &Value, fields: &[Field], outline: &Outline) -> Value {
     let (mut counts, mut kept) = (HashMap::<_, usize>::new(), HashSet::new());
-    for slot in slots {
+    for field in fields {
         let kind =
-            (&slot.around, slot.declared, slot.variant, slot.value.as_ref().map(discriminant));
+            (&field.around, field.declared, field.variant, field.value.as_ref().map(discriminant));
         let count = counts.entry(kind).or_default();
         *count += 1;
         if *count <= TRIES_PER_DECLARATION {
-            let mut path = slot.path.clone();
+            let mut path = field.path.clone();
             while kept.insert(path.clone()) {
                 path = path.parent();
             }
@@ -117,7 +117,9 @@ pub(super) fn abridged(document: &Value, slots: &[Slot], outline: &Outline) -> V
     }
     let mut shorter = document.clone();
     // Inner lists go first, while the paths to them still hold.
-    for Slot { path, declared, .. } in slots.iter().rev().filter(|slot| kept.contains(&slot.path)) {
+    for Field { path, declared, .. } in
+        fields.iter().rev().filter(|field| kept.contains(&field.path))
+    {
         let Some(Value::Array(items)) = path.resolve_mut(&mut shorter) else { continue };
         let is_needed = |at| {
             outline.shapes(*declared).any(|s| matches!(*s, Shape::Array { min, .. } if at < min))
@@ -127,22 +129,4 @@ pub(super) fn abridged(document: &Value, slots: &[Slot], outline: &Outline) -> V
         items.retain(|_| is_kept.next() == Some(true));
     }
     shorter
-}
-
-/// The document with a value put at a path, or with what is there taken out.
-pub(super) fn with(document: &Value, path: &Pointer, value: Option<Value>) -> Value {
-    let mut changed = document.clone();
-    let Some(last) = path.0.last() else { return value.unwrap_or_default() };
-    match (changed.pointer_mut(&path.parent().capped()), last.text().parse::<usize>(), value) {
-        (Some(Value::Object(members)), _, Some(value)) => {
-            drop(members.insert(last.text().into(), value))
-        }
-        (Some(Value::Object(members)), _, None) => drop(members.shift_remove(&*last.text())),
-        (Some(Value::Array(items)), Ok(at), value) => {
-            let end = items.len();
-            items.splice(at.min(end)..(at + 1).min(end), value);
-        }
-        _ => {}
-    }
-    changed
 }

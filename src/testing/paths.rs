@@ -15,9 +15,9 @@ pub(super) fn declared(outline: &Outline, path: &Pointer) -> Vec<ShapeId> {
     walk(outline, path, false)
 }
 
-/// Whether the type has a path in which `*` may stand.
-pub(super) fn has_pattern(outline: &Outline, pattern: &Pointer) -> bool {
-    !walk(outline, pattern, true).is_empty()
+/// The same for a path in which `*` may stand.
+pub(super) fn declared_by_pattern(outline: &Outline, pattern: &Pointer) -> Vec<ShapeId> {
+    walk(outline, pattern, true)
 }
 
 fn walk(outline: &Outline, path: &Pointer, is_pattern: bool) -> Vec<ShapeId> {
@@ -25,9 +25,11 @@ fn walk(outline: &Outline, path: &Pointer, is_pattern: bool) -> Vec<ShapeId> {
         let branches = here.iter().flat_map(|&id| outline.branches(id));
         let inner = branches.filter_map(|&id| match outline.shape(id) {
             Shape::Any => Some(id),
-            shape @ Shape::Array { max, .. } => {
+            shape @ Shape::Array { max, tuple, .. } => {
+                // In a tuple with no further items, its last stands for any.
+                let any = tuple.len().min(max.map_or(usize::MAX, |max| max.saturating_sub(1)));
                 let index =
-                    segment.index().or((is_pattern && segment.text() == ANY).then_some(0))?;
+                    segment.index().or((is_pattern && segment.text() == ANY).then_some(any))?;
                 // A finding may point at the first item too many.
                 let most = max.unwrap_or(usize::MAX);
                 shape.item(index).filter(|_| index <= most)
@@ -77,9 +79,9 @@ pub(super) fn covers(pattern: &Pointer, path: &Pointer) -> bool {
 
 /// The path with `*` for each index.
 pub(super) fn pattern_of(path: &Pointer) -> Pointer {
-    let general = |segment: &Segment| match segment {
-        Segment::Index(_) => Segment::key(ANY),
-        key => key.clone(),
+    let general = |segment: &Segment| match segment.index() {
+        Some(_) => Segment::key(ANY),
+        None => segment.clone(),
     };
     Pointer(path.0.iter().map(general).collect())
 }
@@ -99,6 +101,13 @@ pub(super) fn nodes<'v>(value: &'v Value, path: &Pointer) -> Vec<(Pointer, &'v V
         }
         at += 1;
     }
+    all
+}
+
+/// The values that a pattern names, in the document's order.
+pub(super) fn matching<'v>(document: &'v Value, pattern: &Pointer) -> Vec<(Pointer, &'v Value)> {
+    let mut all = nodes(document, &Pointer::default());
+    all.retain(|(path, _)| path.0.len() == pattern.0.len() && covers(pattern, path));
     all
 }
 
@@ -134,6 +143,29 @@ pub(super) fn places(outline: &Outline, document: &Value, under: &Pointer) -> Ve
     // A change of one value makes a clearer failure than one of a whole object.
     all.sort_by_key(|path| !path.resolve(document).is_some_and(is_scalar));
     all
+}
+
+/// Puts a value at a path, or takes out what is there. Nothing changes if the path has no parent.
+pub(super) fn put(document: &mut Value, path: &Pointer, value: Option<Value>) {
+    let Some(last) = path.0.last() else { return *document = value.unwrap_or_default() };
+    match (path.parent().resolve_mut(document), last.index(), value) {
+        (Some(Value::Object(members)), _, Some(value)) => {
+            drop(members.insert(last.text().into(), value))
+        }
+        (Some(Value::Object(members)), _, None) => drop(members.shift_remove(&*last.text())),
+        (Some(Value::Array(items)), Some(at), value) => {
+            let end = items.len();
+            items.splice(at.min(end)..at.saturating_add(1).min(end), value);
+        }
+        _ => {}
+    }
+}
+
+/// A copy of the document after a [`put`].
+pub(super) fn with(document: &Value, path: &Pointer, value: Option<Value>) -> Value {
+    let mut changed = document.clone();
+    put(&mut changed, path, value);
+    changed
 }
 
 /// Paths for a message.

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::misses::{Due, Miss};
-use super::slots::{Slot, with};
-use super::summary::{Gaps, without_indexes};
+use super::fields::Field;
+use super::near_misses::{Expected, NearMiss};
+use super::paths::{pattern_of, with};
+use super::slips::{is_figure, slips};
+use super::summary::Gaps;
 use super::values::Values;
-use super::wrong::{is_figure, slips};
 use crate::contract::{Checked, Contract};
 use crate::evidence::Citation;
 use crate::rejection::{Pointer, Segment, Stage};
@@ -20,23 +21,23 @@ const TRIES_PER_DECLARATION: usize = 8;
 /// How many values of other fields, or made-up ones, are put in one place.
 const OTHERS: usize = 4;
 
-pub(super) struct Trial<'a, C: Contract> {
+pub(super) struct WrongValues<'a, C: Contract> {
     pub checked: &'a Checked<C>,
     pub example: &'a Value,
-    pub slots: &'a [Slot],
+    pub fields: &'a [Field],
     pub values: &'a Values<C>,
     pub seed: u64,
 }
 
-impl<C: Contract> Trial<'_, C> {
+impl<C: Contract> WrongValues<'_, C> {
     /// Hands each miss to `judge` as it is made, since each holds a copy of the example.
     pub fn run<E>(
         &self,
         gaps: &mut Gaps,
-        mut judge: impl FnMut(Miss) -> Result<(), E>,
+        mut judge: impl FnMut(NearMiss) -> Result<(), E>,
     ) -> Result<(), E> {
         let declared: HashMap<_, _> =
-            self.slots.iter().map(|slot| (&slot.path, slot.declared)).collect();
+            self.fields.iter().map(|field| (&field.path, field.declared)).collect();
         let evidence = self.checked.evidence();
         let (mut tries, mut seen) = (HashMap::<_, usize>::new(), HashSet::new());
         let cited = evidence.citations().iter().map(|citation| (citation, true));
@@ -45,7 +46,7 @@ impl<C: Contract> Trial<'_, C> {
             let (path, id) = (citation.path(), declared.get(citation.path()).copied());
             let kind = path.resolve(self.example).map(std::mem::discriminant);
             let tried =
-                tries.entry((without_indexes(path), id, kind, citation.is_compared())).or_default();
+                tries.entry((pattern_of(path), id, kind, citation.is_compared())).or_default();
             *tried += 1;
             if *tried > TRIES_PER_DECLARATION {
                 continue;
@@ -76,14 +77,14 @@ impl<C: Contract> Trial<'_, C> {
         Ok(())
     }
 
-    fn invented_quote(&self, citation: &Citation) -> Option<Miss> {
+    fn invented_quote(&self, citation: &Citation) -> Option<NearMiss> {
         let path = citation.holder().join(Segment::key(QUOTE));
         let source = self.checked.request().sources().text(citation.source_id())?;
         let length = path.resolve(self.example)?.as_str()?.chars().count();
         let quote =
             ["~", "q", "^"].map(|c| c.repeat(length)).into_iter().find(|q| !source.contains(q))?;
         let document = with(self.example, &path, Some(quote.into()));
-        Some(Miss::new("an invented quote", path, document, Due::At(Stage::Source)))
+        Some(NearMiss::new("an invented quote", path, document, Expected::At(Stage::Source)))
     }
 
     /// The wrong values for one place, or why none can be tried.
@@ -127,7 +128,7 @@ impl<C: Contract> Trial<'_, C> {
             differs
         });
         if !has_valid {
-            let others = self.values.others(self.example, path, self.seed);
+            let others = self.values.others(self.checked.request(), self.example, path, self.seed);
             let before = all.len();
             all.extend(others.into_iter().filter(|other| !other.is_null()).take(OTHERS));
             if all.len() == before {
@@ -139,10 +140,10 @@ impl<C: Contract> Trial<'_, C> {
 
     /// What a model that mixes up fields or rows would put here. The same column comes first.
     fn of_other_fields(&self, path: &Pointer, own: &Value) -> Vec<Value> {
-        let (column, mut all) = (without_indexes(path), Vec::new());
+        let (column, mut all) = (pattern_of(path), Vec::new());
         let found = self.checked.evidence().found();
         let (mut same, rest): (Vec<_>, Vec<_>) =
-            found.iter().partition(|f| without_indexes(f.path()) == column);
+            found.iter().partition(|f| pattern_of(f.path()) == column);
         same.retain(|other| other.path().resolve(self.example) != Some(own));
         for value in
             same.iter().take(2).chain(&rest).filter_map(|other| other.path().resolve(self.example))
@@ -156,7 +157,7 @@ impl<C: Contract> Trial<'_, C> {
     }
 
     /// `None` if the sources state this value too, so that it may rightly pass.
-    fn miss(&self, right: &Citation, is_cited: bool, wrong: Value) -> Option<Miss> {
+    fn miss(&self, right: &Citation, is_cited: bool, wrong: Value) -> Option<NearMiss> {
         let (path, request) = (right.path(), self.checked.request());
         let text = wrong.as_str().map_or_else(|| wrong.to_string(), String::from);
         let document = with(self.example, path, Some(wrong));
@@ -166,7 +167,12 @@ impl<C: Contract> Trial<'_, C> {
             .ok()
             .filter(|checked| checked.flags().iter().all(|f| f.path() != path))
         else {
-            return Some(Miss::new(what(is_cited), path.clone(), document, Due::FlaggedOrBlocked));
+            return Some(NearMiss::new(
+                what(is_cited),
+                path.clone(),
+                document,
+                Expected::FlaggedOrBlocked,
+            ));
         };
         let is_stated = match is_cited {
             true => {
@@ -190,14 +196,19 @@ impl<C: Contract> Trial<'_, C> {
         let new_flag =
             checked.flags().iter().find(|flag| !is_cited && !self.checked.flags().contains(flag));
         match new_flag {
-            Some(flag) => Some(Miss::new(
+            Some(flag) => Some(NearMiss::new(
                 what(is_cited),
                 flag.path().clone(),
                 document,
-                Due::FlaggedOrBlocked,
+                Expected::FlaggedOrBlocked,
             )),
             None if is_stated => None,
-            None => Some(Miss::new(what(is_cited), path.clone(), document, Due::FlaggedOrBlocked)),
+            None => Some(NearMiss::new(
+                what(is_cited),
+                path.clone(),
+                document,
+                Expected::FlaggedOrBlocked,
+            )),
         }
     }
 }

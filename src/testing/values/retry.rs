@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::maker::Maker;
+use super::generator::Generator;
 use super::node::{Choice, Content, Node};
 use super::text;
 use crate::rejection::{Pointer, Rejection, Segment};
@@ -31,8 +31,8 @@ pub(in crate::testing) struct Refusal {
     pub message: String,
 }
 
-pub(super) struct Mender<'m, 'a> {
-    pub maker: &'m mut Maker<'a>,
+pub(super) struct Retry<'m, 'a> {
+    pub generator: &'m mut Generator<'a>,
     pub accepted: &'m mut Accepted,
     /// Decodes the document that holds the value.
     pub decode: &'m dyn Fn(Value) -> Result<(), Rejection>,
@@ -42,9 +42,9 @@ pub(super) struct Mender<'m, 'a> {
     pub tries: usize,
 }
 
-impl Mender<'_, '_> {
+impl Retry<'_, '_> {
     /// A refused value keeps its variant. Null in its stead would hide that the variant is never made.
-    pub fn mend(&mut self, root: &mut Node) -> Result<(), Refusal> {
+    pub fn until_valid(&mut self, root: &mut Node) -> Result<(), Refusal> {
         let mut refusals: HashMap<(ShapeId, ShapeId), usize> = HashMap::new();
         let mut formats = HashMap::new();
         while let Err(rejection) = (self.decode)(root.to_json()) {
@@ -102,37 +102,35 @@ impl Mender<'_, '_> {
             let format =
                 (count % 4 == 1).then(|| (map.choice.branch, turn(map.choice.branch, count / 4)));
             let key = match format {
-                Some((_, turn)) => text::common(turn, &mut self.maker.dice),
-                None => self.maker.key(map.choice),
+                Some((_, turn)) => text::common(turn, &mut self.generator.random).to_key(),
+                None => self.generator.key(map.choice),
             };
             if map.children().iter().all(|entry| entry.key != key) {
                 root.at_mut(route)?.key = key;
             }
             return format;
         }
-        let (old, plan) = (root.at(route)?, self.maker.plan);
+        let (old, plan) = (root.at(route)?, self.generator.plan);
         // An end gets more tries, since a validator may refuse a text's letters and not its length.
         let has_length = plan.lengths(old.choice, Unit::Characters) != (0, None);
         let end = old.choice.end.filter(|_| count <= if has_length { 15 } else { 4 });
         let choice = Choice { end, ..old.choice };
-        // What an example shows is at hand from the start, and so is not waited for as long.
-        let is_given = |kept: &[Node]| {
-            kept.iter().any(|one| matches!(one.content, Content::Given(_) | Content::Hinted(_)))
-        };
         let kept = self.accepted.values.get(&choice.branch);
+        // What an example shows is at hand from the start, and so is not waited for as long.
+        let is_given =
+            |kept: &[Node]| kept.iter().any(|one| matches!(one.content, Content::Given(_)));
         let kept = kept.filter(|kept| count % 4 == 2 && (count > PATIENCE || is_given(kept)));
-        let is_plain_text = matches!(old.content, Content::Made(_))
+        let is_plain_text = !self.generator.hints.contains_key(&choice.declared)
             && matches!(plan.outline.shape(choice.branch), Shape::Text { pattern: None, .. })
             && !(has_length && end.is_some());
         let format = (is_plain_text && count % 2 == 1)
             .then(|| (choice.branch, turn(choice.branch, count / 2)));
-        let new = match (kept.and_then(|kept| self.maker.dice.pick(kept)), format) {
+        let new = match (kept.and_then(|kept| self.generator.random.pick(kept)), format) {
             (Some(kept), _) => Node { choice: Choice { end: None, ..choice }, ..kept.clone() },
             (_, Some((_, turn))) => {
-                let content = Content::Made(text::common(turn, &mut self.maker.dice).into());
-                Node { choice, key: String::new(), content }
+                Node::new(choice, text::common(turn, &mut self.generator.random))
             }
-            _ => self.maker.of(choice),
+            _ => self.generator.of(choice),
         };
         root.replace(route, new);
         format
@@ -145,9 +143,9 @@ impl Mender<'_, '_> {
         let way = (top..=route.len()).filter_map(|length| root.at(route.get(..length)?));
         let mut way = way.map(|node| Choice { end: None, ..node.choice });
         let Some(first) = way.next() else { return };
-        self.maker.forced = way.map(|choice| (choice.declared, choice)).collect();
-        let new = self.maker.of(first);
-        self.maker.forced.clear();
+        self.generator.forced = way.map(|choice| (choice.declared, choice)).collect();
+        let new = self.generator.of(first);
+        self.generator.forced.clear();
         root.replace(route.get(..top).unwrap_or_default(), new);
     }
 
@@ -155,7 +153,7 @@ impl Mender<'_, '_> {
     fn map_around<'n>(&self, root: &'n Node, route: &[usize]) -> Option<&'n Node> {
         let (map, entry) = (root.at(route.split_last()?.1)?, root.at(route)?);
         let is_declared =
-            self.maker.plan.outline.shape(map.choice.branch).member(&entry.key).is_some();
+            self.generator.plan.outline.shape(map.choice.branch).member(&entry.key).is_some();
         (matches!(map.content, Content::Members(_)) && !is_declared).then_some(map)
     }
 
@@ -163,7 +161,7 @@ impl Mender<'_, '_> {
         let (mut path, mut node) = (Pointer::default(), root);
         for &at in route {
             let Some(child) = node.children().get(at) else { break };
-            let shape = self.maker.plan.outline.shape(node.choice.branch);
+            let shape = self.generator.plan.outline.shape(node.choice.branch);
             let name = match shape {
                 Shape::Array { tuple, .. } if at < tuple.len() => at.to_string(),
                 _ => shape.member(&child.key).map_or("*", |member| &member.name).into(),

@@ -9,12 +9,12 @@ use crate::schema::ShapeId;
 /// How often a choice is aimed at before it counts as one that the type refuses.
 const TRIES: u8 = 4;
 
-pub(super) struct Tour {
+pub(super) struct Coverage {
     /// What no value has shown yet, with how often it was aimed at.
     open: Vec<(u8, Choice)>,
 }
 
-impl Tour {
+impl Coverage {
     pub fn new(plan: &Plan) -> Self {
         Self { open: plan.all_choices().into_iter().map(|choice| (0, choice)).collect() }
     }

@@ -4,26 +4,27 @@ use std::mem::discriminant;
 
 use serde_json::{Number, Value, json};
 
+use super::fields::Field;
 use super::guarantees::MARKER;
-use super::slots::{Slot, with};
+use super::paths::with;
 use crate::rejection::{Pointer, Segment, Stage};
 use crate::schema::{Outline, Shape};
 
-/// Stands where text goes that a `Value` cannot hold: a repeated key, or a number beyond 64 bits.
+/// Stands where text goes that a `Value` cannot hold: a number beyond 64 bits.
 const HOLE: &str = "anteroom-hole";
 
 #[derive(Clone)]
-pub(super) struct Miss {
+pub(super) struct NearMiss {
     pub what: &'static str,
     pub path: Pointer,
     pub document: Value,
     /// What replaces the string `HOLE` in the document's text.
     raw: Option<String>,
-    pub due: Due,
+    pub due: Expected,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Due {
+pub(super) enum Expected {
     /// This stage, with a finding at the path.
     At(Stage),
     /// The stage `schema`, with a finding in the object around the path. A fault there can read as
@@ -32,8 +33,8 @@ pub(super) enum Due {
     FlaggedOrBlocked,
 }
 
-impl Miss {
-    pub fn new(what: &'static str, path: Pointer, document: Value, due: Due) -> Self {
+impl NearMiss {
+    pub fn new(what: &'static str, path: Pointer, document: Value, due: Expected) -> Self {
         Self { what, path, document, raw: None, due }
     }
 
@@ -43,32 +44,16 @@ impl Miss {
             .as_ref()
             .map_or_else(|| text.clone(), |raw| text.replace(&format!("\"{HOLE}\""), raw))
     }
-
-    fn raw(what: &'static str, path: Pointer, document: Value, raw: String, due: Due) -> Self {
-        Self { what, path, document, raw: Some(raw), due }
-    }
 }
 
-/// The faults of the whole text.
-pub(super) fn of_text(example: &Value) -> impl Iterator<Item = Miss> {
-    let text = example.to_string();
-    let whole = |what, raw: String| {
-        Miss::raw(what, Pointer::default(), HOLE.into(), raw, Due::At(Stage::Parse))
-    };
-    let wrapped = [
-        whole("a code fence", format!("```json\n{text}\n```")),
-        whole("prose before the JSON", format!("Here it is: {text}")),
-        whole("prose after the JSON", format!("{text} Anything else?")),
-    ];
-    let cuts = text.char_indices().step_by(text.len() / 200 + 1).filter(|_| !example.is_number());
-    let cuts: Vec<_> = cuts.map(|(at, _)| at).collect();
-    let cut = move |at| Some(whole("truncation", text.get(..at)?.into()));
-    wrapped.into_iter().chain(cuts.into_iter().filter_map(cut))
-}
-
-/// The structural faults at one slot. `most` is the largest response that is worth building.
-pub(super) fn of_slot(document: &Value, slot: &Slot, outline: &Outline, most: usize) -> Vec<Miss> {
-    let shapes: Vec<_> = outline.shapes(slot.declared).collect();
+/// The structural faults at one field. `most` is the largest response that is worth building.
+pub(super) fn of_field(
+    document: &Value,
+    field: &Field,
+    outline: &Outline,
+    most: usize,
+) -> Vec<NearMiss> {
+    let shapes: Vec<_> = outline.shapes(field.declared).collect();
     let allows = |kind: fn(&Shape) -> bool| {
         shapes.iter().any(|shape| matches!(shape, Shape::Any) || kind(shape))
     };
@@ -77,16 +62,16 @@ pub(super) fn of_slot(document: &Value, slot: &Slot, outline: &Outline, most: us
             .iter()
             .any(|s| matches!(s, Shape::Constants { values, .. } if values.iter().any(kind)))
     };
-    let due = if slot.is_optional { Due::Near } else { Due::At(Stage::Schema) };
-    let put = |what, value| Miss {
+    let due = if field.is_optional { Expected::Near } else { Expected::At(Stage::Schema) };
+    let put = |what, value| NearMiss {
         what,
-        path: slot.path.clone(),
-        document: with(document, &slot.path, Some(value)),
+        path: field.path.clone(),
+        document: with(document, &field.path, Some(value)),
         raw: None,
         due,
     };
-    let put_raw = |what, raw| Miss { raw: Some(raw), ..put(what, HOLE.into()) };
-    let Some(value) = &slot.value else { return Vec::new() };
+    let put_raw = |what, raw| NearMiss { raw: Some(raw), ..put(what, HOLE.into()) };
+    let Some(value) = &field.value else { return Vec::new() };
     let mut all = Vec::new();
 
     let takes_text = allows(|s| matches!(s, Shape::Text { .. }));
@@ -107,36 +92,32 @@ pub(super) fn of_slot(document: &Value, slot: &Slot, outline: &Outline, most: us
     if value.is_number() && !takes_text && !lists(Value::is_string) {
         all.push(put("a number in a string", value.to_string().into()));
     }
-    if slot.is_required {
+    if field.is_required {
         let is_alone = document
-            .pointer(&slot.path.parent().capped())
+            .pointer(&field.path.parent().capped())
             .and_then(Value::as_object)
             .is_some_and(|o| o.len() == 1);
-        let due = if is_alone { Due::Near } else { due };
-        all.push(Miss {
-            document: with(document, &slot.path, None),
+        let due = if is_alone { Expected::Near } else { due };
+        all.push(NearMiss {
+            document: with(document, &field.path, None),
             due,
             ..put("a member dropped", Value::Null)
         });
     }
-    if let Some(key @ Segment::Key { .. }) = slot.path.0.last() {
-        let twice = format!("{value},{}:{value}", Value::from(key.text()));
-        all.push(Miss { due: Due::At(Stage::Parse), ..put_raw("a member repeated", twice) });
-    }
     if let (Value::Object(members), Some(Shape::Object { rest, .. })) =
-        (value, slot.variant.map(|id| outline.shape(id)))
+        (value, field.variant.map(|id| outline.shape(id)))
     {
         if !allows(|s| matches!(s, Shape::Array { .. })) {
             all.push(put("an array for an object", members.values().cloned().collect()));
         }
-        let path = slot.path.join(Segment::key(MARKER));
+        let path = field.path.join(Segment::key(MARKER));
         let document = with(document, &path, Some(true.into()));
-        all.extend(rest.is_none().then(|| Miss {
+        all.extend(rest.is_none().then(|| NearMiss {
             what: "a member added",
             path,
             document,
             raw: None,
-            due: Due::At(Stage::Schema),
+            due: Expected::At(Stage::Schema),
         }));
     }
     // With two shapes of one kind, a step past one's bound may land within the other's.
@@ -219,20 +200,20 @@ fn oversteps(shape: &Shape, value: &Value, most: usize) -> Vec<(&'static str, St
 }
 
 /// Texts so unlike that no meaningful pattern or format allows them all.
-pub(super) fn off_pattern(document: &Value, slot: &Slot, outline: &Outline) -> Vec<Miss> {
-    let mut shapes = outline.shapes(slot.declared).filter(|shape| !matches!(shape, Shape::Null));
+pub(super) fn off_pattern(document: &Value, field: &Field, outline: &Outline) -> Vec<NearMiss> {
+    let mut shapes = outline.shapes(field.declared).filter(|shape| !matches!(shape, Shape::Null));
     let (Some(Shape::Text { min, pattern, format, .. }), None) = (shapes.next(), shapes.next())
     else {
         return Vec::new();
     };
-    let miss = |filler: &str| Miss {
+    let miss = |filler: &str| NearMiss {
         what: "a string that does not follow the pattern or format",
-        path: slot.path.clone(),
-        document: with(document, &slot.path, Some(filler.repeat(*min.max(&1)).into())),
+        path: field.path.clone(),
+        document: with(document, &field.path, Some(filler.repeat(*min.max(&1)).into())),
         raw: None,
-        due: Due::Near,
+        due: Expected::Near,
     };
-    let is_promised = slot.value.is_some() && (pattern.is_some() || format.is_some());
+    let is_promised = field.value.is_some() && (pattern.is_some() || format.is_some());
     ["\n", " ", "a", "Z", "7", "<", "é", "\0"]
         .into_iter()
         .filter(|_| is_promised)

@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use proptest::strategy::{BoxedStrategy, Strategy};
+use regex_syntax::hir::Hir;
 use serde_json::{Value, json};
 
-use super::dice::Dice;
-use super::hint::Hint;
 use super::node::{Choice, Content, HIGH, LOW, Node};
+use super::number::ShrinkingFrom;
 use super::plan::{Plan, ends};
+use super::random::Random;
 use super::{number, pattern, text};
 use crate::schema::citation::{QUOTE, SOURCE_ID, is_citation};
 use crate::schema::{Rule, Shape, ShapeId, Unit};
@@ -20,10 +22,13 @@ const MOST_VALUES: usize = 30_000;
 const MOST_CHARACTERS: usize = 1_000_000;
 const MOST_ITEMS: usize = 100_000;
 
-pub(super) struct Maker<'a> {
+/// The user's own strategies, by the place that each is for.
+pub(super) type Hints = HashMap<ShapeId, BoxedStrategy<Value>>;
+
+pub(super) struct Generator<'a> {
     pub plan: &'a Plan,
-    pub dice: Dice<'a>,
-    pub hints: Option<&'a HashMap<ShapeId, Hint>>,
+    pub random: Random<'a>,
+    pub hints: &'a Hints,
     /// Choices to take when their place is next met.
     pub forced: HashMap<ShapeId, Choice>,
     /// The ids and texts that citations quote.
@@ -44,10 +49,10 @@ struct Room {
     is_spent: bool,
 }
 
-impl<'a> Maker<'a> {
-    pub fn new(plan: &'a Plan, dice: Dice<'a>) -> Self {
+impl<'a> Generator<'a> {
+    pub fn new(plan: &'a Plan, hints: &'a Hints, random: Random<'a>) -> Self {
         let (forced, sources, around) = Default::default();
-        Self { plan, dice, hints: None, forced, sources, around, recursions: 0, made: 0 }
+        Self { plan, random, hints, forced, sources, around, recursions: 0, made: 0 }
     }
 
     /// Any value for a place.
@@ -56,7 +61,7 @@ impl<'a> Maker<'a> {
         self.place(declared, room)
     }
 
-    /// A value of one branch, at the given end or else wherever the dice say.
+    /// A value of one branch, at the given end or else wherever chance has it.
     pub fn of(&mut self, choice: Choice) -> Node {
         let room = self.start();
         self.fill(choice, room)
@@ -74,7 +79,7 @@ impl<'a> Maker<'a> {
     }
 
     fn start(&mut self) -> Room {
-        (self.recursions, self.made) = (self.dice.below(24), 0);
+        (self.recursions, self.made) = (self.random.below(24), 0);
         Room { copies: 1, is_spent: false }
     }
 
@@ -91,7 +96,7 @@ impl<'a> Maker<'a> {
             // A branch with more inside is drawn more often, so that what is deep is not rare.
             all => {
                 let weight = |branch| self.plan.width(branch) + 2;
-                let mut at = self.dice.below(all.iter().map(|&branch| weight(branch)).sum());
+                let mut at = self.random.below(all.iter().map(|&branch| weight(branch)).sum());
                 all.iter()
                     .copied()
                     .find(|&b| at.checked_sub(weight(b)).map(|rest| at = rest).is_none())
@@ -100,7 +105,7 @@ impl<'a> Maker<'a> {
         let choice = Choice { declared, branch: branch.unwrap_or(declared), end: None };
         match branch {
             Some(_) => self.fill(choice, room),
-            None => Node { choice, key: String::new(), content: Content::Made(Value::Null) },
+            None => Node::new(choice, Content::Given(Value::Null)),
         }
     }
 
@@ -112,10 +117,10 @@ impl<'a> Maker<'a> {
             self.recursions = self.recursions.saturating_sub(1);
         }
         choice.end = choice.end.or_else(|| self.end(choice, shape, room));
-        let hint = self.hints.and_then(|hints| hints.get(&choice.declared));
-        let hint = hint.filter(|_| !matches!(shape, Shape::Null));
-        if let Some(hinted) = hint.and_then(|hint| hint.draw(self.dice.up_to(u64::MAX))) {
-            return Node { choice, key: String::new(), content: Content::Hinted(hinted.into()) };
+        if let Some(hint) =
+            self.hints.get(&choice.declared).filter(|_| !matches!(shape, Shape::Null))
+        {
+            return Node::new(choice, self.random.draw(hint.clone()));
         }
         self.around.push(choice.branch);
         let content = match shape {
@@ -123,17 +128,17 @@ impl<'a> Maker<'a> {
             Shape::Object { rest, .. } => {
                 Content::Members(self.members(choice, shape, *rest, room))
             }
-            _ => Content::Made(self.scalar(choice, shape)),
+            _ => self.scalar(choice, shape),
         };
         self.around.pop();
-        Node { choice, key: String::new(), content }
+        Node::new(choice, content)
     }
 
     /// One value in three is at an end. A long one is rarer, and is not repeated in a long list.
     fn end(&mut self, choice: Choice, shape: &Shape, room: Room) -> Option<usize> {
         let longest = |unit| self.plan.lengths(choice, unit).1.unwrap_or(3);
         let size = match shape {
-            Shape::Constants { .. } | Shape::Bool => return Some(self.dice.below(ends(shape))),
+            Shape::Constants { .. } | Shape::Bool => return Some(self.random.below(ends(shape))),
             _ if ends(shape) == 1 => return Some(LOW),
             _ if self.is_on_the_way(choice) => return None,
             Shape::Array { .. } | Shape::Object { .. } if room.is_spent => return Some(LOW),
@@ -141,11 +146,11 @@ impl<'a> Maker<'a> {
             Shape::Array { .. } => longest(Unit::Items),
             _ => 0,
         };
-        match (self.dice.below(6), size.saturating_mul(room.copies)) {
+        match (self.random.below(6), size.saturating_mul(room.copies)) {
             (4, _) => Some(LOW),
             (5, ..=32) => Some(HIGH),
-            (5, ..=256) => self.dice.one_in(4).then_some(HIGH),
-            (5, _) if room.copies <= 4 && size <= 20_000 && self.dice.one_in(4) => Some(HIGH),
+            (5, ..=256) => self.random.one_in(4).then_some(HIGH),
+            (5, _) if room.copies <= 4 && size <= 20_000 && self.random.one_in(4) => Some(HIGH),
             _ => None,
         }
     }
@@ -164,43 +169,45 @@ impl<'a> Maker<'a> {
         match choice.end {
             Some(LOW) => min,
             Some(HIGH) => max.unwrap_or(most),
-            _ => self.dice.between(min, most).max(self.is_on_the_way(choice).into()),
+            _ => self.random.between(min, most).max(self.is_on_the_way(choice).into()),
         }
     }
 
-    fn scalar(&mut self, choice: Choice, shape: &Shape) -> Value {
+    fn scalar(&mut self, choice: Choice, shape: &Shape) -> Content {
         let (rules, end) = (self.plan.rules(choice), choice.end);
         let listed = self.plan.rules(choice).find_map(|rule| match rule {
             Rule::OneOf(values) => Some(values),
             _ => None,
         });
         match (shape, listed) {
-            (Shape::Null, _) => Value::Null,
-            (Shape::Constants { values, .. }, _) => {
-                end.and_then(|at| values.get(at)).cloned().into()
+            (Shape::Null, _) => Content::Given(Value::Null),
+            (Shape::Constants { values, .. }, _) => self.one_of(values.to_vec(), end),
+            (_, Some(values)) => self.one_of(values.to_vec(), None),
+            (Shape::Bool, _) => self.one_of(vec![false.into(), true.into()], end),
+            (Shape::Number { integer: true, .. }, _) => {
+                number::integer(rules, end, &mut self.random)
             }
-            (_, Some(values)) => self.dice.pick(values).cloned().into(),
-            (Shape::Bool, _) => (end == Some(HIGH)).into(),
-            (Shape::Number { integer: true, .. }, _) => number::integer(rules, end, &mut self.dice),
-            (Shape::Number { single, .. }, _) => number::float(rules, *single, end, &mut self.dice),
-            (Shape::Text { format, .. }, _) => self.text(choice, format.as_deref()).into(),
+            (Shape::Number { single, .. }, _) => {
+                number::float(rules, *single, end, &mut self.random)
+            }
+            (Shape::Text { format, .. }, _) => self.text(choice, format.as_deref()),
             _ => {
-                let (word, n) = (text::plain(3, &mut self.dice), self.dice.up_to(255));
-                let all = [
-                    json!(null),
-                    json!(true),
-                    json!(n),
-                    json!(-0.5),
-                    json!(word),
-                    json!([n]),
-                    json!({word: n}),
-                ];
-                self.dice.pick(&all).cloned().into()
+                let (word, n) =
+                    (text::plain(3, 3, &mut self.random).to_key(), self.random.up_to(255));
+                let scalars = [json!(null), json!(true), json!(n), json!(-0.5), json!(word)];
+                self.one_of([&scalars[..], &[json!([n]), json!({word: n})]].concat(), None)
             }
         }
     }
 
-    fn text(&mut self, choice: Choice, format: Option<&str>) -> String {
+    /// The value at this position, or at any. It shrinks towards the first.
+    fn one_of(&mut self, values: Vec<Value>, at: Option<usize>) -> Content {
+        let at = at.unwrap_or_else(|| self.random.below(values.len()));
+        self.random
+            .draw(ShrinkingFrom(at as i128).prop_map(move |at| values.get(at as usize).cloned()))
+    }
+
+    fn text(&mut self, choice: Choice, format: Option<&str>) -> Content {
         let (plan, end) = (self.plan, choice.end);
         let length = self.length(choice, Unit::Characters, 20);
         let (min, max) = plan.lengths(choice, Unit::Characters);
@@ -212,23 +219,35 @@ impl<'a> Maker<'a> {
         let patterns: Vec<_> = patterns.collect();
         // Few of the strings that are spelled like a date are one.
         let is_date = patterns.iter().any(|pattern| pattern.text.contains("{4}-"));
-        let format = format.or(is_date.then_some("date"));
-        let formatted =
-            format.and_then(|format| text::formatted(format, wanted, end, &mut self.dice));
-        let fits =
-            |text: &String| patterns.iter().filter_map(|p| p.regex()).all(|r| r.is_match(text));
-        if let Some(text) = formatted.filter(fits) {
+        let format = format.or(is_date.then_some("date")).and_then(text::format);
+        let fits = |text: &Content| {
+            patterns.iter().filter_map(|p| p.regex()).all(|regex| regex.is_match(&text.to_key()))
+        };
+        if let Some(text) = self.matching(format, wanted, end).filter(fits) {
             return text;
         }
-        match self.dice.pick(&patterns).and_then(|pattern| plan.pattern(&pattern.text)) {
-            Some(hir) => pattern::matching(hir, wanted, end, &mut self.dice),
-            None if end.is_none() && self.dice.one_in(4) => {
-                let fits =
-                    |text: &String| text.len() >= min && text.len() <= max.unwrap_or(text.len());
-                Some(text::guess(&mut self.dice)).filter(fits).unwrap_or_else(|| "a".repeat(length))
-            }
-            None => text::plain(length, &mut self.dice),
+        let own = self.random.pick(&patterns).and_then(|pattern| plan.pattern(&pattern.text));
+        if let Some(text) = self.matching(own, wanted, end) {
+            return text;
         }
+        let fits =
+            |text: &Content| (min..=max.unwrap_or(usize::MAX)).contains(&text.to_key().len());
+        let common = (end.is_none() && self.random.one_in(4)).then(|| self.common());
+        common.filter(fits).unwrap_or_else(|| text::plain(min, length, &mut self.random))
+    }
+
+    fn matching(
+        &mut self,
+        hir: Option<&Hir>,
+        length: Option<usize>,
+        end: Option<usize>,
+    ) -> Option<Content> {
+        Some(self.random.draw(pattern::matching(hir?, length, end)?))
+    }
+
+    /// Text in some common format, for a type that checks one and does not declare it.
+    fn common(&mut self) -> Content {
+        text::common(self.random.below(text::COMMON), &mut self.random)
     }
 
     fn items(&mut self, choice: Choice, shape: &Shape, room: Room) -> Vec<Node> {
@@ -272,7 +291,7 @@ impl<'a> Maker<'a> {
                 || self.forced.contains_key(&member.shape)
                 || choice
                     .end
-                    .map_or_else(|| !room.is_spent && self.dice.below(3) > 0, |end| end == HIGH);
+                    .map_or_else(|| !room.is_spent && self.random.below(3) > 0, |end| end == HIGH);
             if is_present && !self.plan.branches(member.shape).is_empty() {
                 all.push(Node { key: member.name.clone(), ..self.place(member.shape, room) });
             }
@@ -309,27 +328,27 @@ impl<'a> Maker<'a> {
                 key.as_str().map(String::from)
             }
             Rule::KeyPatterns(all) => {
-                let hir = plan.pattern(&self.dice.pick(all)?.text)?;
-                Some(pattern::matching(hir, None, None, &mut self.dice))
+                let hir = plan.pattern(&self.random.pick(all)?.text)?;
+                Some(self.matching(Some(hir), None, None)?.to_key())
             }
             _ => None,
         });
-        declared.unwrap_or_else(|| match self.dice.below(4) {
-            0 | 1 => text::plain(self.dice.between(1, 6), &mut self.dice),
-            2 => self.dice.up_to(20).to_string(),
-            _ => text::guess(&mut self.dice),
+        declared.unwrap_or_else(|| match self.random.below(4) {
+            0 | 1 => text::plain(1, self.random.between(1, 6), &mut self.random).to_key(),
+            2 => self.random.up_to(20).to_string(),
+            _ => self.common().to_key(),
         })
     }
 
     /// Quotes a few words of a real source, so that the document gets past the stage `source`.
     fn cite(&mut self, members: &mut [Node]) {
-        let Some(&(id, source)) = self.dice.pick(&self.sources) else { return };
-        let from = self.dice.below(source.len());
+        let Some(&(id, source)) = self.random.pick(&self.sources) else { return };
+        let from = self.random.below(source.len());
         let space = |(at, c): (usize, char)| c.is_whitespace().then_some(at + c.len_utf8());
         let head = (0..=from).rev().find_map(|at| source.trim_end().get(..at)).unwrap_or_default();
         let tail = source.get(head.char_indices().rev().find_map(space).unwrap_or(0)..);
         let words = tail.unwrap_or(source).trim_start().split_inclusive(char::is_whitespace);
-        let quote: String = words.take(self.dice.between(1, 8)).collect();
+        let quote: String = words.take(self.random.between(1, 8)).collect();
         for member in members {
             match &*member.key {
                 SOURCE_ID => member.content = Content::Given(id.into()),
