@@ -29,7 +29,7 @@ use self::args::{Cli, Command, ProviderName, ResponseOptions};
 use self::output::{Complaint, Status, complain, print, print_json};
 use self::verdict::Outcome;
 use crate::contract::{Contract, Request};
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::page::Page;
 use crate::printable::escape_json_hazards;
 use crate::provider::Provider;
@@ -87,10 +87,9 @@ fn dispatch<C: Contract<Context: Serialize + DeserializeOwned>>(
                 Ok(())
             },
             |verdicts| {
-                print(&escape_json_hazards(assured(
-                    simdutf8::basic::from_utf8(&verdicts).ok(),
-                    "verdicts are JSON",
-                )))
+                let text =
+                    debug_expect(simdutf8::basic::from_utf8(&verdicts).ok(), "verdicts are JSON");
+                print(&escape_json_hazards(text))
             },
         ),
         Command::Report { reading, options, cases } => report::run::<C>(&cases, reading, &options),

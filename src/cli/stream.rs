@@ -18,8 +18,8 @@ use super::files::{self, SourceFolders};
 use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::results::Results;
 use super::verdict::Outcome;
-use crate::contract::{Contract, Request, Response};
-use crate::invariant::assured;
+use crate::contract::{Contract, Request, Response, read_context};
+use crate::invariant::debug_expect;
 
 const CHUNK_BYTES: usize = 256 << 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -128,7 +128,7 @@ fn deal(mut input: impl Read, queues: &[SyncSender<Chunk>]) -> io::Result<()> {
     loop {
         let mut fresh = match input.read(&mut buffer) {
             Ok(0) => break,
-            Ok(count) => assured(buffer.get(..count), "a read fits its buffer"),
+            Ok(count) => debug_expect(buffer.get(..count), "a read fits its buffer"),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(error) => return Err(error),
         };
@@ -157,7 +157,8 @@ struct Worker<T, C: Contract> {
     answers: Option<Arc<Results>>,
     folders: SourceFolders,
     note: Note<T, C>,
-    /// The latest context and its request, so that its sources are hashed and folded once.
+    /// The latest context and its request, so that its sources are read once. A list whose cases
+    /// share one context takes two fifths longer without this.
     context: String,
     request: Option<Request<C>>,
 }
@@ -175,9 +176,11 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
         let mut start = 0;
         for (end, line) in memchr::memchr_iter(b'\n', &lines).chain([lines.len()]).zip(first_line..)
         {
-            if let Err(cause) =
-                self.check(assured(lines.get(start..end), "a line of this block"), line, &mut done)
-            {
+            if let Err(cause) = self.check(
+                debug_expect(lines.get(start..end), "a line of this block"),
+                line,
+                &mut done,
+            ) {
                 done.broken += &complaint_line(&format!("line {line}: {cause}"));
             }
             start = end + 1;
@@ -194,11 +197,13 @@ impl<T: Default, C: Contract<Context: DeserializeOwned>> Worker<T, C> {
             Some(same) => same,
             None => {
                 case.context.clone_into(&mut self.context);
-                let request = case.request(&|name| self.folders.read(name));
+                let request =
+                    read_context(case.context.as_bytes(), &|name| self.folders.read(name));
                 self.reading.configure(request.map_err(|cause| format!("context: {cause}"))?)
             }
         };
         let request = self.request.insert(request);
+        // A refusal's audit record would add a third to a list with many of them, and is never printed.
         let outcome = match &self.answers {
             None => request.check_without_audit(self.reading.response(&case.response()?)),
             Some(answers) => {

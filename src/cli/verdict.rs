@@ -123,6 +123,7 @@ fn path_bytes(path: &Pointer) -> usize {
 }
 
 /// The checked text itself, unless it has line breaks to take out or an `8.0` to write as `8`.
+/// Writing every proposal anew would add a quarter to a `batch`.
 fn proposal<C: Contract>(output: &mut Vec<u8>, checked: &Checked<C>) {
     let record = checked.record();
     if record.has_floats || memchr::memchr3(b'\n', b'\r', b'\t', record.json.as_bytes()).is_some() {

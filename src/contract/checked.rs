@@ -13,7 +13,7 @@ use crate::audit::{Audit, Entry, Normalization};
 use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
 use crate::evidence::{Entered, Evidence, Flag};
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::audit::Draft;
 use crate::rejection::{Pointer, Stage};
 
@@ -141,7 +141,7 @@ impl<C: Contract> Checked<C> {
 
     fn value_of(json: &str) -> Value {
         let tree = parse_for::<C>(json.as_bytes(), &Limits::WIDEST);
-        assured(tree.map(|tree| tree.root().to_value()).ok(), "checked JSON parses")
+        debug_expect(tree.map(|tree| tree.root().to_value()).ok(), "checked JSON parses")
     }
 
     /// The request that it was checked against.
@@ -208,7 +208,7 @@ impl<C: Contract> Checked<C> {
     pub(crate) fn depends_on_spelling(&self) -> bool {
         let Digests { json, proposal } = self.digests();
         let with_integers =
-            || assured(serde_json::to_value(&*self.record).ok(), "a record is JSON");
+            || debug_expect(serde_json::to_value(&*self.record).ok(), "a record is JSON");
         json != proposal || digests::depends_on_spelling::<C>(with_integers())
     }
 

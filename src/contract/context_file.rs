@@ -1,6 +1,7 @@
 //! The operator's context: the contract's trusted fields and the sources, in one JSON object.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -9,10 +10,9 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{MapDeserializer, UnitDeserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use smallvec::SmallVec;
 
 use super::{Contract, Request};
-use crate::decode::{Item, Spelled, parse_spelled};
+use crate::decode::{Item, Limits, parse};
 use crate::evidence::{Origin, Source, Sources};
 
 /// Gives the text of a source that is named by its file, or says why not.
@@ -24,7 +24,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
     read_file: ReadFile,
 ) -> Result<Request<C>, String> {
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-    let file = parse_spelled(bytes).map_err(|rejection| {
+    let file = parse(bytes, &Limits::WIDEST).map_err(|rejection| {
         let causes = rejection.findings().iter().take(1).map(|finding| match finding.position() {
             _ if finding.code() == "empty" => "it is empty".into(),
             Some(position) => format!("{} at {position}", finding.message()),
@@ -32,15 +32,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
         });
         causes.collect::<String>()
     })?;
-    context_in(&file, file.tree.root(), read_file)
-}
-
-/// As [`read_context`], for a context that is all of `file` or one of its members.
-pub(crate) fn context_in<C: Contract<Context: DeserializeOwned>>(
-    file: &Spelled,
-    context: Item,
-    read_file: ReadFile,
-) -> Result<Request<C>, String> {
+    let context = file.root();
     let texts = context.get("sources").filter(|texts| texts.is_object());
     let texts = texts
         .ok_or("expected an object whose member \"sources\" maps each source's id to its text")?;
@@ -48,14 +40,11 @@ pub(crate) fn context_in<C: Contract<Context: DeserializeOwned>>(
         read_source(id.name(), id.value(), read_file).map(|source| sources.with(id.name(), source))
     })?;
 
-    let members = context.keys().map(|key| (key.name(), file.json(key.value())));
-    let members = members.filter(|(name, _)| *name != "sources");
-    let members = members.map(|(name, json)| Ok((name, serde_json::from_str::<&RawValue>(json)?)));
-    let mut members = members
-        .collect::<serde_json::Result<SmallVec<[_; 4]>>>()
-        .map_err(|error| error.to_string())?;
-    members.sort_unstable_by_key(|(name, _)| *name);
-    let fields = members.iter().copied();
+    // The fields are read from their own text, so that a number keeps its digits.
+    let mut members: BTreeMap<String, &RawValue> =
+        serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+    members.remove("sources");
+    let fields = members.iter().map(|(name, json)| (name.as_str(), *json));
     let current = Cell::new(None);
     let mut watched = fields.clone();
     let watched = std::iter::from_fn(|| {

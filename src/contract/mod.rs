@@ -18,8 +18,6 @@ use serde::de::DeserializeOwned;
 
 pub use self::checked::Checked;
 pub(crate) use self::checked::Reviewed;
-#[cfg(feature = "cli")]
-pub(crate) use self::context_file::context_in;
 #[cfg(any(feature = "cli", feature = "testing"))]
 pub(crate) use self::context_file::read_context;
 pub use self::findings::{Findings, NewFinding, NewFlag};

@@ -2,7 +2,7 @@
 
 use crate::audit::Normalization;
 use crate::decode::JSON_SPACE;
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::{Position, Rejection};
 
 pub(crate) struct Unwrapped<'a> {
@@ -29,7 +29,7 @@ impl<'a> Unwrapped<'a> {
             text = inner;
             steps.push(Normalization::CodeFence);
         }
-        let before = assured(
+        let before = debug_expect(
             whole.get(..text.as_ptr().addr() - whole.as_ptr().addr()),
             "a part of the response",
         );

@@ -24,10 +24,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use self::json::parse::parse;
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) use self::json::parse::parse_spelled;
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) use self::json::spelled::Spelled;
 pub(crate) use self::json::syntax::JSON_SPACE;
 pub(crate) use self::json::tree::{Item, Tree};
 pub use self::leniency::Leniency;

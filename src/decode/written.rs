@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use super::json::tree::{Item, Node, Tree};
 use super::matching::conform::{Matcher, places};
-use super::matching::meaning::Meaning;
+use super::matching::equivalence::Canonical;
 use super::{Limits, parse_for};
 use crate::digest::{Order, array_orders};
 use crate::schema::citation::{QUOTE, SOURCE_ID};
@@ -172,9 +172,9 @@ impl Walk<'_> {
         let Some(Shape::Text { pattern, format, .. }) = shape else { return None };
         let is_typed = pattern.is_some() || format.is_some();
         let text = written.text().filter(|_| is_typed && self.sameness == Sameness::Likely)?;
-        match Meaning::of(text) {
-            Meaning::Decimal(decimal) => Some(json!(decimal)),
-            Meaning::Moment(moment) => Some(json!(moment)),
+        match Canonical::of(text) {
+            Canonical::Decimal(decimal) => Some(json!(decimal)),
+            Canonical::Moment(moment) => Some(json!(moment)),
             _ => None,
         }
     }

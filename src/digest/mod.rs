@@ -6,7 +6,7 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 pub(crate) use self::canonical::{Order, array_orders};
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use hex::FromHex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
@@ -43,7 +43,7 @@ impl Digest {
         // Each audit record writes several digests, so their digits stay on the stack.
         let digit = |half: u8| half + if half < 10 { b'0' } else { b'a' - 10 };
         let digits = self.0.map(|byte| [digit(byte >> 4), digit(byte & 0xF)]);
-        then(assured(str::from_utf8(digits.as_flattened()).ok(), "digits are ASCII"))
+        then(debug_expect(str::from_utf8(digits.as_flattened()).ok(), "digits are ASCII"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use maud::{Markup, PreEscaped, html};
 
 use super::paths::{shortened, start};
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::{Pointer, Segment};
 use crate::text::chars::is_hazard;
 
@@ -42,7 +42,7 @@ pub(super) fn visible(text: &str) -> Markup {
 
 /// A quote, marked within the words around it.
 pub(super) fn passage(source: &str, quote: &Range<usize>, rivals: &[Range<usize>]) -> Markup {
-    let part = |range| assured(source.get(range), "a quote lies in its source");
+    let part = |range| debug_expect(source.get(range), "a quote lies in its source");
     let (before, quoted, after) =
         (part(0..quote.start), part(quote.clone()), part(quote.end..source.len()));
     // The context is cut between words. It stays on the quote's own lines, unless the quote starts
@@ -78,7 +78,7 @@ pub(super) fn passage(source: &str, quote: &Range<usize>, rivals: &[Range<usize>
 
 /// The start of a quote, without the words around it.
 pub(super) fn bare_quote(source: &str, quote: &Range<usize>) -> Markup {
-    let quoted = assured(source.get(quote.clone()), "a quote lies in its source");
+    let quoted = debug_expect(source.get(quote.clone()), "a quote lies in its source");
     let shown = start(quoted, BARE_QUOTE);
     html! {
         blockquote dir="auto" { mark { (visible(shown)) @if shown.len() < quoted.len() { span.cut { " […]" } } } }

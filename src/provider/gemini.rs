@@ -6,9 +6,8 @@ use serde_json::value::RawValue;
 
 use super::call::ToolCall;
 use super::echo::Echo;
-use super::envelope::{finished, object, only, parse};
+use super::envelope::{Alternatives, finished, object, only, parse};
 use super::error::{BodyError, Read};
-use super::few::Alternatives;
 use super::turn::{Outputs, Turn};
 
 #[derive(Deserialize)]

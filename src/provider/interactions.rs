@@ -25,7 +25,7 @@ pub(super) struct Interaction<'a> {
 }
 
 #[derive(Deserialize)]
-struct Step<'a> {
+struct StepMembers<'a> {
     r#type: String,
     id: Option<String>,
     call_id: Option<String>,
@@ -76,7 +76,7 @@ pub(super) fn turn(
     let (mut outputs, mut text, mut echo) = (Outputs::default(), String::new(), Vec::new());
     let mut answered = BTreeSet::new();
     for (json, streamed_arguments) in steps {
-        let step: Step = object(&json)?;
+        let step: StepMembers = object(&json)?;
         match step.r#type.as_str() {
             // An interaction that is fetched again starts with what the model was given.
             "user_input" | "system_input" => {

@@ -25,7 +25,6 @@ mod declare;
 mod echo;
 mod envelope;
 mod error;
-mod few;
 mod gemini;
 mod interactions;
 mod ollama;

@@ -40,12 +40,12 @@ fn unmarked(value: &Value) -> Option<Value> {
 
 pub(crate) struct Bound {
     pub rule: Rule,
-    pub source: Source,
+    pub source: BoundSource,
 }
 
 /// Where a bound comes from, as far as a schema shows.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Source {
+pub(crate) enum BoundSource {
     /// A type that is known to enforce it. It only tells the variants of an untagged enum apart.
     CheckingType,
     /// Some other type, which may enforce it. It tells variants apart, and the decoder enforces it.
@@ -152,7 +152,9 @@ pub(super) fn read(
     let native = native_range(format).map(|(min, max)| [("minimum", min), ("maximum", max)]);
     let mut bounds = Vec::new();
     for (name, limit) in native.iter().flatten() {
-        bounds.extend(rule(name, limit).map(|rule| Bound { rule, source: Source::CheckingType }));
+        bounds.extend(
+            rule(name, limit).map(|rule| Bound { rule, source: BoundSource::CheckingType }),
+        );
     }
     for (name, value) in schema {
         if native.iter().flatten().any(|(own, limit)| own == name && limit == value) {
@@ -178,26 +180,28 @@ pub(super) fn read(
     bounds
 }
 
-fn source(schema: &Object, name: &str, value: &Value, site: Site) -> Source {
+fn source(schema: &Object, name: &str, value: &Value, site: Site) -> BoundSource {
     let is_exact = |min, max| (name == min || name == max) && schema.get(min) == schema.get(max);
     let tuple = schema.get("prefixItems").and_then(Value::as_array).map(Vec::len);
     match name {
-        _ if unmarked(value).is_some() => Source::CheckingType,
+        _ if unmarked(value).is_some() => BoundSource::CheckingType,
         // The names of a derived enum, a tag, and the length of a tuple.
         "enum" | "const" if matches!(site, Site::Definition | Site::Variant) => {
-            Source::CheckingType
+            BoundSource::CheckingType
         }
-        "const" if site == Site::VariantMember => Source::CheckingType,
-        "minItems" | "maxItems" if tuple.is_some_and(|len| *value == len) => Source::CheckingType,
-        _ if site == Site::Definition => Source::OtherType,
+        "const" if site == Site::VariantMember => BoundSource::CheckingType,
+        "minItems" | "maxItems" if tuple.is_some_and(|len| *value == len) => {
+            BoundSource::CheckingType
+        }
+        _ if site == Site::Definition => BoundSource::OtherType,
         // What schemars says of `char`, arrays, sets, maps' keys and decimals.
-        _ if is_exact("minLength", "maxLength") && *value == 1 => Source::OtherType,
-        _ if is_exact("minItems", "maxItems") => Source::OtherType,
-        "patternProperties" => Source::OtherType,
+        _ if is_exact("minLength", "maxLength") && *value == 1 => BoundSource::OtherType,
+        _ if is_exact("minItems", "maxItems") => BoundSource::OtherType,
+        "patternProperties" => BoundSource::OtherType,
         "pattern" if value.as_str().is_some_and(|text| text.starts_with(DECIMAL_PATTERN)) => {
-            Source::OtherType
+            BoundSource::OtherType
         }
-        _ => Source::Attribute,
+        _ => BoundSource::Attribute,
     }
 }
 

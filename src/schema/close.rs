@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use super::bounds::MARK;
 use super::document::{
-    LIST, NAMED, ONE, Object, children, native_range, prune, resolve, strings, types,
+    LIST, NAMED, ONE, Object, children, member_names, native_range, prune, resolve, strings, types,
+    walk,
 };
 
 /// Tells the outline that serde itself would pass over an object's unknown keys.
@@ -107,7 +108,7 @@ fn is_option(schema: &Value) -> bool {
 fn close(mut root: Value) -> Value {
     open_free_objects(&mut root, true);
     let original = root.clone();
-    close_node(&mut root, &original);
+    walk(&mut root, &mut |schema| close_one(schema, &original));
     prune(&mut root);
     root
 }
@@ -154,10 +155,6 @@ fn open_free_objects(node: &mut Value, may_be_empty: bool) {
     }
 }
 
-fn member_names(schema: &Object) -> impl Iterator<Item = &String> {
-    schema.get("properties").and_then(Value::as_object).into_iter().flat_map(Object::keys)
-}
-
 /// Whether a variant is `{"Name": ..}` or `{"tag": "Name", "content": ..}`. All variants of its enum
 /// together have `names` names of members.
 fn is_wrapper(variant: &Object, names: usize) -> bool {
@@ -169,8 +166,7 @@ fn is_wrapper(variant: &Object, names: usize) -> bool {
     }
 }
 
-fn close_node(node: &mut Value, root: &Value) {
-    let Some(schema) = node.as_object_mut() else { return };
+fn close_one(schema: &mut Object, root: &Value) {
     if is_stacked(schema) {
         let mut kept = Object::new();
         for keyword in ["$schema", "title", "description", "$defs"] {
@@ -198,7 +194,6 @@ fn close_node(node: &mut Value, root: &Value) {
         schema.entry("additionalProperties").or_insert(false.into());
     }
     add_numeric_bounds(schema);
-    children(schema).into_iter().for_each(|child| close_node(child, root));
 }
 
 fn is_composed(schema: &Object) -> bool {

@@ -48,6 +48,13 @@ pub(super) fn children(schema: &mut Object) -> Vec<&mut Value> {
     found
 }
 
+/// Visits a schema, and then each schema that is inside it after the visit.
+pub(super) fn walk(schema: &mut Value, visit: &mut impl FnMut(&mut Object)) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    visit(schema);
+    children(schema).into_iter().for_each(|child| walk(child, visit));
+}
+
 /// The name in `$defs` that a reference points to, or `None` for the root.
 pub(super) fn definition_name(reference: &str) -> Option<String> {
     let encoded = reference.strip_prefix("#/$defs/")?;
@@ -66,6 +73,12 @@ pub(super) fn strings(list: Option<&Value>) -> impl Iterator<Item = &str> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
 
+/// The names of an object's declared members.
+pub(super) fn member_names(schema: &Object) -> impl Iterator<Item = &str> {
+    let members = schema.get("properties").and_then(Value::as_object);
+    members.into_iter().flat_map(Object::keys).map(String::as_str)
+}
+
 /// The names in `type`, whether it holds one or a list.
 pub(super) fn types(schema: &Object) -> Vec<&str> {
     let value = schema.get("type");
@@ -75,9 +88,9 @@ pub(super) fn types(schema: &Object) -> Vec<&str> {
 /// Removes the definitions that nothing refers to.
 pub(super) fn prune(root: &mut Value) {
     fn references(schema: &mut Value, found: &mut Vec<String>) {
-        let Some(schema) = schema.as_object_mut() else { return };
-        found.extend(schema.get("$ref").and_then(Value::as_str).and_then(definition_name));
-        children(schema).into_iter().for_each(|child| references(child, found));
+        walk(schema, &mut |schema| {
+            found.extend(schema.get("$ref").and_then(Value::as_str).and_then(definition_name));
+        });
     }
     let Some(Value::Object(mut all)) = root.as_object_mut().and_then(|o| o.shift_remove("$defs"))
     else {

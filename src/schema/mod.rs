@@ -15,10 +15,10 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-pub(crate) use self::bounds::{Format, Rule, Source, Unit, self_checked};
+pub(crate) use self::bounds::{BoundSource, Format, Rule, Unit, self_checked};
 use self::close::Omission;
 pub(crate) use self::document::VERSION_TITLE;
-pub(crate) use self::outline::Outline;
+pub(crate) use self::outline::{Outline, Tag};
 pub(crate) use self::shape::{Member, Shape, ShapeId};
 
 /// The JSON Schema (draft 2020-12) of what [`decode`](crate::decode()) accepts as a `T`.

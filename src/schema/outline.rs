@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use super::bounds::{Bound, MARK, Source};
+use super::bounds::{Bound, BoundSource, MARK};
 use super::cache::ByType;
 use super::close::{Omission, export};
 use super::reader::{self, Declarations};
-use super::shape::{self, Shape, ShapeId};
+use super::shape::{self, Member, Shape, ShapeId};
 use crate::rejection::{Pointer, Rejection, Segment};
 
 pub(crate) struct Outline {
@@ -25,7 +25,18 @@ pub(crate) struct Outline {
     bounded: Vec<Vec<(ShapeId, ShapeId)>>,
     /// For each shape, whether it is an enum, or leads to one through references and options.
     is_enum: Vec<bool>,
+    /// For each shape, its one branch that is not null, if it has only one.
+    only_branch: Vec<Option<ShapeId>>,
+    /// For each shape, its members that allow one value only.
+    tags: Vec<Vec<Tag>>,
     may_backtrack: bool,
+}
+
+/// A member that allows one value only, as a variant's tag or a version does.
+pub(crate) struct Tag {
+    pub name: String,
+    pub value: Value,
+    pub is_required: bool,
 }
 
 impl Outline {
@@ -66,15 +77,30 @@ impl Outline {
         });
         let is_enum = is_enum.collect();
         let needs_enforcing = needs_enforcing(&shapes, &bounds);
-        let outline = Self {
+        let mut outline = Self {
             shapes,
             branches,
             bounds,
             needs_enforcing,
             bounded,
             is_enum,
+            only_branch: Vec::new(),
+            tags: Vec::new(),
             may_backtrack: false,
         };
+        let tag = |member: &Member| {
+            let value = outline.only_constant(member.shape)?.clone();
+            Some(Tag { name: member.name.clone(), value, is_required: member.required })
+        };
+        let tags =
+            outline.shapes.iter().map(|shape| shape.members().iter().filter_map(tag).collect());
+        outline.tags = tags.collect();
+        let only_branch = outline.branches.iter().map(|branches| {
+            let mut all =
+                branches.iter().filter(|&&one| !matches!(outline.shape(one), Shape::Null));
+            all.next().copied().filter(|_| all.next().is_none())
+        });
+        outline.only_branch = only_branch.collect();
         Self { may_backtrack: (0..outline.shapes.len()).any(|id| outline.overlaps(id)), ..outline }
     }
 
@@ -112,10 +138,12 @@ impl Outline {
         way.filter_map(|&(_, step)| self.bounds.get(step)).flatten()
     }
 
+    #[inline]
     pub fn shape(&self, id: ShapeId) -> &Shape {
         self.shapes.get(id).unwrap_or(&Shape::Any)
     }
 
+    #[inline]
     pub fn branches(&self, id: ShapeId) -> &[ShapeId] {
         self.branches.get(id).map_or(&[], Vec::as_slice)
     }
@@ -138,7 +166,19 @@ impl Outline {
         values.next().filter(|_| is_alone && values.next().is_none())
     }
 
+    #[inline]
+    pub fn tags(&self, branch: ShapeId) -> &[Tag] {
+        self.tags.get(branch).map_or(&[], Vec::as_slice)
+    }
+
+    /// The branch of a value that is not null, where there is no choice.
+    #[inline]
+    pub fn only_branch(&self, id: ShapeId) -> Option<ShapeId> {
+        *self.only_branch.get(id)?
+    }
+
     /// Whether the schema lists variants here, and so may have left one out.
+    #[inline]
     pub fn is_enum(&self, id: ShapeId) -> bool {
         self.is_enum.get(id) == Some(&true)
     }
@@ -210,7 +250,7 @@ fn flatten(shapes: &[Shape], id: ShapeId, seen: &mut Vec<ShapeId>) -> Vec<ShapeI
 
 /// Spreads from the shapes with such a bound to those that hold them, also through recursion.
 fn needs_enforcing(shapes: &[Shape], bounds: &[Vec<Bound>]) -> Vec<bool> {
-    let is_open = |bound: &Bound| bound.source != Source::CheckingType;
+    let is_open = |bound: &Bound| bound.source != BoundSource::CheckingType;
     let mut needs: Vec<_> = bounds.iter().map(|bounds| bounds.iter().any(is_open)).collect();
     loop {
         let holds = |shape: &Shape| shape.parts().iter().any(|&id| needs.get(id) == Some(&true));

@@ -65,10 +65,12 @@ pub(crate) struct Member {
 }
 
 impl Shape {
+    #[inline]
     pub fn members(&self) -> &[Member] {
         if let Self::Object { members, .. } = self { members } else { &[] }
     }
 
+    #[inline]
     pub fn member(&self, name: &str) -> Option<&Member> {
         self.members().iter().find(|member| member.name == name)
     }
@@ -92,12 +94,14 @@ impl Shape {
     }
 
     /// The shape of an array's item.
+    #[inline]
     pub fn item(&self, index: usize) -> Option<ShapeId> {
         let Self::Array { tuple, rest, .. } = self else { return None };
         Some(*tuple.get(index).unwrap_or(rest))
     }
 
     /// The shape of an object's value under `name`, declared or not.
+    #[inline]
     pub fn value(&self, name: &str) -> Option<ShapeId> {
         let Self::Object { rest, .. } = self else { return None };
         self.member(name).map(|member| member.shape).or(*rest)

@@ -5,7 +5,7 @@ use schemars::json_schema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Fault;
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::code;
 use crate::schema::self_checked;
 use crate::text::iso::date_parts;
@@ -41,7 +41,10 @@ impl Date {
         let pair = |n: i32| [b'0' + (n / 10) as u8, b'0' + (n % 10) as u8];
         let ([a, b], [c, d]) = (pair(year / 100), pair(year % 100));
         let ([e, f], [g, h]) = (pair(u8::from(month).into()), pair(day.into()));
-        then(assured(str::from_utf8(&[a, b, c, d, b'-', e, f, b'-', g, h]).ok(), "ASCII digits"))
+        then(debug_expect(
+            str::from_utf8(&[a, b, c, d, b'-', e, f, b'-', g, h]).ok(),
+            "ASCII digits",
+        ))
     }
 }
 

@@ -6,7 +6,7 @@ use anteroom::types::Int;
 
 use crate::support::{Decodable, decodes};
 
-/// Twice, since the decoder remembers the names that it has found declared.
+/// Twice, since no verdict may depend on an earlier one.
 fn always<T: Decodable>(cases: &[(&str, &str)]) {
     decodes::<T>(cases);
     decodes::<T>(cases);
@@ -82,7 +82,7 @@ fn a_member_that_the_type_only_writes_may_be_sent_back() {
     always::<Visit>(&[(r#"{"kind":"Visit","id":1,"seen":0}"#, "ok")]);
 }
 
-/// Whether each passes, after the others have had the chance to be remembered.
+/// Whether each passes, before and after the others.
 fn verdicts<T: Decodable, const N: usize>(sent: [&str; N]) -> [bool; N] {
     let run = || sent.map(|json| anteroom::decode::<T>(json.as_bytes()).is_ok());
     let first = run();
@@ -137,7 +137,7 @@ fn a_hidden_variant_is_no_key() {
 }
 
 #[test]
-fn a_remembered_number_lets_no_hidden_one_pass() {
+fn a_declared_number_lets_no_hidden_one_pass() {
     types! {
         #[serde(untagged)]
         enum Size { Usual(Int<-70, 1000>), #[schemars(skip)] Any(f64) }
@@ -151,7 +151,7 @@ fn a_remembered_number_lets_no_hidden_one_pass() {
 }
 
 #[test]
-fn a_remembered_list_lets_no_hidden_one_pass() {
+fn a_declared_list_lets_no_hidden_one_pass() {
     types! {
         #[serde(untagged)]
         enum Items { Small(Vec<u8>), Words(Vec<String>), #[schemars(skip)] Any(Vec<serde_json::Value>) }
@@ -169,4 +169,20 @@ fn a_variant_beside_an_enum_declares_nothing_elsewhere() {
         enum Wide { Size(Option<Size>), Count(u64) }
     }
     assert_eq!(verdicts::<(Wide, Size), 2>(["[300,1]", "[300,300]"]), [true, false]);
+}
+
+#[test]
+fn a_struct_that_is_declared_in_one_place_may_be_hidden_in_another() {
+    types! {
+        struct Full { id: u8, #[serde(default)] role: u8 }
+        struct Public { id: u8 }
+        struct Pair { own: Full, #[schemars(with = "Public")] other: Full }
+    }
+    always::<Pair>(&[
+        (r#"{"own":{"id":1,"role":1},"other":{"id":1}}"#, "ok"),
+        (
+            r#"{"own":{"id":1,"role":1},"other":{"role":1,"id":1}}"#,
+            "schema: unknown_field /other/role",
+        ),
+    ]);
 }

@@ -27,17 +27,25 @@ fn another_spelling_of_the_same_thing_passes() {
         (" Straße\n", "STRASSE"),
         ("{67E5504410B1426F9247BB680E5FE0C8}", "67e55044-10b1-426f-9247-bb680e5fe0c8"),
         ("HTTPS://Example.org:443", "https://example.org/"),
-        (
-            "https://münchen.example/a/../ä b?q=é",
-            "https://xn--mnchen-3ya.example/%C3%A4%20b?q=%C3%A9",
-        ),
-        ("http://例え.example/", "http://xn--r8jz45g.example/"),
+        ("https://example.org/ä b?q=é", "https://example.org/%C3%A4%20b?q=%C3%A9"),
+        ("http://example.org:80?q", "http://example.org/?q"),
         ("2027-01-01 00:30:00.500+01:00", "2026-12-31T23:30:00.5Z"),
         ("9:30", "09:30:00"),
         ("+1.50e2", "150"),
         ("[0:0::1]:80", "[::1]:80"),
     ] {
         assert!(passes(sent, written), "{sent}");
+    }
+}
+
+#[test]
+fn what_only_a_url_parser_knows_takes_the_feature() {
+    for (sent, written) in [
+        ("https://münchen.example/a/../ä", "https://xn--mnchen-3ya.example/%C3%A4"),
+        ("http://例え.example/", "http://xn--r8jz45g.example/"),
+        ("http://[0:0::1]:8080", "http://[::1]:8080/"),
+    ] {
+        assert_eq!(passes(sent, written), cfg!(feature = "url"), "{sent}");
     }
 }
 
@@ -60,6 +68,11 @@ fn anything_else_is_refused() {
         ("https://example.org/a%2Fb", "https://example.org/a/b"),
         ("https://example.org/?a=1", "https://example.org/"),
         ("https://eve@example.org/", "https://example.org/"),
+        ("https://example.org\\@eve.example/", "https://example.org/@eve.example/"),
+        ("https://exam\nple.org/", "https://example.org/"),
+        ("https:example.org", "https://example.org/"),
+        ("https://example.org:80/", "https://example.org/"),
+        ("http://0x7f.1/", "http://127.0.0.1/"),
     ] {
         assert!(!passes(sent, written), "{sent}");
     }

@@ -22,7 +22,7 @@ use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::worst_case;
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::decode::verdict::error::{Error, record_errors};
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::Fault;
 use crate::schema::Outline;
 
@@ -36,7 +36,7 @@ pub(super) enum ProbeResult {
 }
 
 /// One level of the way down.
-pub(super) struct Step {
+pub(super) struct Descent {
     pub container: usize,
     /// What has to come first: each tag's key, or each earlier item of a tuple.
     before: Vec<usize>,
@@ -47,7 +47,7 @@ pub(super) struct Step {
     start: usize,
 }
 
-impl Step {
+impl Descent {
     pub fn member(object: Item, key: Item, tags: Vec<usize>, is_last: bool) -> Self {
         Self { container: object.at, before: tags, key: Some(key.at), is_last, start: 0 }
     }
@@ -65,7 +65,7 @@ impl Step {
 }
 
 pub(super) struct Prober<'t> {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Descent>,
     response: &'t Tree<'t>,
     outline: &'t Outline,
     probe: Tree<'t>,
@@ -194,7 +194,7 @@ impl<'t> Prober<'t> {
         let (response, nodes) = (self.response, &mut self.probe.nodes);
         let copy = |nodes: &mut Vec<Node>, from: usize, last: Item| {
             let copied = response.nodes.get(from..last.after().at);
-            nodes.extend_from_slice(assured(copied, "a step is inside the response"));
+            nodes.extend_from_slice(debug_expect(copied, "a step is inside the response"));
         };
         let has_child = |level: usize| level + 1 < levels || !matches!(subject, Subject::Nothing);
         nodes.clear();

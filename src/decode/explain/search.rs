@@ -4,7 +4,7 @@
 //! wrong names and kinds, and asks the type itself about each value (see `probe`). It leans on how
 //! serde's derive behaves, so when it finds nothing, the first fault is reported.
 
-use super::probe::{ProbeResult, Prober, Step};
+use super::probe::{Descent, ProbeResult, Prober};
 use super::variant;
 use super::wording::Issue;
 use crate::decode::json::tree::{Item, Node, Tree};
@@ -198,7 +198,14 @@ impl Search<'_> {
         }
     }
 
-    fn descend(&mut self, id: ShapeId, child: Item, step: Step, clean: bool, is_map_entry: bool) {
+    fn descend(
+        &mut self,
+        id: ShapeId,
+        child: Item,
+        step: Descent,
+        clean: bool,
+        is_map_entry: bool,
+    ) {
         if clean {
             return self.visit(id, child, Known::Clean);
         }
@@ -225,7 +232,7 @@ impl Search<'_> {
         for (index, child) in array.children().enumerate().take(positions) {
             let (Some(inner), false) = (shape.item(index), self.is_done()) else { break };
             let earlier = if tuple.is_empty() { 0 } else { index };
-            let step = Step::item(array, child, earlier, *max == Some(earlier + 1));
+            let step = Descent::item(array, child, earlier, *max == Some(earlier + 1));
             self.descend(inner, child, step, clean, false);
         }
     }
@@ -236,7 +243,7 @@ impl Search<'_> {
             // The other members belong to a shape that this type knows nothing about.
             return self.visit(version, item, Known::Clean);
         }
-        let tags = if clean { Vec::new() } else { variant::tags(outline, shape, object) };
+        let tags = if clean { Vec::new() } else { variant::tags(outline, id, object) };
         let is_only_member =
             matches!(shape, Shape::Object { members, rest: None, .. } if members.len() == 1);
         let mut required = 0;
@@ -248,7 +255,7 @@ impl Search<'_> {
                 _ if tags.contains(&key.at) => {}
                 None => self.report(|o| Issue::unknown(o, id, object, key)),
                 Some(inner) => {
-                    let step = Step::member(object, key, tags.clone(), is_only_member);
+                    let step = Descent::member(object, key, tags.clone(), is_only_member);
                     self.descend(inner, key.value(), step, clean, member.is_none());
                 }
             }

@@ -10,7 +10,7 @@ use crate::decode::json::tree::Item;
 use crate::decode::matching::bounds::has_kind;
 use crate::decode::matching::conform::{Matcher, has_names, is_listed};
 use crate::rejection::Slip;
-use crate::schema::{Member, Outline, Shape, ShapeId};
+use crate::schema::{Member, Outline, Shape, ShapeId, Tag};
 
 /// The shape to examine a value against, or why there is none.
 pub(super) fn intended(matcher: &mut Matcher, id: ShapeId, item: Item) -> Result<ShapeId, Issue> {
@@ -126,12 +126,10 @@ fn next_tag<'o>(outline: &'o Outline, candidates: &[ShapeId], used: &[&str]) -> 
 }
 
 /// The keys of the members that hold their one allowed value. A probe needs them to find the variant.
-pub(super) fn tags(outline: &Outline, shape: &Shape, object: Item) -> Vec<usize> {
-    let tag = |member: &Member| {
-        let only = outline.only_constant(member.shape)?;
-        object.keys().find(|key| key.is(&member.name) && key.value().equals(only)).map(|key| key.at)
-    };
-    shape.members().iter().filter_map(tag).collect()
+pub(super) fn tags(outline: &Outline, branch: ShapeId, object: Item) -> Vec<usize> {
+    let key =
+        |tag: &Tag| object.keys().find(|key| key.is(&tag.name) && key.value().equals(&tag.value));
+    outline.tags(branch).iter().filter_map(key).map(|key| key.at).collect()
 }
 
 pub(super) fn wrong_version<'t>(

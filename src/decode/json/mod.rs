@@ -3,8 +3,6 @@
 pub(super) mod decimal;
 pub(super) mod keys;
 pub(super) mod parse;
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(super) mod spelled;
 mod spelling;
 pub(super) mod syntax;
 mod tokens;

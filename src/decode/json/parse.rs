@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 
 use super::keys::KeySet;
-#[cfg(any(feature = "cli", feature = "testing"))]
-use super::spelled::Spelled;
 use super::syntax::{self, Flaw};
 use super::tokens::{self, Result, after_space};
 use super::tree::{Node, RESERVED_PREFIX, Tree};
@@ -21,24 +19,6 @@ const FEW_NODES: usize = 64;
 pub(crate) fn parse<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Tree<'a>, Rejection> {
     // A text holds at most a node for every two bytes, so the list doubles at most three times.
     let nodes = if bytes.len() < 768 { FEW_NODES } else { bytes.len() / 8 + 8 };
-    parse_with(bytes, limits, nodes, |parser, text| parser.value(text, 0, 0))
-}
-
-/// As [`parse`], with the widest limits.
-#[cfg(any(feature = "cli", feature = "testing"))]
-pub(crate) fn parse_spelled(bytes: &[u8]) -> Result<Spelled<'_>, Rejection> {
-    let mut members = Vec::with_capacity(8);
-    let root = |parser: &mut _, text| Parser::spelled(parser, text, 0, 0, &mut members);
-    Ok(Spelled { tree: parse_with(bytes, &Limits::WIDEST, FEW_NODES, root)?, members })
-}
-
-#[inline(always)]
-fn parse_with<'a>(
-    bytes: &'a [u8],
-    limits: &Limits,
-    nodes: usize,
-    root: impl FnOnce(&mut Parser<'a>, &'a str) -> Result<usize>,
-) -> Result<Tree<'a>, Rejection> {
     limits.admit(bytes)?;
     let text = simdutf8::basic::from_utf8(bytes).map_err(|_| syntax::not_utf8(bytes))?;
     let nodes = Vec::with_capacity(nodes);
@@ -50,7 +30,8 @@ fn parse_with<'a>(
     };
     let nothing_after =
         |end| after_space(bytes, end).map_or(Ok(()), |(_, at)| Err(Flaw::Trailing.at(at)));
-    root(&mut parser, text)
+    parser
+        .value(text, 0, 0)
         .and_then(nothing_after)
         .map_err(|halt| syntax::explain(text, halt, limits))?;
     let Parser { mut tree, unescaped, suspects, .. } = parser;
@@ -103,32 +84,7 @@ struct Parser<'a> {
     suspects: Vec<u32>,
 }
 
-impl<'a> Parser<'a> {
-    /// As `value`, and notes the JSON of the members of the two outer levels.
-    #[cfg(any(feature = "cli", feature = "testing"))]
-    fn spelled(
-        &mut self,
-        text: &'a str,
-        at: usize,
-        depth: usize,
-        members: &mut Vec<(usize, &'a str)>,
-    ) -> Result<usize> {
-        let (b'{', at, ..2) =
-            after_space(text.as_bytes(), at).map(|(first, at)| (first, at, depth))?
-        else {
-            return self.value(text, at, depth);
-        };
-        self.object(text, at, depth + 1, |parser, start| {
-            let number = members.len();
-            members.push((parser.tree.nodes.len(), ""));
-            let end = parser.spelled(text, start, depth + 1, members)?;
-            if let (Some((_, json)), Some(text)) = (members.get_mut(number), text.get(start..end)) {
-                *json = text.trim_ascii_start();
-            }
-            Ok(end)
-        })
-    }
-
+impl Parser<'_> {
     /// `depth` counts the containers around it.
     #[inline(always)]
     fn value(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
@@ -145,7 +101,7 @@ impl<'a> Parser<'a> {
                 None => return self.number(text, at),
             },
             b'-' => return self.number(text, at),
-            b'{' => return self.plain_object(text, at, depth + 1),
+            b'{' => return self.object(text, at, depth + 1),
             b'[' => return self.array(text, at, depth + 1),
             b'n' => (Node::Null, tokens::word(bytes, at, b"null")?),
             b't' => (Node::Bool(true), tokens::word(bytes, at, b"true")?),
@@ -179,25 +135,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(never)]
-    fn plain_object(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
-        self.object(
-            text,
-            at,
-            depth,
-            #[inline(always)]
-            |parser, at| parser.value(text, at, depth),
-        )
-    }
-
-    /// `value` parses each member's value.
-    #[inline(always)]
-    fn object(
-        &mut self,
-        text: &str,
-        at: usize,
-        depth: usize,
-        mut value: impl FnMut(&mut Self, usize) -> Result<usize>,
-    ) -> Result<usize> {
+    fn object(&mut self, text: &str, at: usize, depth: usize) -> Result<usize> {
         let (bytes, node, mut len) = (text.as_bytes(), self.open(at, depth)?, 0);
         let (mut next, mut at) = after_space(bytes, at + 1)?;
         let (mut seen, mut alike) = (0, 0);
@@ -209,7 +147,7 @@ impl<'a> Parser<'a> {
                 (b':', colon) => colon,
                 (_, other) => return Err(Flaw::AfterKey.at(other)),
             };
-            at = value(self, colon + 1)?;
+            at = self.value(text, colon + 1, depth)?;
             (next, at) = after_comma(bytes, at, b'}', Flaw::AfterMember)?;
             len += 1;
         }

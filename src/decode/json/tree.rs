@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::invariant::assured;
+use crate::invariant::debug_expect;
 use crate::rejection::{Pointer, Segment};
 
 /// Every integer below this in size has a double of its own, so a float of that size is exact.
@@ -255,9 +255,15 @@ impl<'t> Item<'t> {
     }
 
     /// An object's keys. Anything else has none.
+    #[inline]
     pub fn keys(self) -> impl ExactSizeIterator<Item = Self> + Clone {
-        let children = self.children();
-        Children { left: if self.is_object() { children.left } else { 0 }, ..children }.step_by(2)
+        let len = if let Node::Object { len, .. } = self.node() { len } else { 0 };
+        let mut next = Self { at: self.at + 1, ..self };
+        (0..len).map(move |_| {
+            let key = next;
+            next = key.value().after();
+            key
+        })
     }
 
     #[inline(always)]
@@ -265,6 +271,7 @@ impl<'t> Item<'t> {
         self.text().unwrap_or_default()
     }
 
+    #[inline]
     pub fn get(self, name: &str) -> Option<Self> {
         self.keys().find(|key| key.is(name)).map(Self::value)
     }
@@ -291,7 +298,7 @@ impl<'t> Item<'t> {
     }
 
     pub fn to_value(self) -> Value {
-        assured(serde_json::to_value(self).ok(), "a tree is JSON")
+        debug_expect(serde_json::to_value(self).ok(), "a tree is JSON")
     }
 
     /// `wanted` holds nodes with their places in `found`, last node first.

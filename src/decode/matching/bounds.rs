@@ -147,6 +147,7 @@ pub(in crate::decode) fn admits(shape: &Shape, item: Item) -> bool {
         }
 }
 
+#[inline]
 pub(crate) fn has_kind(shape: &Shape, item: Item) -> bool {
     match (shape, item.node()) {
         (Shape::Any, _)

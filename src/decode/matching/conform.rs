@@ -7,10 +7,10 @@
 use std::collections::HashMap;
 
 use super::bounds::{self, has_kind};
-use super::meaning::may_have_format;
+use super::equivalence::may_have_format;
 use crate::decode::json::tree::{Item, Node, RESERVED_PREFIX, Tree};
 use crate::decode::mismatch::{Cause, Mismatch};
-use crate::schema::{Member, Outline, Rule, Shape, ShapeId, Source};
+use crate::schema::{BoundSource, Outline, Rule, Shape, ShapeId, Tag};
 
 /// The declared shape of one object.
 pub(crate) struct Place {
@@ -22,7 +22,7 @@ pub(crate) struct Place {
 
 /// The shape of each object in document order, if all names and kinds are as declared.
 pub(crate) fn places(tree: &Tree, outline: &Outline) -> Option<Vec<Place>> {
-    Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.places)
+    Shapes::of(tree, outline).map(|shapes| shapes.places)
 }
 
 /// What is declared for the value at the node `at`, and the branch of that which serde takes.
@@ -40,68 +40,65 @@ pub(crate) fn declared_at(tree: &Tree, outline: &Outline, at: usize) -> Option<(
 
 /// The numbers such as `8.0` that stand where an integer is declared, under the same condition.
 pub(in crate::decode) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<usize>> {
-    Walk::over(tree, outline, Goal::Shapes).ok().map(|walk| walk.floats_for_integers)
+    Shapes::of(tree, outline).map(|shapes| shapes.floats_for_integers)
 }
 
 /// Enforces the bounds that the type does not. It skips the values that have none inside.
 #[inline(never)]
 pub(in crate::decode) fn check_bounds(tree: &Tree, outline: &Outline) -> Result<(), Mismatch> {
-    Walk::over(tree, outline, Goal::Bounds).map(drop)
+    let kept = Matcher::new(outline).walk(Outline::ROOT, tree.root(), &mut Bounds);
+    kept.map_err(|at| Mismatch { cause: Cause::Bound, at: Some(at) })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Goal {
-    Shapes,
-    Bounds,
+/// Stops at the first bound that is broken and that its type leaves to the decoder.
+struct Bounds;
+
+impl Visitor for Bounds {
+    fn visit(&mut self, matcher: &mut Matcher, id: ShapeId, item: Item) -> Visited {
+        if !matcher.outline.needs_enforcing(id) {
+            return Ok(None);
+        }
+        let branch = matcher.choose(id, item).ok_or(item.at)?;
+        matcher.broken(id, branch, item, 1).first().map_or(Ok(Some(branch)), |(at, _)| Err(*at))
+    }
 }
 
-struct Walk<'m, 'o> {
-    matcher: &'m mut Matcher<'o>,
-    goal: Goal,
-    found: Shapes,
-}
-
+/// Stops at the first name or kind that is not as declared.
 #[derive(Default)]
 struct Shapes {
     places: Vec<Place>,
     floats_for_integers: Vec<usize>,
+    /// The nodes before this one are inside an untagged variant.
+    guessed_until: usize,
 }
 
-impl Walk<'_, '_> {
-    fn over(tree: &Tree, outline: &Outline, goal: Goal) -> Result<Shapes, Mismatch> {
-        let mut walk = Walk { matcher: &mut Matcher::new(outline), goal, found: Shapes::default() };
-        let result = walk.visit(Outline::ROOT, tree.root(), false);
-        result.map(|()| walk.found).map_err(|at| Mismatch { cause: Cause::Bound, at: Some(at) })
+impl Shapes {
+    fn of(tree: &Tree, outline: &Outline) -> Option<Self> {
+        let mut found = Self::default();
+        Matcher::new(outline).walk(Outline::ROOT, tree.root(), &mut found).ok().map(|()| found)
     }
+}
 
-    /// The error is the node that does not conform.
-    fn visit(&mut self, id: ShapeId, item: Item, guessed: bool) -> Result<(), usize> {
-        let outline = self.matcher.outline;
-        if self.goal == Goal::Bounds && !outline.needs_enforcing(id) {
-            return Ok(());
+impl Visitor for Shapes {
+    fn visit(&mut self, matcher: &mut Matcher, id: ShapeId, item: Item) -> Visited {
+        let branch = matcher.choose(id, item).ok_or(item.at)?;
+        let shape = matcher.outline.shape(branch);
+        if !has_names(shape, item)
+            || !is_listed(shape, item)
+            || unfaithful(shape, item).next().is_some()
+        {
+            return Err(item.at);
         }
-        let branch = self.matcher.choose(id, item).ok_or(item.at)?;
-        let shape = outline.shape(branch);
-        let guessed = guessed || (self.goal == Goal::Shapes && is_guess(outline, id, item));
-        match self.goal {
-            Goal::Bounds => self
-                .matcher
-                .broken(id, branch, item, 1)
-                .first()
-                .map_or(Ok(()), |(at, _)| Err(*at))?,
-            Goal::Shapes if !has_names(shape, item) || !is_listed(shape, item) => {
-                return Err(item.at);
-            }
-            Goal::Shapes if unfaithful(shape, item).next().is_some() => return Err(item.at),
-            Goal::Shapes if needs_integer(shape, item) => {
-                self.found.floats_for_integers.push(item.at);
-            }
-            Goal::Shapes if matches!(shape, Shape::Object { .. }) => {
-                self.found.places.push(Place { object: item.at, shape: branch, guessed });
-            }
-            Goal::Shapes => {}
+        if item.at >= self.guessed_until && is_guess(matcher.outline, id, item) {
+            self.guessed_until = item.after().at;
         }
-        inside(shape, item).try_for_each(|(id, child)| self.visit(id, child, guessed))
+        if needs_integer(shape, item) {
+            self.floats_for_integers.push(item.at);
+        } else if matches!(shape, Shape::Object { .. }) {
+            let guessed = item.at < self.guessed_until;
+            self.places.push(Place { object: item.at, shape: branch, guessed });
+        }
+        Ok(Some(branch))
     }
 }
 
@@ -112,6 +109,20 @@ enum Fit {
     AsIntegers,
     Exact,
 }
+
+/// What a [walk](Matcher::walk) does at each value.
+pub(in crate::decode) trait Visitor {
+    /// A value that is not wanted is not even looked up in the outline.
+    #[inline(always)]
+    fn wants(&self, _: Item) -> bool {
+        true
+    }
+
+    /// Gives the branch to go on in, or none to skip what is inside. The error is the node at fault.
+    fn visit(&mut self, matcher: &mut Matcher, id: ShapeId, item: Item) -> Visited;
+}
+
+pub(in crate::decode) type Visited = Result<Option<ShapeId>, usize>;
 
 /// Matches the values of one tree with shapes.
 pub(in crate::decode) struct Matcher<'o> {
@@ -125,13 +136,59 @@ impl<'o> Matcher<'o> {
         Self { outline, fits: HashMap::new() }
     }
 
+    /// Visits a value and those inside it in document order, each with what is declared for it.
+    #[inline(always)]
+    pub fn walk<V: Visitor>(
+        &mut self,
+        id: ShapeId,
+        item: Item,
+        visitor: &mut V,
+    ) -> Result<(), usize> {
+        let branch = visitor.visit(self, id, item)?;
+        branch.map_or(Ok(()), |branch| self.walk_inside(branch, item, visitor))
+    }
+
+    fn walk_inside<V: Visitor>(
+        &mut self,
+        branch: ShapeId,
+        item: Item,
+        visitor: &mut V,
+    ) -> Result<(), usize> {
+        let (shape, is_object) = (self.outline.shape(branch), item.is_object());
+        let (mut children, mut index) = (item.children(), 0);
+        loop {
+            let key = if is_object { children.next_key() } else { None };
+            let Some(child) = children.next() else { return Ok(()) };
+            if visitor.wants(child)
+                && let Some(id) =
+                    key.map_or_else(|| shape.item(index), |key| shape.value(key.name()))
+            {
+                self.walk(id, child, visitor)?;
+            }
+            index += 1;
+        }
+    }
+
     /// Whether all names and kinds are as declared, and the types' own bounds are kept.
     pub fn fits(&mut self, id: ShapeId, item: Item) -> bool {
-        self.best(id, item).0 != Fit::No
+        self.fitting(id, item).is_some()
+    }
+
+    /// The branch that serde takes for a value, if the value fits it.
+    pub fn fitting(&mut self, id: ShapeId, item: Item) -> Option<ShapeId> {
+        self.best(id, item).1
     }
 
     /// The branch of a union that serde takes for a value. A lone candidate is not looked into.
+    #[inline]
     pub fn choose(&mut self, id: ShapeId, item: Item) -> Option<ShapeId> {
+        match *self.outline.branches(id) {
+            [only] => has_kind(self.outline.shape(only), item).then_some(only),
+            _ => self.choose_among_several(id, item),
+        }
+    }
+
+    fn choose_among_several(&mut self, id: ShapeId, item: Item) -> Option<ShapeId> {
         let outline = self.outline;
         let mut kin = candidates(outline, id, item);
         let first = kin.next()?;
@@ -152,7 +209,8 @@ impl<'o> Matcher<'o> {
 
     fn fit(&mut self, id: ShapeId, branch: ShapeId, item: Item) -> Fit {
         let (outline, shape) = (self.outline, self.outline.shape(branch));
-        let mut own = outline.bounds(id, branch).filter(|bound| bound.source != Source::Attribute);
+        let mut own =
+            outline.bounds(id, branch).filter(|bound| bound.source != BoundSource::Attribute);
         let has_format = match shape {
             Shape::Text { format: Some(format), .. } => may_have_format(item.name(), format),
             _ => true,
@@ -187,7 +245,7 @@ impl<'o> Matcher<'o> {
         let (outline, shape) = (self.outline, self.outline.shape(branch));
         let mut broken = Vec::new();
         let mut is_whole = true;
-        for bound in outline.bounds(id, branch).filter(|b| b.source != Source::CheckingType) {
+        for bound in outline.bounds(id, branch).filter(|b| b.source != BoundSource::CheckingType) {
             let rule = &bound.rule;
             let faulty_keys = item.keys().filter(|&key| match rule {
                 Rule::Keys(id) => !self.conforms(*id, key),
@@ -216,10 +274,7 @@ impl<'o> Matcher<'o> {
 
     /// For a schema that an attribute gives, and that no type stands behind.
     fn conforms(&mut self, id: ShapeId, item: Item) -> bool {
-        self.fits(id, item) && {
-            let mut walk = Walk { matcher: self, goal: Goal::Bounds, found: Shapes::default() };
-            walk.visit(id, item, false).is_ok()
-        }
+        self.fits(id, item) && self.walk(id, item, &mut Bounds).is_ok()
     }
 }
 
@@ -236,13 +291,16 @@ pub(in crate::decode) fn candidates(
 ) -> impl Iterator<Item = ShapeId> + Clone {
     let is_alone = outline.branches(id).len() == 1;
     outline.branches(id).iter().copied().filter(move |&branch| {
-        let shape = outline.shape(branch);
-        let differs = |member: &Member| {
-            let tag = outline.only_constant(member.shape).filter(|_| member.required);
-            tag.is_some_and(|tag| item.get(&member.name).is_some_and(|sent| !sent.equals(tag)))
-        };
-        has_kind(shape, item) && (is_alone || !shape.members().iter().any(differs))
+        let is_other = |tag: &Tag| tag.is_required && differs(tag, item);
+        has_kind(outline.shape(branch), item)
+            && (is_alone || !outline.tags(branch).iter().any(is_other))
     })
+}
+
+/// Whether an object has a tag's member, with another value.
+#[inline]
+pub(in crate::decode) fn differs(tag: &Tag, object: Item) -> bool {
+    object.get(&tag.name).is_some_and(|sent| !sent.equals(&tag.value))
 }
 
 /// Whether neither a kind, a tag nor the one key of an externally tagged enum settles the variant.
@@ -284,6 +342,7 @@ fn needs_integer(shape: &Shape, item: Item) -> bool {
         && matches!(shape, Shape::Number { integer: true, .. } | Shape::Constants { .. })
 }
 
+#[inline]
 pub(in crate::decode) fn is_listed(shape: &Shape, item: Item) -> bool {
     let Shape::Constants { values, .. } = shape else { return true };
     values.iter().any(|value| item.equals(value))

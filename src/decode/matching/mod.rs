@@ -3,5 +3,5 @@
 pub(super) mod backtracking;
 pub(super) mod bounds;
 pub(super) mod conform;
+pub(super) mod equivalence;
 pub(super) mod floats;
-pub(super) mod meaning;

@@ -1,45 +1,120 @@
 //! Refuses a member or a variant that the type reads and its schema does not show.
 //!
 //! `#[schemars(skip)] approved: bool` writes back as it was sent, so only the outline can tell that
-//! the model was never meant to set it.
-//!
-//! Looking every value up would be slow. Writing back gives each a `Form`, and a form that has been
-//! found declared is remembered, unless another value of that form could be undeclared. In an untagged
-//! enum, it is remembered for one `Class` of values.
+//! the model was never meant to set it. Writing back lists the values that could be of that kind.
 
 use super::target::Target;
-use super::write_back::{Class, Form, NewForm};
+use super::write_back::Suspect;
 use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::is_affordable;
-use crate::decode::matching::bounds::is_within;
-use crate::decode::matching::conform::{Matcher, candidates, has_names, inside, is_listed};
+use crate::decode::matching::conform::{
+    Matcher, Visited, Visitor, candidates, differs, has_names, is_listed,
+};
 use crate::decode::mismatch::{Cause, Mismatch};
-use crate::invariant::assured;
-use crate::schema::{Outline, Rule, Shape, ShapeId, Source};
+use crate::schema::{Member, Outline, Shape, ShapeId};
 
-/// Items of one list whose classes are remembered.
-const SAMPLED_ITEMS: usize = 1024;
-
-/// `new` holds the nodes whose forms have not been looked up yet.
-#[cold]
-pub(super) fn refuse(tree: &Tree, mut new: Vec<NewForm>, target: &Target) -> Result<(), Mismatch> {
-    let outline = (target.outline)();
+/// Looks each suspect up in the outline. Nothing is remembered from one response to the next.
+#[inline(never)]
+pub(super) fn refuse(
+    tree: &Tree,
+    outline: &Outline,
+    suspects: &mut [Suspect],
+    target: &Target,
+) -> Result<(), Mismatch> {
     let refusal = |at| Mismatch { cause: Cause::Bound, at: Some(at) };
-    new.sort_unstable_by_key(|new| new.at);
-    let mut walk = Walk {
-        outline: &outline,
-        matcher: Matcher::new(&outline),
-        undeclared: Vec::new(),
-        declared: Vec::new(),
-    };
-    walk.visit(Outline::ROOT, tree.root(), &new).map_err(refusal)?;
-    if let Some(&first) = walk.undeclared.first()
-        && !(is_affordable(tree, &outline) && are_ignored(tree, &walk.undeclared, target))
-    {
-        return Err(refusal(first));
+    suspects.sort_unstable_by_key(|suspect| suspect.at);
+    let mut search = Search { left: suspects, undeclared: Vec::new() };
+    Matcher::new(outline).walk(Outline::ROOT, tree.root(), &mut search).map_err(refusal)?;
+    match search.undeclared.first() {
+        Some(&first)
+            if !(is_affordable(tree, outline) && are_ignored(tree, &search.undeclared, target)) =>
+        {
+            Err(refusal(first))
+        }
+        _ => Ok(()),
     }
-    walk.declared.into_iter().for_each(Form::remember_as_declared);
-    Ok(())
+}
+
+struct Search<'s> {
+    /// The suspects that the walk has not passed, in document order.
+    left: &'s [Suspect],
+    /// Keys.
+    undeclared: Vec<usize>,
+}
+
+impl Visitor for Search<'_> {
+    #[inline(always)]
+    fn wants(&self, item: Item) -> bool {
+        self.left.first().is_some_and(|next| (next.at as usize) < item.after().at)
+    }
+
+    /// The error is a value of a variant that the outline does not have.
+    #[inline(always)]
+    fn visit(&mut self, matcher: &mut Matcher, id: ShapeId, item: Item) -> Visited {
+        let outline = matcher.outline;
+        let (mut is_named, mut is_nameless) = (false, false);
+        while let [first, rest @ ..] = self.left
+            && first.at as usize <= item.at
+        {
+            if first.at as usize == item.at {
+                *(if first.has_names { &mut is_named } else { &mut is_nameless }) = true;
+            }
+            self.left = rest;
+        }
+        let has_more = self.wants(item);
+        if !(is_named || is_nameless || has_more) {
+            return Ok(None);
+        }
+        let branch = if is_nameless && outline.is_enum(id) {
+            matcher.fitting(id, item).ok_or(item.at)?
+        } else if let Some(branch) = matcher.choose(id, item).or_else(|| closest(outline, id, item))
+        {
+            branch
+        } else {
+            // A type with its own `Serialize` may write another kind than its schema names.
+            let mut inside = self.left.iter().take_while(|one| (one.at as usize) < item.after().at);
+            let has_variants = outline.is_enum(id) || is_named || inside.any(|one| one.has_names);
+            return if has_variants { Err(item.at) } else { Ok(None) };
+        };
+        match outline.shape(branch) {
+            Shape::Object { members, rest, .. } => {
+                // Among several branches, the required tags have chosen this one.
+                let is_alone = outline.branches(id).len() == 1;
+                let mut tags =
+                    outline.tags(branch).iter().filter(|tag| is_alone || !tag.is_required);
+                if is_named && tags.any(|tag| differs(tag, item)) {
+                    return Err(item.at);
+                }
+                if rest.is_none() && (is_named || is_nameless) {
+                    self.note_undeclared(members, item);
+                }
+            }
+            shape if is_named && !is_listed(shape, item) => return Err(item.at),
+            _ => {}
+        }
+        Ok(has_more.then_some(branch))
+    }
+}
+
+impl Search<'_> {
+    #[inline(never)]
+    fn note_undeclared(&mut self, members: &[Member], object: Item) {
+        let mut in_order = members.iter();
+        for key in object.keys() {
+            if !in_order.next().is_some_and(|member| key.is(&member.name)) {
+                let name = key.name();
+                if members.iter().all(|member| member.name != name) {
+                    self.undeclared.push(key.at);
+                }
+            }
+        }
+    }
+}
+
+/// The branch for a value that fits none, where one with its names is preferred.
+#[cold]
+fn closest(outline: &Outline, id: ShapeId, item: Item) -> Option<ShapeId> {
+    candidates(outline, id, item).min_by_key(|&one| !has_names(outline.shape(one), item))
 }
 
 /// A struct's `tag` and a `skip_deserializing` member are written and never read, so they set nothing.
@@ -51,113 +126,4 @@ fn are_ignored(tree: &Tree, keys: &[usize], target: &Target) -> bool {
         }
     }
     (target.written)(&spoiled).is_some_and(|digest| Some(digest) == (target.written)(tree))
-}
-
-/// The rules by which serde tells one variant from another.
-fn own_rules(outline: &Outline, id: ShapeId, branch: ShapeId) -> impl Iterator<Item = &Rule> {
-    let own = outline.bounds(id, branch).filter(|bound| bound.source != Source::Attribute);
-    own.map(|bound| &bound.rule)
-}
-
-/// Whether a branch that has the kind of a class takes every value in it.
-fn takes_whole(outline: &Outline, id: ShapeId, branch: ShapeId, class: Class) -> bool {
-    let shape = outline.shape(branch);
-    let mut own = own_rules(outline, id, branch);
-    match (shape, class) {
-        (Shape::Number { integer: true, .. }, Class::Float) => false,
-        (Shape::Number { .. }, _) => own.all(|rule| {
-            matches!(rule, Rule::Minimum { .. } | Rule::Maximum { .. })
-                && class.ends().into_iter().flatten().all(|end| is_within(rule, shape, end))
-        }),
-        (Shape::Any | Shape::Null | Shape::Bool | Shape::Text { format: None, .. }, _) => {
-            own.next().is_none()
-        }
-        _ => false,
-    }
-}
-
-struct Walk<'o> {
-    outline: &'o Outline,
-    matcher: Matcher<'o>,
-    /// Keys.
-    undeclared: Vec<usize>,
-    declared: Vec<Form>,
-}
-
-impl Walk<'_> {
-    /// Notes that other values of an enum are declared, as far as this one shows it.
-    fn declare_classes(&mut self, id: ShapeId, item: Item, form: Form) {
-        let outline = self.outline;
-        let declared = |id, item: Item, form: Form| {
-            let is_taken = |&class: &Class| {
-                candidates(outline, id, item).any(|one| takes_whole(outline, id, one, class))
-            };
-            Class::of(item.node()).find(is_taken).map(|class| form.with_class(class))
-        };
-        self.declared.extend(declared(id, item, form));
-        // Of lists, only the first variant counts. Two may each take some items and neither take all.
-        if let Some(list) = candidates(outline, id, item).next()
-            && let Shape::Array { tuple, rest, .. } = outline.shape(list)
-            && tuple.is_empty()
-            && own_rules(outline, id, list).next().is_none()
-        {
-            self.declared.push(form.items());
-            let items = item.children().take(SAMPLED_ITEMS);
-            self.declared.extend(items.map_while(|child| declared(*rest, child, form.items())));
-        }
-    }
-
-    /// The error is a value of a variant that the outline does not have.
-    fn visit(&mut self, id: ShapeId, item: Item, new: &[NewForm]) -> Result<(), usize> {
-        let before = |end| new.partition_point(|new| new.at < end);
-        let new = assured(new.get(before(item.at)..before(item.after().at)), "forms are sorted");
-        if new.is_empty() {
-            return Ok(());
-        }
-        let outline = self.outline;
-        let closest = || {
-            candidates(outline, id, item).min_by_key(|&one| !has_names(outline.shape(one), item))
-        };
-        let Some(branch) = self.matcher.choose(id, item).or_else(closest) else {
-            // A type with its own `Serialize` may write another kind than its schema names.
-            let has_no_variants = !outline.is_enum(id) && new.iter().all(|new| new.is_nameless);
-            return if has_no_variants { Ok(()) } else { Err(item.at) };
-        };
-        let shape = outline.shape(branch);
-        let own = |is_nameless| {
-            let own = new.iter().take_while(|new| new.at == item.at);
-            own.filter(move |new| new.is_nameless == is_nameless).map(|new| new.form)
-        };
-        let is_undeclared = |key: &Item| shape.value(key.name()).is_none();
-        if own(true).next().is_some() {
-            let is_enum = outline.is_enum(id);
-            let is_closed = matches!(shape, Shape::Object { rest: None, .. });
-            if is_enum && !self.matcher.fits(id, item) {
-                return Err(item.at);
-            }
-            if is_closed {
-                self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
-            } else if !is_enum {
-                self.declared.extend(own(true));
-            } else {
-                own(true).for_each(|form| self.declare_classes(id, item, form));
-            }
-        }
-        let own = own(false);
-        if own.clone().next().is_some() {
-            let has_other_tag = shape.members().iter().any(|member| {
-                let tag = outline.only_constant(member.shape).zip(item.get(&member.name));
-                tag.is_some_and(|(tag, sent)| !sent.equals(tag))
-            });
-            if has_other_tag || !is_listed(shape, item) {
-                return Err(item.at);
-            }
-            // What passes as any value or as any string says nothing about another place.
-            if matches!(shape, Shape::Object { .. } | Shape::Constants { .. }) {
-                self.declared.extend(own);
-                self.undeclared.extend(item.keys().filter(is_undeclared).map(|key| key.at));
-            }
-        }
-        inside(shape, item).try_for_each(|(id, child)| self.visit(id, child, new))
-    }
 }

@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use self::mark::Mark;
 use self::read::Reader;
 use self::target::{Target, round_trip};
-use self::write_back::{Form, Gap, Notes};
+use self::write_back::{Gap, Notes};
 use super::json::tree::{Node, Tree};
 use super::matching::{backtracking, conform};
 use super::mismatch::{Cause, Mismatch};
@@ -55,7 +55,7 @@ where
         backtracking::refuse_hopeless(tree, outline)?;
     }
     let (value, notes) =
-        round_trip(tree, Some(Form::of(outline))).map_err(|error| error.mismatch())?;
+        round_trip(tree, Notes::with_suspects(outline)).map_err(|error| error.mismatch())?;
     settle::<T>(tree, notes, outline).map(|()| value)
 }
 
@@ -66,13 +66,13 @@ where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
     let outline = Outline::borrowed::<T>();
-    let mut notes = Notes { start: Some(Form::of(outline)), ..Notes::default() };
+    let mut notes = Notes::with_suspects(outline);
     // To tell whether any other member was dropped, the type would have to read the tree.
     let is_null = |gap: &Gap| match *gap {
         Gap::Leftover { key, .. } => matches!(tree.item(key as usize).value().node(), Node::Null),
         Gap::Absent { .. } => true,
     };
-    write_back::compare(value, tree.root(), &mut notes).is_ok()
+    write_back::whole(value, tree, &mut notes).is_ok()
         && notes.gaps.iter().all(is_null)
         && settle::<T>(tree, notes, outline).is_ok()
 }
@@ -91,8 +91,8 @@ where
         tree.respelled = std::mem::take(&mut notes.respelled);
         tree.respelled.sort_unstable();
     }
-    if !notes.new_forms.is_empty() {
-        hidden::refuse(tree, std::mem::take(&mut notes.new_forms), &Target::of::<T>())?;
+    if !notes.suspects.is_empty() {
+        hidden::refuse(tree, outline, &mut notes.suspects, &Target::of::<T>())?;
     }
     if outline.needs_enforcing(Outline::ROOT) {
         conform::check_bounds(tree, outline)?;
@@ -113,7 +113,7 @@ fn make_integers(tree: &mut Tree, outline: &Outline) -> bool {
 /// Writes an accepted value back once more, and tells where its [`Marked`](mark::Marked) parts land.
 pub(crate) fn marks(value: &impl Serialize, tree: &Tree) -> Option<Vec<Mark>> {
     let mut notes = Notes::default();
-    write_back::compare(value, tree.root(), &mut notes).ok().map(|()| notes.marks)
+    write_back::whole(value, tree, &mut notes).ok().map(|()| notes.marks)
 }
 
 /// Lets a type read an accepted tree once more, for what its parts note on the way.
@@ -135,8 +135,6 @@ pub(super) struct Likeness {
 /// `None` if the value, written back, says something else than the tree.
 pub(super) fn likeness(value: &impl Serialize, tree: &Tree) -> Option<Likeness> {
     let mut notes = Notes::default();
-    write_back::compare(value, tree.root(), &mut notes)
-        .ok()
-        .filter(|()| notes.changed.is_empty())?;
+    write_back::whole(value, tree, &mut notes).ok().filter(|()| notes.changed.is_empty())?;
     Some(Likeness { gaps: notes.gaps.len(), inner_nulls: notes.inner_nulls })
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::Error;
 use super::read::Reader;
-use super::write_back::{self, Form, Notes};
+use super::write_back::{self, Notes};
 use crate::decode::json::tree::Tree;
 use crate::digest::Digest;
 use crate::schema::Outline;
@@ -27,7 +27,7 @@ impl Target {
         Self {
             outline: Outline::of::<T>,
             read: |tree| T::deserialize(Reader(tree.root())).map(drop),
-            round_trip: |tree| round_trip::<T>(tree, None).map(|(_, notes)| notes),
+            round_trip: |tree| round_trip::<T>(tree, Notes::default()).map(|(_, notes)| notes),
             written: |tree| Digest::labelled("value", &T::deserialize(Reader(tree.root())).ok()?),
         }
     }
@@ -37,10 +37,9 @@ impl Target {
 #[inline]
 pub(super) fn round_trip<T: Serialize + DeserializeOwned>(
     tree: &Tree,
-    start: Option<Form>,
+    mut notes: Notes,
 ) -> Result<(T, Notes), Error> {
     let value = T::deserialize(Reader(tree.root()))?;
-    let mut notes = Notes { start, ..Notes::default() };
-    write_back::compare(&value, tree.root(), &mut notes)?;
+    write_back::whole(&value, tree, &mut notes)?;
     Ok((value, notes))
 }

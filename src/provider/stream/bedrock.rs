@@ -9,9 +9,8 @@ use serde_json::value::RawValue;
 
 use super::draft::{Budget, Draft, Members};
 use crate::provider::bedrock;
-use crate::provider::envelope::{is_filled, object};
+use crate::provider::envelope::{Few, is_filled, object};
 use crate::provider::error::{BodyError, Read};
-use crate::provider::few::Few;
 use crate::provider::turn::{Stop, Turn};
 
 #[derive(Deserialize)]

@@ -8,9 +8,8 @@ use serde_json::value::RawValue;
 
 use super::draft::{Budget, Draft, Members, Pieces, is_blank, list};
 use crate::provider::chat;
-use crate::provider::envelope::{is_filled, only, parse};
+use crate::provider::envelope::{Few, is_filled, only, parse};
 use crate::provider::error::{BodyError, Read};
-use crate::provider::few::Few;
 use crate::provider::turn::Turn;
 
 #[derive(Deserialize)]

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::provider::envelope::{is_object, object, parse};
+use crate::provider::envelope::{Few, is_object, object, parse};
 use crate::provider::error::{BodyError, MAX_BYTES, Read};
-use crate::provider::few::Few;
 
 /// The bytes that a stream has kept so far.
 #[derive(Default)]

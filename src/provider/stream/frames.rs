@@ -12,9 +12,9 @@ pub(super) enum Frame {
     Body(String),
 }
 
-/// The first byte that is not blank decides the form.
+/// The first byte that is not blank decides the framing.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Form {
+enum Framing {
     #[default]
     Unknown,
     ServerSent,
@@ -24,7 +24,7 @@ enum Form {
 
 #[derive(Default)]
 pub(super) struct Frames {
-    form: Form,
+    framing: Framing,
     /// Whether plain JSON is one event a line, and not one body.
     json_is_lines: bool,
     /// The line whose end has not come yet, or all of a body.
@@ -45,17 +45,17 @@ impl Frames {
 
     /// Looks at each byte once, however the stream is cut.
     pub fn push(&mut self, mut bytes: &[u8], take: Take) -> Read<()> {
-        if self.form == Form::Unknown {
+        if self.framing == Framing::Unknown {
             let is_blank = |byte: &u8| byte.is_ascii_whitespace() || b"\xEF\xBB\xBF".contains(byte);
             let Some(start) = bytes.iter().position(|byte| !is_blank(byte)) else { return Ok(()) };
             bytes = bytes.get(start..).unwrap_or_default();
-            self.form = match bytes.first() {
-                Some(b'{') if self.json_is_lines => Form::Lines,
-                Some(b'{' | b'[') => Form::Body,
-                _ => Form::ServerSent,
+            self.framing = match bytes.first() {
+                Some(b'{') if self.json_is_lines => Framing::Lines,
+                Some(b'{' | b'[') => Framing::Body,
+                _ => Framing::ServerSent,
             };
         }
-        while self.form != Form::Body
+        while self.framing != Framing::Body
             && let Some(end) = memchr::memchr2(b'\n', b'\r', bytes)
             && let Some((line, [ending, rest @ ..])) = bytes.split_at_checked(end)
         {
@@ -78,7 +78,7 @@ impl Frames {
     /// Takes the last event, which may lack its blank line but must be whole.
     pub fn finish(mut self, take: Take) -> Read<Frame> {
         let line = mem::take(&mut self.line);
-        if self.form == Form::Body {
+        if self.framing == Framing::Body {
             return String::from_utf8(line).map(Frame::Body).or(Err(BodyError::Malformed));
         }
         let cut_off = |error| match error {
@@ -86,7 +86,7 @@ impl Frames {
             other => other,
         };
         self.take_line(&line, take).map_err(cut_off)?;
-        let is_cut = self.form == Form::ServerSent
+        let is_cut = self.framing == Framing::ServerSent
             && self.data.is_empty()
             && !matches!(*line, [] | [b':', ..]);
         self.take_line(b"", take).map_err(cut_off)?;
@@ -111,7 +111,7 @@ impl Frames {
     }
 
     fn take_line(&mut self, line: &[u8], take: Take) -> Read<()> {
-        if self.form == Form::Lines {
+        if self.framing == Framing::Lines {
             let line = text(line)?;
             return if line.is_empty() { Ok(()) } else { take(line) };
         }

@@ -26,12 +26,12 @@ struct Event<'a> {
 #[derive(Default)]
 pub(super) struct Events {
     has_started: bool,
-    steps: BTreeMap<u64, Step>,
+    steps: BTreeMap<u64, StepDraft>,
     stop: Option<Read<Stop>>,
 }
 
 #[derive(Default)]
-struct Step {
+struct StepDraft {
     members: Draft,
     content: Pieces,
     summary: Pieces,
@@ -85,12 +85,12 @@ impl Events {
 
     pub fn finish(self) -> Read<Turn> {
         let stop = self.stop.unwrap_or(Err(BodyError::Unfinished(None)))?;
-        let steps = self.steps.into_values().map(Step::finish).collect::<Read<Vec<_>>>()?;
+        let steps = self.steps.into_values().map(StepDraft::finish).collect::<Read<Vec<_>>>()?;
         interactions::turn(stop, steps)
     }
 
     fn begin(&mut self, index: u64, json: &str, budget: &mut Budget) -> Read<()> {
-        let mut step = Step { members: Draft::of(json, budget)?, ..Step::default() };
+        let mut step = StepDraft { members: Draft::of(json, budget)?, ..StepDraft::default() };
         for (key, list) in [("content", &mut step.content), ("summary", &mut step.summary)] {
             let first = step.members.get(key).filter(|json| json.starts_with('['));
             list.extend(first.map(parse).transpose()?, budget)?;
@@ -99,7 +99,7 @@ impl Events {
     }
 }
 
-impl Step {
+impl StepDraft {
     fn take(&mut self, delta: &Members, budget: &mut Budget) -> Read<()> {
         let member = |key| delta.get(key).copied();
         let kind = member("type").ok_or(BodyError::Malformed)?.get();

@@ -10,9 +10,8 @@ use serde_json::value::RawValue;
 
 use super::chat::{Choice, Choices};
 use super::draft::Budget;
-use crate::provider::envelope::object;
+use crate::provider::envelope::{Alternatives, object};
 use crate::provider::error::{BodyError, Read};
-use crate::provider::few::Alternatives;
 use crate::provider::openai::read_with;
 use crate::provider::turn::Turn;
 

@@ -32,7 +32,7 @@ fn is_present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Err
 }
 
 #[derive(PartialEq)]
-enum Step {
+enum Segment {
     Key(String),
     Index(usize),
 }
@@ -41,14 +41,14 @@ enum Step {
 pub(super) struct Arguments {
     json: String,
     /// The path of the last value. Each object and list on it is still open.
-    path: Vec<Step>,
+    path: Vec<Segment>,
     /// The last value is a string that will continue.
     is_open: bool,
 }
 
 impl Arguments {
     pub fn take(&mut self, arg: &PartialArg, budget: &mut Budget) -> Read<()> {
-        let path = steps(&arg.json_path).ok_or(BodyError::Malformed)?;
+        let path = segments(&arg.json_path).ok_or(BodyError::Malformed)?;
         let value = match (arg.string_value.or(arg.number_value), arg.bool_value) {
             (Some(json), _) => json.get(),
             (None, Some(true)) => "true",
@@ -81,22 +81,22 @@ impl Arguments {
     }
 
     /// Writes what stands between two values: from `$.a[0].x` to `$.a[1].y` that is `},{"y":`.
-    fn move_to(&mut self, path: Vec<Step>) -> Read<()> {
+    fn move_to(&mut self, path: Vec<Segment>) -> Read<()> {
         let shared = self.path.iter().zip(&path).take_while(|(old, new)| old == new).count();
         let fork = shared.min(path.len().min(self.path.len()).saturating_sub(1));
         self.close(fork + 1);
-        for (depth, step) in path.iter().enumerate().skip(fork) {
+        for (depth, segment) in path.iter().enumerate().skip(fork) {
             let sibling = self.path.get(depth).filter(|_| depth == fork);
-            match (sibling, step) {
-                (None, Step::Index(0)) => self.json.push('['),
-                (None, Step::Key(_)) => self.json.push('{'),
-                (Some(Step::Key(_)), Step::Key(_)) => self.json.push(','),
-                (Some(Step::Index(last)), Step::Index(next)) if last + 1 == *next => {
+            match (sibling, segment) {
+                (None, Segment::Index(0)) => self.json.push('['),
+                (None, Segment::Key(_)) => self.json.push('{'),
+                (Some(Segment::Key(_)), Segment::Key(_)) => self.json.push(','),
+                (Some(Segment::Index(last)), Segment::Index(next)) if last + 1 == *next => {
                     self.json.push(',');
                 }
                 _ => return Err(BodyError::Malformed),
             }
-            if let Step::Key(key) = step {
+            if let Segment::Key(key) = segment {
                 self.json.extend([Value::from(key.as_str()).to_string().as_str(), ":"]);
             }
         }
@@ -106,29 +106,29 @@ impl Arguments {
 
     /// Closes the objects and lists from `depth` on.
     fn close(&mut self, depth: usize) {
-        let ending = |step: &Step| if matches!(step, Step::Key(_)) { '}' } else { ']' };
+        let ending = |segment: &Segment| if matches!(segment, Segment::Key(_)) { '}' } else { ']' };
         self.json.extend(self.path.iter().skip(depth).rev().map(ending));
     }
 }
 
 /// Reads a path such as `$.lines[0]['unit price']`.
-fn steps(path: &str) -> Option<Vec<Step>> {
-    let (mut rest, mut steps) = (path.strip_prefix('$')?, Vec::new());
-    while !rest.is_empty() && steps.len() < MAX_STEPS {
-        let step;
-        (step, rest) = if let Some(name) = rest.strip_prefix('.') {
+fn segments(path: &str) -> Option<Vec<Segment>> {
+    let (mut rest, mut segments) = (path.strip_prefix('$')?, Vec::new());
+    while !rest.is_empty() && segments.len() < MAX_STEPS {
+        let segment;
+        (segment, rest) = if let Some(name) = rest.strip_prefix('.') {
             let (key, rest) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
-            (Step::Key(key.into()), rest)
+            (Segment::Key(key.into()), rest)
         } else if rest.starts_with("['") || rest.starts_with("[\"") {
             let (key, rest) = quoted(rest.get(1..)?)?;
-            (Step::Key(key), rest.strip_prefix(']')?)
+            (Segment::Key(key), rest.strip_prefix(']')?)
         } else {
             let (index, rest) = rest.strip_prefix('[')?.split_once(']')?;
-            (Step::Index(index.parse().ok()?), rest)
+            (Segment::Index(index.parse().ok()?), rest)
         };
-        steps.push(step);
+        segments.push(segment);
     }
-    (rest.is_empty() && !steps.is_empty()).then_some(steps)
+    (rest.is_empty() && !segments.is_empty()).then_some(segments)
 }
 
 /// Reads a name in either kind of quotes, and gives what follows it. Its escapes are JSON's, and `\'`.

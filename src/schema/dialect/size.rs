@@ -3,17 +3,17 @@
 use serde_json::Value;
 
 use super::provider::{Dialect, Result};
-use crate::schema::document::{Object, children, strings, types};
+use crate::schema::document::{Object, children, member_names, strings, types, walk};
 
 /// Something that a provider counts over the whole schema: what, how to count it, the most, and the way out.
 type Total = (&'static str, fn(&Object) -> usize, usize, &'static str);
 
 const OPENAI: &[Total] = &[
-    ("properties", |schema| names(schema).count(), 5_000, "split the contract"),
+    ("properties", |schema| member_names(schema).count(), 5_000, "split the contract"),
     ("enum values", |schema| values(schema).len(), 1_000, "take a string, and check it in a rule"),
     (
         "characters of names and enum values",
-        |s| characters(names(s).chain(strings(s.get("enum")))),
+        |s| characters(member_names(s).chain(strings(s.get("enum")))),
         120_000,
         "split the contract",
     ),
@@ -23,7 +23,9 @@ const OPENAI: &[Total] = &[
 const ANTHROPIC: &[Total] = &[
     (
         "omittable fields",
-        |schema| names(schema).count().saturating_sub(strings(schema.get("required")).count()),
+        |schema| {
+            member_names(schema).count().saturating_sub(strings(schema.get("required")).count())
+        },
         23,
         "require some of them, or split the contract",
     ),
@@ -54,12 +56,8 @@ pub(crate) fn check_request(tools: &mut [Value], dialect: Dialect) -> Result<()>
     }
     totals.iter().try_for_each(|&(what, count, most, _)| {
         let mut sum = 0;
-        tools.iter_mut().try_for_each(|tool| {
-            walk(tool, "", 0, &mut |schema, _, _| {
-                sum += count(schema);
-                if sum > most { refuse(most, what) } else { Ok(()) }
-            })
-        })
+        tools.iter_mut().for_each(|tool| walk(tool, &mut |schema| sum += count(schema)));
+        if sum > most { refuse(most, what) } else { Ok(()) }
     })
 }
 
@@ -70,7 +68,7 @@ pub(super) fn check(root: &mut Value, dialect: Dialect) -> Result<()> {
         _ => return Ok(()),
     };
     let mut sums = vec![0; totals.len()];
-    walk(root, "", 0, &mut |schema, path, depth| {
+    walk_paths(root, "", 0, &mut |schema, path, depth| {
         for ((what, count, most, way_out), sum) in totals.iter().zip(&mut sums) {
             *sum += count(schema);
             if *sum > *most {
@@ -96,15 +94,6 @@ pub(super) fn check(root: &mut Value, dialect: Dialect) -> Result<()> {
     })
 }
 
-fn names(schema: &Object) -> impl Iterator<Item = &str> {
-    schema
-        .get("properties")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flat_map(Object::keys)
-        .map(String::as_str)
-}
-
 fn values(schema: &Object) -> &[Value] {
     schema.get("enum").and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
@@ -114,7 +103,7 @@ fn characters<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
 }
 
 /// Calls `visit` on each schema in a written tree, with its place and how many objects are around it.
-fn walk(
+fn walk_paths(
     schema: &mut Value,
     path: &str,
     depth: usize,
@@ -124,10 +113,10 @@ fn walk(
     visit(schema, path, depth)?;
     let mut members = schema.get_mut("properties").map(Value::take).unwrap_or_default();
     for (name, member) in members.as_object_mut().into_iter().flatten() {
-        walk(member, &format!("{path}/{name}"), depth + 1, visit)?;
+        walk_paths(member, &format!("{path}/{name}"), depth + 1, visit)?;
     }
     let inner = if schema.contains_key("items") { format!("{path}/*") } else { path.into() };
-    children(schema).into_iter().try_for_each(|child| walk(child, &inner, depth, visit))?;
+    children(schema).into_iter().try_for_each(|child| walk_paths(child, &inner, depth, visit))?;
     schema.get_mut("properties").into_iter().for_each(|slot| *slot = members.take());
     Ok(())
 }

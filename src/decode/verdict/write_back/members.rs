@@ -1,17 +1,16 @@
 //! Pairs the members that a struct or a map writes with those of an object, each at most once.
 
-use std::any::type_name;
 use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::form::Form;
 use super::notes::{Gap, Notes, Result, require};
 use crate::decode::json::keys::KeySet;
 use crate::decode::json::tree::Item;
-use crate::decode::matching::meaning::Meaning;
+use crate::decode::matching::equivalence::Canonical;
 use crate::decode::mismatch::Cause;
+use crate::schema::{Member, Shape, ShapeId};
 
 /// Members up to which a scan finds a key faster than an index does. One bit each marks them taken.
 const SCANNED: usize = 32;
@@ -28,10 +27,12 @@ pub(super) struct Members<'n, 't> {
     /// How many more may be taken in order: all that are left, until one is taken out of order.
     in_order: usize,
     lacks_member: bool,
-    /// Of the names taken so far. A map has none, unless it stands for a struct with `flatten`.
-    form: Option<Form>,
-    /// Of a map that a type of the user's writes. It counts if no key turns out to be a name.
-    nameless: Option<Form>,
+    /// The declared members that a struct has yet to write.
+    declared: &'static [Member],
+    /// A map has none, unless it stands for a struct with `flatten` or for a tagged variant.
+    has_names: bool,
+    /// A type of the user's writes this map.
+    is_users_map: bool,
     /// The value that goes with the key that a map has just written.
     pub pending: Option<Item<'t>>,
     /// Once a map has written a key that the response does not spell so.
@@ -41,29 +42,59 @@ pub(super) struct Members<'n, 't> {
 
 struct Respelled<'t> {
     /// The response's keys, last first.
-    by_meaning: HashMap<Meaning, Vec<Item<'t>>>,
+    by_canonical: HashMap<Canonical, Vec<Item<'t>>>,
 }
 
 impl<'n, 't> Members<'n, 't> {
     #[inline]
-    pub fn open(object: Item<'t>, notes: &'n mut Notes, form: Option<Form>) -> Result<Self> {
-        require(object.is_object(), Cause::Type)?;
-        Ok(Self { form, ..Self::over(object.children().len() / 2, object, notes) })
+    pub fn of_struct(
+        object: Item<'t>,
+        declared: Option<ShapeId>,
+        notes: &'n mut Notes,
+    ) -> Result<Self> {
+        let (declared, is_plain) = match notes.only_shape(declared) {
+            Some((Shape::Object { members, .. }, tags)) => (members.as_slice(), tags.is_empty()),
+            _ => (&[][..], false),
+        };
+        if !is_plain {
+            notes.note_suspect(object, true);
+        }
+        Ok(Self { declared, has_names: true, ..Self::map(object, notes, false)? })
     }
 
-    /// For the map that a `T` writes.
     #[inline]
-    pub fn map<T: ?Sized>(object: Item<'t>, notes: &'n mut Notes) -> Result<Self> {
-        let nameless = notes.nameless_form::<T>("map");
-        Ok(Self { nameless, ..Self::open(object, notes, None)? })
+    pub fn map(object: Item<'t>, notes: &'n mut Notes, is_users_map: bool) -> Result<Self> {
+        require(object.is_object(), Cause::Type)?;
+        Ok(Self { is_users_map, ..Self::over(object.children().len() / 2, object, notes) })
+    }
+
+    /// What is declared for the member that a struct writes next. A struct that writes just the declared
+    /// members, in their order, hides none and needs no look-up. That saves a sixth of a decode.
+    #[inline(always)]
+    pub fn declared(&mut self, name: &str) -> Option<ShapeId> {
+        if let [next, rest @ ..] = self.declared
+            && next.name == name
+        {
+            self.declared = rest;
+            return Some(next.shape);
+        }
+        if self.has_names {
+            self.notes.note_suspect(self.object, true);
+        }
+        None
     }
 
     /// A key of the type `K` may be a variant that the schema hides.
     #[inline(always)]
     pub fn note_key<K: ?Sized>(&mut self) {
-        let form = self.notes.nameless_form::<K>("key");
-        let form = form.map(|key| self.nameless.map_or(key, |map| map.with_name(type_name::<K>())));
-        self.notes.note_nameless(self.object, form);
+        self.notes.note_nameless::<K>(self.object);
+    }
+
+    #[inline(always)]
+    pub fn note_names(&mut self) {
+        if !std::mem::replace(&mut self.has_names, true) {
+            self.notes.note_suspect(self.object, true);
+        }
     }
 
     /// With `arbitrary_precision`, serde_json writes a number as a struct around its spelling.
@@ -82,8 +113,9 @@ impl<'n, 't> Members<'n, 't> {
             index: None,
             in_order: left,
             lacks_member: false,
-            form: None,
-            nameless: None,
+            declared: &[],
+            has_names: false,
+            is_users_map: false,
             pending: None,
             respelled: None,
             notes,
@@ -105,7 +137,7 @@ impl<'n, 't> Members<'n, 't> {
 
     /// The value under `name`. A member is only ever taken once.
     #[inline(always)]
-    fn take(&mut self, name: &str) -> Option<Item<'t>> {
+    pub fn take(&mut self, name: &str) -> Option<Item<'t>> {
         match self.next_in_order() {
             Some(key) if key.is(name) => Some(self.advance()),
             _ => self.take_out_of_order(name),
@@ -144,13 +176,13 @@ impl<'n, 't> Members<'n, 't> {
     #[cold]
     fn take_respelled(&mut self, written: String) -> Option<Item<'t>> {
         let mut respelled = self.respelled.take().unwrap_or_else(|| {
-            let mut by_meaning = HashMap::<_, Vec<_>>::new();
+            let mut by_canonical = HashMap::<_, Vec<_>>::new();
             for key in self.keys_from_next().collect::<Vec<_>>().into_iter().rev() {
-                by_meaning.entry(Meaning::of(key.name())).or_default().push(key);
+                by_canonical.entry(Canonical::of(key.name())).or_default().push(key);
             }
-            Box::new(Respelled { by_meaning })
+            Box::new(Respelled { by_canonical })
         });
-        let alike = respelled.by_meaning.get_mut(&Meaning::of(&written));
+        let alike = respelled.by_canonical.get_mut(&Canonical::of(&written));
         let item = alike
             .and_then(|keys| std::iter::from_fn(|| keys.pop()).find_map(|k| self.take(k.name())));
         self.respelled = Some(respelled);
@@ -168,18 +200,6 @@ impl<'n, 't> Members<'n, 't> {
         })
     }
 
-    pub fn add_to_form(&mut self, name: Item) {
-        self.form = self.form.or(self.notes.start).map(|form| form.with_text(name.name()));
-    }
-
-    /// As `take`, for a member of a struct.
-    #[inline(always)]
-    pub fn take_named(&mut self, name: &'static str) -> Option<Item<'t>> {
-        let item = self.take(name)?;
-        self.form = self.form.map(|form| form.with_name(name));
-        Some(item)
-    }
-
     #[cold]
     pub fn lacking<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         if self.object.is_object() {
@@ -194,7 +214,7 @@ impl<'n, 't> Members<'n, 't> {
     /// A member with `skip_serializing_if` may be absent, or hold the value that it is skipped for.
     #[inline]
     pub fn skip(&mut self, name: &'static str) {
-        let Some(item) = self.take_named(name) else { return };
+        let Some(item) = self.take(name) else { return };
         if item.is_container() || !item.is_empty() {
             self.notes
                 .gaps
@@ -207,9 +227,8 @@ impl<'n, 't> Members<'n, 't> {
         if self.left != self.taken.count_ones() as usize || self.lacks_member {
             self.note_gaps();
         }
-        match self.form {
-            Some(form) => self.notes.note_form(self.object, form),
-            None => self.notes.note_nameless(self.object, self.nameless),
+        if self.is_users_map && !self.has_names {
+            self.notes.note_suspect(self.object, false);
         }
         Ok(())
     }

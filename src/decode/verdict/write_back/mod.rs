@@ -3,8 +3,6 @@
 //! Whatever serde dropped, defaulted or coerced on the way in shows up here as a difference, also
 //! inside the tagged, untagged and flattened types that it buffers out of a deserializer's sight.
 
-mod class;
-mod form;
 mod members;
 mod notes;
 mod pool;
@@ -14,64 +12,67 @@ use std::marker::PhantomData;
 
 use serde::ser::{self, Serialize, SerializeSeq, Serializer};
 
-pub(super) use self::class::Class;
-use self::form::is_name;
-pub(super) use self::form::{Form, NewForm};
 use self::members::Members;
-pub(super) use self::notes::{Gap, Notes};
-use self::notes::{Result, require};
+pub(super) use self::notes::{Gap, Notes, Suspect};
+use self::notes::{Result, is_builtin, is_name, require};
 use self::pool::Pool;
 use super::error::Error;
 use super::mark;
-use crate::decode::json::tree::{Children, Item, NUMBER_TOKEN, Node};
+use crate::decode::json::tree::{Children, Item, NUMBER_TOKEN, Node, Tree};
 use crate::decode::mismatch::Cause;
+use crate::schema::{Outline, Shape, ShapeId};
 
+/// Compares a value with the whole tree.
 #[inline]
-pub(in crate::decode) fn compare<T: Serialize + ?Sized>(
+pub(in crate::decode) fn whole<T: Serialize + ?Sized>(
     value: &T,
-    item: Item,
+    tree: &Tree,
     notes: &mut Notes,
 ) -> Result {
-    value.serialize(Compare::<T>::new(item, notes)).map_err(|error| error.at(item.at))
+    compare(value, tree.root(), Some(Outline::ROOT), notes)
+}
+
+#[inline]
+fn compare<T: Serialize + ?Sized>(
+    value: &T,
+    item: Item,
+    declared: Option<ShapeId>,
+    notes: &mut Notes,
+) -> Result {
+    let comparison = Compare::<T> { item, declared, notes, writer: PhantomData };
+    value.serialize(comparison).map_err(|error| error.at(item.at))
 }
 
 /// Compares a node with what a `W` writes.
 struct Compare<'n, 't, W: ?Sized> {
     item: Item<'t>,
+    /// What the outline declares for the node. It is followed through plain structs and lists only.
+    declared: Option<ShapeId>,
     notes: &'n mut Notes,
-    /// The form of the newtype or the variant around `W`, which wrote no JSON of its own.
-    wrapper: Option<Form>,
     writer: PhantomData<W>,
 }
 
 impl<'n, 't, W: ?Sized> Compare<'n, 't, W> {
+    /// Notes that `W` wrote a value with no name, as an untagged variant does.
     #[inline(always)]
-    fn new(item: Item<'t>, notes: &'n mut Notes) -> Self {
-        Self { item, notes, wrapper: None, writer: PhantomData }
-    }
-
-    /// Notes that `W` wrote a value of this kind with no name, as an untagged variant does.
-    #[inline(always)]
-    fn nameless(self, kind: &'static str) -> Self {
-        let form = self.notes.nameless_form::<W>(kind);
-        let form = form.map(|form| self.wrapper.map_or(form, |wrapper| form.inside(wrapper)));
-        self.notes.note_nameless(self.item, form);
-        Self { wrapper: form.or(self.wrapper), ..self }
+    fn nameless(self) -> Self {
+        self.notes.note_nameless::<W>(self.item);
+        self
     }
 
     /// Hands the same node to the `T` that `W` wraps.
     #[inline(always)]
-    fn wrapped<T: Serialize + ?Sized>(self, kind: &'static str, value: &T) -> Result {
-        let Self { item, notes, wrapper, .. } = self.nameless(kind);
-        value.serialize(Compare::<T> { item, notes, wrapper, writer: PhantomData })
+    fn wrapped<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        let Self { item, declared, notes, .. } = self.nameless();
+        value.serialize(Compare::<T> { item, declared, notes, writer: PhantomData })
     }
 
     /// Steps into `{"variant": ..}`.
-    fn variant(self, name: &'static str, variant: &'static str) -> Result<Self> {
+    fn variant(self, variant: &'static str) -> Result<Self> {
         require(self.item.keys().len() == 1, Cause::Type)?;
         let item = self.item.get(variant).ok_or_else(|| Error::new(Cause::Value))?;
-        self.notes.note_variant(self.item, name, variant);
-        Ok(Self { item, ..self })
+        self.notes.note_suspect(self.item, true);
+        Ok(Self { item, declared: None, ..self })
     }
 }
 
@@ -102,18 +103,18 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
 
     #[inline]
     fn serialize_i128(self, value: i128) -> Result {
-        require(self.nameless("integer").item.node().integer() == Some(value), Cause::Value)
+        require(self.nameless().item.node().integer() == Some(value), Cause::Value)
     }
     fn serialize_u128(self, value: u128) -> Result {
         self.serialize_i128(value.try_into().unwrap_or(i128::MAX))
     }
     #[inline]
     fn serialize_f64(self, value: f64) -> Result {
-        require(self.nameless("float").item.node().float() == Some(value), Cause::Value)
+        require(self.nameless().item.node().float() == Some(value), Cause::Value)
     }
     #[inline]
     fn serialize_f32(self, value: f32) -> Result {
-        let rounded = match self.nameless("float").item.node() {
+        let rounded = match self.nameless().item.node() {
             Node::Unsigned(n) => Some(n as f32),
             Node::Signed(n) => Some(n as f32),
             node => node.float().map(|f| f as f32),
@@ -122,17 +123,14 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     }
     #[inline]
     fn serialize_bool(self, value: bool) -> Result {
-        require(
-            matches!(self.nameless("bool").item.node(), Node::Bool(b) if b == value),
-            Cause::Value,
-        )
+        require(matches!(self.nameless().item.node(), Node::Bool(b) if b == value), Cause::Value)
     }
     fn serialize_char(self, value: char) -> Result {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
     #[inline(always)]
     fn serialize_str(self, value: &str) -> Result {
-        let Self { item, notes, .. } = self.nameless("string");
+        let Self { item, notes, .. } = self.nameless();
         if item.is(value) { Ok(()) } else { notes.note_other_string(item, value) }
     }
     fn serialize_bytes(self, value: &[u8]) -> Result {
@@ -140,7 +138,7 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     }
     #[inline]
     fn serialize_unit(self) -> Result {
-        require(matches!(self.nameless("null").item.node(), Node::Null), Cause::Type)
+        require(matches!(self.nameless().item.node(), Node::Null), Cause::Type)
     }
     #[inline]
     fn serialize_none(self) -> Result {
@@ -154,27 +152,27 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
         if type_name::<T>().starts_with("core::option::Option<") {
             self.notes.inner_nulls += u32::from(matches!(self.item.node(), Node::Null));
         }
-        self.wrapped("some", value)
+        self.wrapped(value)
     }
     #[inline]
-    fn serialize_unit_variant(self, name: &'static str, _: u32, variant: &'static str) -> Result {
-        self.notes.note_variant(self.item, name, variant);
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
+        self.notes.note_suspect(self.item, true);
         require(self.item.is(variant), Cause::Value)
     }
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, v: &T) -> Result {
         mark::note(&mut self.notes.marks, name, self.item.at);
-        self.wrapped(name, v)
+        self.wrapped(v)
     }
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        name: &'static str,
+        _: &'static str,
         _: u32,
         variant: &'static str,
         value: &T,
     ) -> Result {
-        let Compare { item, notes, .. } = self.variant(name, variant)?;
-        compare(value, item, notes)
+        let Compare { item, notes, .. } = self.variant(variant)?;
+        compare(value, item, None, notes)
     }
 
     #[inline]
@@ -183,7 +181,7 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
         // each value's partner, which would end at the same position.
         let name = type_name::<I>();
         let is_list = name.starts_with("&alloc::vec::Vec<") || name.starts_with("&[");
-        let mut items = Items::open(self.nameless("array"))?;
+        let mut items = Items::open(self.nameless())?;
         for value in values {
             if is_list { items.in_order(&value)? } else { items.serialize_element(&value)? }
         }
@@ -191,53 +189,53 @@ impl<'n, 't, W: ?Sized> Serializer for Compare<'n, 't, W> {
     }
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Items<'n, 't>> {
-        Items::open(self.nameless("array"))
+        Items::open(self.nameless())
     }
     #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Items<'n, 't>> {
-        Items::open(self.nameless("array"))
+        Items::open(self.nameless())
     }
     fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Items<'n, 't>> {
-        Items::open(self.nameless("array"))
+        Items::open(self.nameless())
     }
     fn serialize_tuple_variant(
         self,
-        name: &'static str,
+        _: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
     ) -> Result<Items<'n, 't>> {
-        Items::open(self.variant(name, variant)?)
+        Items::open(self.variant(variant)?)
     }
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Members<'n, 't>> {
-        Members::map::<W>(self.item, self.notes)
+        Members::map(self.item, self.notes, !is_builtin::<W>())
     }
     #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Members<'n, 't>> {
-        let form = self.notes.form(name);
         if name == NUMBER_TOKEN {
             Ok(Members::number(self.item, self.notes))
         } else {
-            Members::open(self.item, self.notes, Some(form))
+            Members::of_struct(self.item, self.declared, self.notes)
         }
     }
     fn serialize_struct_variant(
         self,
-        name: &'static str,
+        _: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
     ) -> Result<Members<'n, 't>> {
-        let form = self.notes.form(variant).with_name(name);
-        let inner = self.variant(name, variant)?;
-        Members::open(inner.item, inner.notes, Some(form))
+        let inner = self.variant(variant)?;
+        Members::of_struct(inner.item, None, inner.notes)
     }
 }
 
 /// Compares an array with a list, a tuple or a set.
 struct Items<'n, 't> {
     rest: Children<'t>,
+    /// What the outline declares for each item.
+    declared: Option<ShapeId>,
     /// The items that are left, once a value has come back in another place than it went in.
     pool: Option<Box<Pool<'t>>>,
     /// The first value that is like no item: the item that it was tried with, and how that went.
@@ -252,9 +250,8 @@ struct Comparison {
 }
 
 impl Comparison {
-    fn of<T: Serialize + ?Sized>(value: &T, item: Item, start: Option<Form>) -> Self {
-        let mut notes = Notes { start, ..Notes::default() };
-        Self { item: item.at, result: compare(value, item, &mut notes), notes }
+    fn of<T: Serialize + ?Sized>(value: &T, item: Item, mut notes: Notes) -> Self {
+        Self { item: item.at, result: compare(value, item, None, &mut notes), notes }
     }
 
     fn keep(self, notes: &mut Notes) -> Result {
@@ -265,21 +262,25 @@ impl Comparison {
 
 impl<'n, 't> Items<'n, 't> {
     #[inline]
-    fn open<W: ?Sized>(Compare { item, notes, .. }: Compare<'n, 't, W>) -> Result<Self> {
+    fn open<W: ?Sized>(Compare { item, declared, notes, .. }: Compare<'n, 't, W>) -> Result<Self> {
         require(matches!(item.node(), Node::Array { .. }), Cause::Type)?;
-        Ok(Self { rest: item.children(), pool: None, stray: None, notes })
+        let declared = match notes.only_shape(declared) {
+            Some((Shape::Array { tuple, rest, .. }, _)) if tuple.is_empty() => Some(*rest),
+            _ => None,
+        };
+        Ok(Self { rest: item.children(), declared, pool: None, stray: None, notes })
     }
 
     #[inline]
     fn in_order<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         let item = self.rest.next().ok_or_else(|| Error::new(Cause::Value))?;
-        compare(value, item, self.notes)
+        compare(value, item, self.declared, self.notes)
     }
 
     fn in_any_order<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        let (mut tried, start) = (None, self.notes.start);
+        let mut tried = None;
         if let (None, Some(item)) = (&self.pool, self.rest.peek()) {
-            let next = Comparison::of(value, item, start);
+            let next = Comparison::of(value, item, self.notes.on_trial());
             if self.rest.len() == 1 || (next.result.is_ok() && next.notes.is_exact()) {
                 self.rest.next();
                 return next.keep(self.notes);
@@ -287,9 +288,10 @@ impl<'n, 't> Items<'n, 't> {
             tried = Some(next);
         }
         // Comparing the same pair again would double the work at each level of nested sets.
+        let notes = self.notes.on_trial();
         let with = |item: Item| {
             let same = tried.filter(|tried| tried.item == item.at);
-            same.unwrap_or_else(|| Comparison::of(value, item, start))
+            same.unwrap_or_else(|| Comparison::of(value, item, notes))
         };
         let pool = self.pool.get_or_insert_with(|| Box::new(Pool::new(self.rest.by_ref())));
         if let Some(partner) = serde_json::to_vec(value).ok().and_then(|json| pool.take(&json)) {
@@ -353,12 +355,17 @@ sequences! {
 
 impl<'t> Members<'_, 't> {
     #[inline(always)]
-    fn value<T: Serialize + ?Sized>(&mut self, item: Option<Item<'t>>, value: &T) -> Result {
+    fn value<T: Serialize + ?Sized>(
+        &mut self,
+        item: Option<Item<'t>>,
+        declared: Option<ShapeId>,
+        value: &T,
+    ) -> Result {
         let Some(item) = item else { return self.lacking(value) };
         if is_name::<T>() {
-            self.add_to_form(item);
+            self.note_names();
         }
-        compare(value, item, self.notes)
+        compare(value, item, declared, self.notes)
     }
 }
 
@@ -371,20 +378,20 @@ impl ser::SerializeMap for Members<'_, '_> {
         self.note_key::<T>();
         let mut notes = Notes::default();
         let is_next =
-            self.next_in_order().is_some_and(|next| compare(key, next, &mut notes).is_ok());
+            self.next_in_order().is_some_and(|next| compare(key, next, None, &mut notes).is_ok());
         self.pending = match is_next && notes.is_exact() {
             true => Some(self.advance()),
             false => serde_json::to_value(key).ok().and_then(|key| self.take_written(key)),
         };
-        if let Some(value) = self.pending.filter(|_| is_name::<T>()) {
-            self.add_to_form(Item { at: value.at - 1, ..value });
+        if self.pending.is_some() && is_name::<T>() {
+            self.note_names();
         }
         Ok(())
     }
 
     #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        self.value(self.pending, value)
+        self.value(self.pending, None, value)
     }
 
     #[inline]
@@ -401,12 +408,13 @@ macro_rules! structs {
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, v: &T) -> Result {
-                let item = self.take_named(name);
-                self.value(item, v)
+                let (item, declared) = (self.take(name), self.declared(name));
+                self.value(item, declared, v)
             }
 
             #[inline]
             fn skip_field(&mut self, name: &'static str) -> Result {
+                self.declared(name);
                 self.skip(name);
                 Ok(())
             }

@@ -2,12 +2,12 @@
 
 use std::any::type_name;
 
-use super::form::{Form, NewForm, is_builtin};
 use crate::decode::json::tree::Item;
-use crate::decode::matching::meaning::is_respelling;
+use crate::decode::matching::equivalence::is_respelling;
 use crate::decode::mismatch::Cause;
 use crate::decode::verdict::error::Error;
 use crate::decode::verdict::mark::Mark;
+use crate::schema::{Outline, Shape, ShapeId, Tag};
 
 pub(super) type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -22,10 +22,19 @@ pub(in crate::decode) struct Notes {
     pub marks: Vec<Mark>,
     /// How many nulls stand for `Some(None)`.
     pub inner_nulls: u32,
-    /// What each form starts from. Without it, no forms are noted.
-    pub start: Option<Form>,
-    /// The objects and variants whose names are not yet known to be declared.
-    pub new_forms: Vec<NewForm>,
+    /// What the type declares. Without it, no suspects are noted.
+    pub outline: Option<&'static Outline>,
+    /// The values that may hold what the schema hides.
+    pub suspects: Vec<Suspect>,
+}
+
+/// A value that a struct or an enum may have written. Only those can hide a member or a variant.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::decode) struct Suspect {
+    pub at: u32,
+    /// It was written with names of members or of a variant. An untagged variant and the keys of a
+    /// map have none.
+    pub has_names: bool,
 }
 
 /// A difference in an object's members, which is a fault unless the type declares it.
@@ -45,6 +54,17 @@ impl Gap {
 }
 
 impl Notes {
+    /// Notes that also list the suspects.
+    #[inline]
+    pub fn with_suspects(outline: &'static Outline) -> Self {
+        Self { outline: Some(outline), ..Self::default() }
+    }
+
+    /// Empty notes for a comparison on trial, which may later be appended to these.
+    pub(super) fn on_trial(&self) -> Self {
+        Self { outline: self.outline, ..Self::default() }
+    }
+
     #[inline]
     pub fn is_exact(&self) -> bool {
         self.gaps.is_empty() && self.respelled.is_empty() && self.changed.is_empty()
@@ -61,44 +81,34 @@ impl Notes {
     }
 
     #[inline(always)]
-    pub(super) fn form(&self, name: &'static str) -> Form {
-        self.start.unwrap_or_default().with_name(name)
-    }
-
-    #[inline(always)]
-    pub(super) fn note_form(&mut self, item: Item, form: Form) {
-        if !form.is_declared() && self.start.is_some() {
-            self.new_forms.push(NewForm { at: item.at, form, is_nameless: false });
+    pub(super) fn note_suspect(&mut self, item: Item, has_names: bool) {
+        let suspect = Suspect { at: item.at as u32, has_names };
+        if self.outline.is_some() && self.suspects.last() != Some(&suspect) {
+            self.suspects.push(suspect);
         }
     }
 
-    /// The form of a `T` that writes a value of this kind with no name.
+    /// The shape that a value must have, with its tags, where the outline leaves no choice.
     #[inline(always)]
-    pub(super) fn nameless_form<T: ?Sized>(&self, kind: &'static str) -> Option<Form> {
-        (!is_builtin::<T>()).then(|| self.form(type_name::<T>()).with_name(kind))
+    pub(super) fn only_shape(
+        &self,
+        declared: Option<ShapeId>,
+    ) -> Option<(&'static Shape, &'static [Tag])> {
+        let outline = self.outline?;
+        let branch = outline.only_branch(declared?)?;
+        Some((outline.shape(branch), outline.tags(branch)))
     }
 
+    /// Notes that a `T` wrote this value with no name.
     #[inline(always)]
-    pub(super) fn note_nameless(&mut self, item: Item, form: Option<Form>) {
-        if let Some(form) = form.filter(|form| !form.is_declared() && self.start.is_some()) {
-            self.note_by_class(item, form);
+    pub(super) fn note_nameless<T: ?Sized>(&mut self, item: Item) {
+        if !is_builtin::<T>() {
+            self.note_suspect(item, false);
         }
-    }
-
-    #[inline(never)]
-    fn note_by_class(&mut self, item: Item, form: Form) {
-        if !form.is_declared_for(item) {
-            self.new_forms.push(NewForm { at: item.at, form, is_nameless: true });
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn note_variant(&mut self, item: Item, name: &'static str, variant: &'static str) {
-        self.note_form(item, self.form(name).with_name(variant));
     }
 
     pub(super) fn append(&mut self, mut other: Self) {
-        self.new_forms.append(&mut other.new_forms);
+        self.suspects.append(&mut other.suspects);
         self.gaps.append(&mut other.gaps);
         self.respelled.append(&mut other.respelled);
         self.changed.append(&mut other.changed);
@@ -110,4 +120,28 @@ impl Notes {
 #[inline]
 pub(super) fn require(holds: bool, cause: Cause) -> Result {
     if holds { Ok(()) } else { Err(Error::new(cause)) }
+}
+
+/// serde's derive writes a tag, and a key of a flattened struct, as a bare `str`. Data comes as a
+/// `String` or another type of its own.
+#[inline(always)]
+pub(super) fn is_name<T: ?Sized>() -> bool {
+    type_name::<T>() == "str"
+}
+
+/// Whether a type is known to be no enum of a user's, so that its schema hides no variant. A name that
+/// is not recognised only costs a look-up. The compiler works this out.
+#[inline(always)]
+pub(super) fn is_builtin<T: ?Sized>() -> bool {
+    let name = type_name::<T>();
+    let name = name.strip_prefix("&").unwrap_or(name);
+    name.starts_with("anteroom::types::")
+        || name.starts_with("alloc::string::")
+        || name.starts_with("alloc::vec::")
+        || name.starts_with("alloc::collections::")
+        || name.starts_with("std::collections::")
+        || name.starts_with("core::option::")
+        || name.starts_with("serde_json::")
+        || matches!(name, "str" | "bool" | "f32" | "f64" | "isize" | "usize")
+        || matches!(name, "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64")
 }

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, RandomState};
 use crate::decode::json::parse::parse;
 use crate::decode::json::tree::{Item, Node};
 use crate::decode::limits::Limits;
-use crate::decode::matching::meaning::Meaning;
+use crate::decode::matching::equivalence::Canonical;
 
 /// How much of a value its hash covers. A lower one ignores more of what a type may change.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +98,7 @@ fn hash(item: Item, precision: Precision, hasher: &RandomState) -> u64 {
         Node::Bool(value) => hasher.hash_one(value),
         node => match (item.text(), node.integer()) {
             (Some(text), _) if exact => hasher.hash_one(text),
-            (Some(text), _) => hasher.hash_one(Meaning::of(text)),
+            (Some(text), _) => hasher.hash_one(Canonical::of(text)),
             (None, Some(integer)) => hasher.hash_one(integer),
             (None, None) => hasher.hash_one(node.float().map(|f| (f as f32).to_bits())),
         },
