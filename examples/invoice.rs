@@ -266,7 +266,7 @@ mod tests {
             r#"review /date: the source states 2027-01-04 as "Rechnungsdatum""#,
             r#"review /due: the source states 2027-02-03 as "Zahlbar bis""#,
             r#"review /total: the source states 1637.10 as "Gesamtbetrag""#,
-            "review /lines/0/amount: its row, in line 7,",
+            "review /lines/0/description: its row, in line 6,",
             "review /lines/1/quantity: its row, in line 7,",
             "review /lines/3/description: line 8 already holds another row",
             "review /total: the lines and the tax add up to 1547.10",

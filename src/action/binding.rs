@@ -15,7 +15,7 @@ use crate::rejection::{Rejection, Stage, code};
 #[serde(deny_unknown_fields)]
 pub(super) struct Binding {
     pub subject: Subject,
-    /// Of the sources' texts, origins, locales and dates.
+    /// Of the sources' texts, and all that the application says of them.
     pub sources_digest: Digest,
     pub facts_digest: Digest,
     /// The paths of the values that a reviewer entered.
@@ -180,10 +180,14 @@ pub(super) fn sources_digest(sources: &Sources) -> Digest {
     let origins: Vec<_> = sources.iter().map(|(_, _, origin)| origin).collect();
     let settings: Vec<_> =
         sources.entries().map(|(_, source)| (source.locale, source.written_on)).collect();
-    // Records of format 1 know no locale or date, and their digests must still match.
-    match settings.iter().all(|setting| *setting == (None, None)) {
-        true => Digest::labelled("sources", &(sources.sha256(), origins)),
-        false => Digest::labelled("sources", &(sources.sha256(), origins, settings)),
+    let readings: Vec<_> = sources.entries().map(|(_, it)| (it.format, &it.words)).collect();
+    // A setting counts only where some source has it, so that stored digests still match.
+    if readings.iter().any(|(format, words)| format.is_some() || !words.is_empty()) {
+        Digest::labelled("sources", &(sources.sha256(), origins, settings, readings))
+    } else if settings.iter().any(|setting| *setting != (None, None)) {
+        Digest::labelled("sources", &(sources.sha256(), origins, settings))
+    } else {
+        Digest::labelled("sources", &(sources.sha256(), origins))
     }
     .unwrap_or_else(|| sources.sha256())
 }

@@ -11,7 +11,7 @@ use super::{Contract, Findings, Request};
 use crate::audit::Normalization;
 use crate::decode::{self, Accepted};
 use crate::digest::Digest;
-use crate::evidence::{self, Claims, Flag, References};
+use crate::evidence::{self, Flag, References, Setting, Tally};
 use crate::rejection::{Finding, Pointer, Rejection, Stage, code};
 use crate::schema::{Outline, Shape};
 
@@ -71,40 +71,38 @@ impl<C: Contract> Request<C> {
         trail.normalized.extend(completed.iter().flat_map(|(_, steps)| *steps));
         let json = completed.as_ref().map_or(unwrapped.json, |(json, _)| json.as_bytes());
 
-        let (before, found_before) = (evidence::cited_so_far(), evidence::found_so_far());
+        let before = Tally::now();
         let Accepted { value: proposal, tree } =
             decode::read::<C>(json, &C::LIMITS).map_err(|fault| unwrapped.relocate(fault))?;
-        let gathered = evidence::gather(&proposal, &tree, before).ok_or_else(|| {
-            let message = "expected the contract to read or write each cited value as a `Cited`";
-            Rejection::whole(Stage::Source, code::UNCITED, message)
-        });
-        let mut found = evidence::collect(&proposal, &tree, found_before);
-        let rule_flags =
-            Findings::of::<C>(Stage::Business, |findings| proposal.rules(&self.context, findings))?;
+        let claims = evidence::collect(&proposal, &tree, before);
+        let mut settlements = Vec::new();
+        let rule_flags = Findings::of::<C>(Stage::Business, |findings| {
+            proposal.rules(&self.context, findings);
+            settlements = std::mem::take(&mut findings.settlements);
+        })?;
 
-        let mut gathered = gathered?;
+        let mut claims =
+            claims.map_err(|message| Rejection::whole(Stage::Source, code::UNCITED, message))?;
         let mut listed = References::default();
         proposal.references(&mut listed);
         if !entered.is_empty() {
-            trail.entered =
-                evidence::exempt(entered, &tree, &mut gathered, &mut found, &mut listed)
-                    .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+            trail.entered = evidence::exempt(entered, &tree, &mut claims, &mut listed)
+                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
             trail
                 .entered
                 .iter_mut()
                 .for_each(|value| Outline::of::<C>().mark_declared_keys(&mut value.path));
         }
-        let claims = Claims::new(listed, &mut gathered, found);
-        let mut evidence =
-            evidence::examine(claims, &tree, &self.sources, self.fold_quotes, C::LOCALE)
-                .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
+        let setting =
+            Setting { sources: self.sources.clone(), fold: self.fold_quotes, locale: C::LOCALE };
+        let mut evidence = evidence::examine(claims, listed, &settlements, &tree, &setting)
+            .map_err(|findings| Findings::reject::<C>(Stage::Source, findings))?;
 
         if evidence.citations().iter().any(evidence::Citation::is_folded) {
             trail.normalized.push(Normalization::FoldedQuote);
         }
-        if !evidence.flags.is_empty() {
-            let outline = Outline::of::<C>();
-            evidence.flags.iter_mut().for_each(|flag| outline.mark_declared_keys(&mut flag.path));
+        for flag in evidence.flags_and_settled_mut() {
+            Outline::borrowed::<C>().mark_declared_keys(&mut flag.path);
         }
         evidence.flags_mut().extend(rule_flags);
         trail.response_sha256.get_or_insert_with(digest);
@@ -195,6 +193,7 @@ impl Findings {
             list: Vec::new(),
             keep: C::LIMITS.max_findings(),
             flags: Vec::new(),
+            settlements: Vec::new(),
             reports_all: false,
         };
         run(&mut findings);

@@ -194,6 +194,8 @@ impl<C: Contract> Checked<C> {
         let mut draft = self.record.trail.audit(&self.request, |stage| stage <= last);
         draft.audit.flags =
             self.flags().iter().map(|flag| Entry::new(flag.path(), flag.name())).collect();
+        let settled = self.evidence().settled().iter();
+        draft.audit.settled = settled.map(|flag| Entry::new(flag.path(), flag.name())).collect();
         draft.audit.proposal_digest = Some(self.digests().proposal);
         draft
     }

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use super::{Contract, Request};
 use crate::decode::{Item, Limits, parse};
-use crate::evidence::{Origin, Source, Sources};
+use crate::evidence::{Format, Origin, Source, Sources};
 
 /// Gives the text of a source that is named by its file, or says why not.
 type ReadFile<'a> = &'a dyn Fn(&str) -> Result<String, String>;
@@ -72,7 +72,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
 
 /// A text, or an object that holds one. Unless it names an origin, it gets the one that is trusted least.
 fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, String> {
-    const MEMBERS: [&str; 5] = ["text", "file", "origin", "locale", "written_on"];
+    const MEMBERS: [&str; 6] = ["text", "file", "origin", "locale", "written_on", "format"];
     let fault = |cause| format!("sources: {id:?}: {cause}");
     let no_text = || format!("sources: expected a string as the text of {id:?}");
     if !source.is_object() {
@@ -109,6 +109,15 @@ fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, St
     let mut read = Source::new(text, origin);
     read.locale = optional(source, "locale").map_err(fault)?;
     read.written_on = optional(source, "written_on").map_err(fault)?;
+    read.format = match optional::<String>(source, "format").map_err(fault)?.as_deref() {
+        None => None,
+        Some("csv") => Some(Format::Csv),
+        Some(other) => {
+            return Err(fault(format!(
+                r#"format {other:?}: expected "csv"; other forms need none"#
+            )));
+        }
+    };
     Ok(read)
 }
 

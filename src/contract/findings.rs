@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use crate::evidence::Flag;
+use crate::evidence::{Flag, FlagCode, Settlement};
 use crate::printable::printable;
 use crate::rejection::{Detail, Finding, Pointer};
 
@@ -44,6 +44,7 @@ pub struct Findings {
     pub(super) list: Vec<Finding>,
     pub(super) keep: usize,
     pub(super) flags: Vec<Flag>,
+    pub(super) settlements: Vec<Settlement>,
     /// `require` reports even what holds, so that the test kit sees its path.
     pub(super) reports_all: bool,
 }
@@ -114,14 +115,30 @@ impl Findings {
         self.flags.push(Flag::of_rule(Pointer::parse(&path.to_string()), code, message));
         NewFlag(self.flags.last_mut())
     }
+
+    /// Says that `rule` shows the value at `path` to be the right one, so that a flag there with one of
+    /// these `codes` needs no person. Net plus tax being the total may show that, whatever their labels.
+    ///
+    /// It settles only a doubt about a value's label, or about whether a [`Table`](crate::Table) is
+    /// whole. A value that no source states keeps its flag, and so do a null, a cited value and one
+    /// outside its row. It has no effect in [`verify`](crate::Action::verify).
+    /// [`Evidence::settled`](crate::evidence::Evidence::settled) and the audit record list what was settled.
+    pub fn settle(&mut self, path: impl Display, codes: &'static [FlagCode], rule: &'static str) {
+        self.settlements.push(Settlement { path: Pointer::parse(&path.to_string()), codes, rule });
+    }
 }
 
 #[cfg(feature = "testing")]
 impl Findings {
     /// Each path and code that a stage names, also in a `require` that holds.
     pub(crate) fn named_by(run: impl FnOnce(&mut Self)) -> Vec<(Pointer, String)> {
-        let mut all =
-            Self { list: Vec::new(), keep: usize::MAX, flags: Vec::new(), reports_all: true };
+        let mut all = Self {
+            list: Vec::new(),
+            keep: usize::MAX,
+            flags: Vec::new(),
+            settlements: Vec::new(),
+            reports_all: true,
+        };
         run(&mut all);
         let findings = all.list.iter().map(|finding| (finding.path.clone(), finding.code().into()));
         findings.chain(all.flags.iter().map(|flag| (flag.path.clone(), flag.name()))).collect()

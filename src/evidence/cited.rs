@@ -5,7 +5,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::gather::{CLAIMS, Claim};
+use super::claim::Quoted;
+use super::recorder::{self, Content};
 use super::stated::Stated;
 use crate::decode::Marked;
 use crate::schema::citation::{QUOTE, SOURCE_ID};
@@ -26,17 +27,17 @@ pub struct Cited<T> {
 }
 
 impl<T: Stated + Clone + 'static> Cited<T> {
-    fn claim(&self, address: Option<usize>) -> Claim {
-        let Self { value, source_id, quote } = self.clone();
-        Claim { value: Box::new(value), source_id, quote, address }
+    fn claim(&self, address: Option<usize>) -> Content {
+        let Self { value, source_id, quote } = recorder::holding(|| self.clone());
+        Content::Cited(Box::new(Quoted { value: Box::new(value), source_id, quote, address }))
     }
 }
 
 impl<T: Serialize + Stated + Clone + 'static> Serialize for Cited<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ticket = CLAIMS.note_written(|| self.claim(None));
+        let ticket = recorder::note_written(|| self.claim(None));
         let mut members = serializer.serialize_struct("Cited", 3)?;
-        super::collect::holding(|| members.serialize_field("value", &self.value))?;
+        recorder::holding(|| members.serialize_field("value", &self.value))?;
         members.serialize_field(SOURCE_ID, &self.source_id)?;
         // The mark is on a member: a tagged enum or a `flatten` would swallow one on the struct.
         members.serialize_field(QUOTE, &Marked { ticket, value: &self.quote })?;
@@ -54,9 +55,9 @@ impl<'de, T: Deserialize<'de> + Stated + Clone + 'static> Deserialize<'de> for C
             quote: Quote,
         }
         let Members { value, source_id, quote } =
-            super::collect::holding(|| Members::deserialize(deserializer))?;
+            recorder::holding(|| Members::deserialize(deserializer))?;
         let cited = Self { value, source_id, quote: quote.text };
-        CLAIMS.note_read(|| cited.claim(quote.address));
+        recorder::note_read(|| cited.claim(quote.address));
         Ok(cited)
     }
 }

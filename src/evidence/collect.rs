@@ -1,156 +1,231 @@
-//! Finds every [`Found`](super::Found) of a proposal, with its node and its [`Row`](super::Row).
+//! Finds every wrapped value of a proposal, with its node and its row.
 //!
-//! As with a cited value, each leaves a note while the proposal is written back, and a mark tells
-//! where it landed. One that a contract reads and does not write as a `Found` is given the node of
-//! an equal value, so that none goes unchecked.
+//! Each leaves a note while the proposal is written back, and a mark tells where it landed. A contract
+//! can write its values in a way of its own, which leaves no mark. The response is then read once more,
+//! so that no value goes unchecked: a quote is known by its address, and any other value gets the node
+//! of an equal one.
 
-use std::cell::Cell;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::notebook::{Notebook, Page, Tally};
-use super::query::Query;
-use crate::decode::{self, Marked, Tree};
+use super::claim::{CitedClaim, Claims, FoundClaim, Group, GroupKind, Quoted};
+use super::nulls;
+use super::query::{Query, Target};
+use super::recorder::{self, Content, Note, Tally};
+use crate::contract::Contract;
+use crate::decode::{self, Tree};
+use crate::rejection::Segment;
+use crate::schema::citation::QUOTE;
 
-/// The node of a value that has left no mark yet.
-const NOWHERE: usize = usize::MAX;
+/// The notes of one pass, sorted by kind. A node is `None` where no mark has landed.
+#[derive(Default)]
+struct Pass {
+    found: Vec<FoundNote>,
+    cited: Vec<(Option<usize>, Quoted)>,
+    groups: Vec<Group>,
+    made_groups: usize,
+}
 
-/// A value to look for, at its place in the response.
-pub(crate) struct Collected {
-    pub(super) node: usize,
-    pub(super) query: Query,
-    /// The same for all values of one row.
-    pub(super) row: Option<usize>,
-    /// Its JSON, if it was noted as it was read.
+struct FoundNote {
+    node: Option<usize>,
+    query: Query,
+    group: Option<usize>,
     json: Option<Box<Value>>,
 }
 
-thread_local! {
-    static ROWS: Cell<usize> = const { Cell::new(0) };
-    static ROW: Cell<Option<usize>> = const { Cell::new(None) };
-    static IS_HELD: Cell<bool> = const { Cell::new(false) };
-    static PAGE: Page<Collected> = const { Page::new() };
-}
-
-const NOTES: Notebook<Collected> = Notebook(&PAGE);
-
-impl Collected {
-    fn new((query, json): (Query, Option<Value>)) -> Self {
-        Self { node: NOWHERE, query, row: ROW.get(), json: json.map(Box::new) }
-    }
-}
-
-pub(crate) fn found_so_far() -> Tally {
-    NOTES.tally()
-}
-
-pub(super) fn note_read(describe: impl FnOnce() -> (Query, Option<Value>)) {
-    NOTES.note_read(|| Collected::new(describe()));
-}
-
-/// Values that are noted during `run` belong to a new row.
-pub(super) fn in_row<R>(run: impl FnOnce() -> R) -> R {
-    struct Restore(Option<usize>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            ROW.set(self.0);
+impl Pass {
+    fn new(notes: Vec<Note>, nodes: &[Option<usize>]) -> Self {
+        let (mut pass, mut numbers) = (Self::default(), vec![None; notes.len()]);
+        pass.found.reserve(notes.len());
+        for (ticket, Note { content, group }) in notes.into_iter().enumerate() {
+            let (node, outer) =
+                (nodes.get(ticket).copied().flatten(), group.and_then(|it| *numbers.get(it)?));
+            match content {
+                Content::Found(query, json) => {
+                    pass.found.push(FoundNote { node, query, group: outer, json })
+                }
+                Content::Cited(quoted) => pass.cited.push((node, *quoted)),
+                Content::MadeGroup => pass.made_groups += 1,
+                Content::Group(kind) => {
+                    numbers
+                        .get_mut(ticket)
+                        .into_iter()
+                        .for_each(|it| *it = Some(pass.groups.len()));
+                    pass.groups.push(Group { kind, outer, node: node.unwrap_or(0) });
+                }
+            }
         }
+        pass
     }
-    let _restore = Restore(ROW.replace(Some(ROWS.replace(ROWS.get().wrapping_add(1)))));
-    run()
 }
 
-/// Runs the reading or writing of what a `Found` or a `Cited` holds, which checks it as a whole.
-pub(super) fn holding<R>(run: impl FnOnce() -> R) -> R {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_HELD.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_HELD.replace(true));
-    run()
-}
-
-pub(super) fn is_held() -> bool {
-    IS_HELD.get()
-}
-
-/// Writes a value that is to be looked for.
-pub(super) fn write<S: Serializer>(
-    value: &impl Serialize,
-    query: impl FnOnce() -> Query,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let ticket = NOTES.note_written(|| Collected::new((query(), None)));
-    holding(|| Marked { ticket, value }.serialize(serializer))
-}
-
-/// Reads a value that is to be looked for.
-pub(super) fn read<'de, T: Deserialize<'de> + Serialize, D: Deserializer<'de>>(
-    query: impl FnOnce(&T) -> Query,
-    deserializer: D,
-) -> Result<T, D::Error> {
-    holding(|| {
-        let value = T::deserialize(deserializer)?;
-        note_read(|| (query(&value), serde_json::to_value(&value).ok()));
-        Ok(value)
-    })
-}
-
-/// Every found value, in the order of the response. `before` is the tally from before `proposal` was
-/// decoded from `tree`.
-pub(crate) fn collect<T: Serialize + DeserializeOwned>(
-    proposal: &T,
+/// The claims of a proposal, or what the contract must do so that they can be told. `before` is the
+/// tally from before `proposal` was decoded from `tree`.
+pub(crate) fn collect<C: Contract>(
+    proposal: &C,
     tree: &Tree,
     before: Tally,
-) -> Vec<Collected> {
-    if NOTES.tally() == before {
-        return Vec::new();
-    }
-    let read = NOTES.tally().read_since(before);
-    let (marks, mut all) =
-        NOTES.during(read.min(tree.text().len()), || decode::marks(proposal, tree));
-    for mark in marks.into_iter().flatten() {
-        if let Some(note) = all.get_mut(mark.ticket).filter(|note| note.node == NOWHERE) {
-            note.node = mark.node;
+) -> Result<Claims, &'static str> {
+    const LOST_QUOTE: &str = "expected the contract to read or write each cited value as a `Cited`";
+    const LOST_ROW: &str =
+        "expected the contract to read or write each row as a `Row` or in a `Table`";
+    let mut claims = Claims::default();
+    if Tally::now() != before {
+        let read = Tally::now().read_since(before);
+        let (marks, notes) =
+            recorder::during(read.min(tree.text().len()), || decode::marks(proposal, tree));
+        let mut nodes = vec![None; notes.len()];
+        for mark in marks.iter().flatten().rev() {
+            nodes.get_mut(mark.ticket).into_iter().for_each(|node| *node = Some(mark.node));
         }
+        let Pass { found, cited, groups, .. } = Pass::new(notes, &nodes);
+        let marked = found.into_iter().filter_map(|FoundNote { node, query, group, .. }| {
+            Some(FoundClaim { node: node?, query, group })
+        });
+        (claims.found, claims.groups) = (marked.collect(), groups);
+
+        let count = claims.found.len()
+            + claims.groups.len()
+            + cited.iter().filter(|it| it.0.is_some()).count();
+        let again = (count != read)
+            .then(|| Pass::new(recorder::during(0, || decode::read_again::<C>(tree)).1, &[]));
+        let mut again = again.unwrap_or_default();
+        if again.made_groups > 0 && claims.groups.len() < again.groups.len() + again.made_groups {
+            return Err(LOST_ROW);
+        }
+        claims.cited =
+            place_quotes(cited, std::mem::take(&mut again.cited), tree).ok_or(LOST_QUOTE)?;
+        add_unmarked(&mut claims, again, tree);
     }
-    all.retain(|note| note.node != NOWHERE);
-    if all.len() != read {
-        all.extend(unmarked(NOTES.during(0, || decode::read_again::<T>(tree)).1, &all, tree));
+    if !claims.found.is_sorted_by_key(|claim| claim.node) {
+        claims.found.sort_by_key(|claim| claim.node);
     }
-    if !all.is_sorted_by_key(|note| note.node) {
-        all.sort_by_cached_key(|note| note.node);
-    }
-    all
+    nulls::add::<C>(&mut claims, tree);
+    Ok(claims)
 }
 
-/// Gives each value that was read and left no mark the next free node that equals it, or else the root.
-fn unmarked(mut read: Vec<Collected>, placed: &[Collected], tree: &Tree) -> Vec<Collected> {
-    let known: HashSet<_> = placed.iter().map(|note| &note.query).collect();
-    read.retain(|note| !known.contains(&note.query));
-    // `8.0` in the response may have been read as `8`.
-    let key =
-        |json: &Value| json.as_f64().map_or_else(|| json.to_string(), |number| number.to_string());
-    let taken: HashSet<_> = placed.iter().map(|note| note.node).collect();
+/// `None` if the place of a cited value cannot be told.
+fn place_quotes(
+    written: Vec<(Option<usize>, Quoted)>,
+    read: Vec<(Option<usize>, Quoted)>,
+    tree: &Tree,
+) -> Option<Vec<CitedClaim>> {
+    if written.is_empty() && read.is_empty() {
+        return Some(Vec::new());
+    }
+    let (marked, unmarked): (Vec<_>, Vec<_>) =
+        written.into_iter().partition(|(node, _)| node.is_some());
+    let mut by_node: BTreeMap<_, _> =
+        marked.into_iter().filter_map(|(node, it)| Some((node?, it))).collect();
+    let quotes = || tree.root().descendants().filter_map(|item| Some((item, item.get(QUOTE)?)));
+    if !read.is_empty() {
+        let nodes: HashMap<_, _> = quotes()
+            .filter_map(|(_, quote)| Some((quote.text()?.as_ptr().addr(), quote.at)))
+            .collect();
+        let (mut placed, mut unplaced) = (HashSet::default(), 0);
+        // An untagged enum may read a value several times. The last reading is the one that held.
+        for (_, quoted) in read.into_iter().rev() {
+            match quoted.address.and_then(|address| nodes.get(&address)) {
+                Some(&node) if placed.insert(node) => drop(by_node.entry(node).or_insert(quoted)),
+                Some(_) => {}
+                None => unplaced += 1,
+            }
+        }
+        (placed.len() + unplaced <= by_node.len()).then_some(())?;
+    }
+    if !unmarked.is_empty() {
+        let known: HashSet<_> = by_node.values().map(|it| (&it.source_id, &it.quote)).collect();
+        unmarked.iter().all(|(_, it)| known.contains(&(&it.source_id, &it.quote))).then_some(())?;
+    }
+    let crowded: HashSet<_> =
+        quotes().filter(|(holder, _)| holder.keys().len() > 3).map(|(_, quote)| quote.at).collect();
+    let pointers = tree.pointers(by_node.keys().copied());
+    let claims = by_node.into_iter().zip(pointers).map(|((node, quoted), mut path)| {
+        path.0.pop();
+        path.0.push(Segment::key("value"));
+        CitedClaim { quoted, path, is_alone: !crowded.contains(&node) }
+    });
+    Some(claims.collect())
+}
+
+/// Adds the values that were read and left no mark, and gives back to each value the row that it was read in.
+fn add_unmarked(claims: &mut Claims, read: Pass, tree: &Tree) {
+    if read.found.is_empty() && read.groups.is_empty() {
+        return;
+    }
+    let mut written = HashMap::<Query, VecDeque<usize>>::default();
+    claims
+        .found
+        .iter()
+        .enumerate()
+        .for_each(|(at, claim)| written.entry(claim.query.clone()).or_default().push_back(at));
+    let twins: Vec<_> = read
+        .found
+        .iter()
+        .map(|FoundNote { query, .. }| written.get_mut(query).and_then(VecDeque::pop_front))
+        .collect();
+
+    // A group that was read is the one that its values were written in, or else a new one.
+    let mut numbers = vec![None; read.groups.len()];
+    for (FoundNote { group, .. }, twin) in read.found.iter().zip(&twins) {
+        let (mut own, mut other) = (*group, twin.and_then(|it| claims.found.get(it)?.group));
+        while let Some((slot @ None, number)) = own.and_then(|it| numbers.get_mut(it)).zip(other) {
+            *slot = Some(number);
+            (own, other) = (
+                own.and_then(|it| read.groups.get(it)?.outer),
+                claims.groups.get(number).and_then(|it| it.outer),
+            );
+        }
+    }
+    let has_table = claims.groups.iter().any(|group| group.kind == GroupKind::Table);
+    for (at, group) in read.groups.iter().enumerate() {
+        let outer = group.outer.and_then(|outer| *numbers.get(outer)?);
+        if let Some(slot @ None) =
+            numbers.get_mut(at).filter(|_| group.kind != GroupKind::Table || !has_table)
+        {
+            *slot = Some(claims.groups.len());
+            claims.groups.push(Group { outer, ..*group });
+        }
+    }
+
+    let taken: HashSet<_> = claims.found.iter().map(|claim| claim.node).collect();
     let mut free = HashMap::<_, VecDeque<_>>::default();
     for item in tree.root().descendants().filter(|item| !item.is_container()) {
-        let nodes = free.entry(key(&item.to_value())).or_default();
+        let nodes = free.entry(spelling(&item.to_value())).or_default();
         nodes.extend(Some(item.at).filter(|node| !taken.contains(node)));
     }
-    let place = |note: Collected| {
-        let node = match note.json.as_ref().and_then(|json| free.get_mut(&key(json))) {
-            // With none left, an untagged enum has read the value twice.
-            Some(nodes) if !note.query.is_null || !nodes.is_empty() => nodes.pop_front()?,
-            // A null may stand for a member that was left out, and so have no node.
-            _ => tree.root().at,
-        };
-        Some(Collected { node, ..note })
+    for (FoundNote { query, group, json, .. }, twin) in read.found.into_iter().zip(twins) {
+        let group = group.and_then(|group| *numbers.get(group)?);
+        if let Some(twin) = twin.and_then(|twin| claims.found.get_mut(twin)) {
+            twin.group = twin.group.or(group);
+            continue;
+        }
+        let (is_known, was_read) = (written.contains_key(&query), json.is_some());
+        let own = json.map(|json| spelling(&json)).or_else(|| spelling_of(&query));
+        let nodes = own.and_then(|own| free.get_mut(&own));
+        // If other values have all its nodes, an untagged enum has read it in a variant that did not hold.
+        let is_spare = is_known || was_read && nodes.is_some() && !query.is_null;
+        let node = nodes.filter(|_| !is_known || group.is_some()).and_then(VecDeque::pop_front);
+        if let Some(node) = node.or((!is_spare).then_some(tree.root().at)) {
+            written.entry(query.clone()).or_default();
+            claims.found.push(FoundClaim { node, query, group });
+        }
+    }
+}
+
+/// `8`, `8.0` and `"8"` may all have been read as 8.
+fn spelling(json: &Value) -> String {
+    let number = json.as_f64().or_else(|| json.as_str()?.parse().ok());
+    number.map_or_else(|| json.to_string(), |number| number.to_string())
+}
+
+fn spelling_of(query: &Query) -> Option<String> {
+    let json = match &query.target {
+        _ if query.is_null => Value::Null,
+        Target::Text(text, _) => text.as_str().into(),
+        Target::Figure(sought) | Target::Count(sought) => sought.number()?.to_string().into(),
     };
-    read.into_iter().filter_map(place).collect()
+    Some(spelling(&json))
 }

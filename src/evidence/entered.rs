@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::collect::Collected;
-use super::gather::Gathered;
+use super::claim::{CitedClaim, Claims, FoundClaim};
 use super::{References, Stated};
 use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, code};
@@ -30,8 +29,7 @@ impl Stated for Uncompared {}
 pub(crate) fn exempt(
     paths: &[Pointer],
     tree: &Tree,
-    gathered: &mut Vec<Gathered>,
-    found: &mut Vec<Collected>,
+    Claims { cited, found, .. }: &mut Claims,
     listed: &mut References,
 ) -> Result<Vec<Entered>, Vec<Finding>> {
     let mut known: HashMap<_, Option<Entered>> = paths.iter().map(|path| (path, None)).collect();
@@ -39,7 +37,7 @@ pub(crate) fn exempt(
         let entered = || Entered { path: path.clone(), is_cited, label: value.label() };
         known.get_mut(named).map(|slot| *slot = Some(entered())).is_some()
     };
-    gathered.retain_mut(|Gathered { claim, path, is_alone }| {
+    cited.retain_mut(|CitedClaim { quoted: claim, path, is_alone }| {
         let by_holder = *is_alone && note(&path.parent(), path, true, &*claim.value);
         if !(note(path, path, true, &*claim.value) || by_holder) {
             return true;
@@ -50,7 +48,7 @@ pub(crate) fn exempt(
     listed.needs.retain(|(path, value)| !note(path, path, false, *value));
     listed.quotes.retain(|quote| !(is_blank(quote.text) && known.contains_key(&quote.value)));
     let mut found_paths = tree.pointers(found.iter().map(|value| value.node)).into_iter();
-    found.retain(|Collected { query, .. }| {
+    found.retain(|FoundClaim { query, .. }| {
         let path = found_paths.next().unwrap_or_default();
         let entered = || Entered { path: path.clone(), is_cited: false, label: query.shown() };
         known.get_mut(&path).map(|slot| *slot = Some(entered())).is_none()

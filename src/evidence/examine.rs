@@ -7,15 +7,13 @@ use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::citation::count_code_points;
-use super::finder::Finder;
+use super::claim::Claims;
+use super::found_places::{FoundPlaces, LabelledQuotes, Setting, Settlement};
 use super::free_text::FreeText;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
-use super::references::{Claims, Quote};
+use super::references::{Quote, Quotes, References};
 use super::search::Shared;
-use super::sightings::{LabelledQuotes, Sightings};
-use super::{
-    Citation, Evidence, Flag, Locale, Location, Mention, Passage, Source, Sources, Stated,
-};
+use super::{Citation, Evidence, Flag, Location, Mention, Passage, Source, Sources, Stated};
 use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
@@ -31,12 +29,13 @@ struct Located<'a> {
 
 /// The evidence and its flags, or the findings of the stage.
 pub(crate) fn examine(
-    claims: Claims,
+    Claims { found, mut cited, groups }: Claims,
+    listed: References,
+    settlements: &[Settlement],
     tree: &Tree,
-    sources: &Sources,
-    fold: bool,
-    locale: Option<Locale>,
+    setting: &Setting,
 ) -> Result<Evidence, Vec<Finding>> {
+    let Setting { ref sources, fold, locale } = *setting;
     if sources.has_repeated_id() {
         return Err(vec![Finding::new(
             Pointer::default(),
@@ -48,7 +47,7 @@ pub(crate) fn examine(
         let message = "expected the application to give at most 128 MiB of sources";
         return Err(vec![Finding::new(Pointer::default(), code::TOO_LARGE, message)]);
     }
-    let Claims { quotes, values, uncited, found } = claims;
+    let Quotes { quotes, values, uncited } = Quotes::new(listed, &mut cited);
     let mut searches = SmallVec::new();
     let located = locate_all(&quotes, sources, fold, &mut searches);
     if !uncited.is_empty() || located.iter().any(Option::is_none) {
@@ -110,11 +109,11 @@ pub(crate) fn examine(
     }
 
     count_code_points(citations.iter_mut(), sources);
-    let sightings = (!found.is_empty() || !labelled.is_empty()).then(|| {
-        let finder = Finder::new(sources.entries().map(|(_, source)| source), locale, fold);
-        Sightings::new(finder, found, &labelled, tree, sources, &mut flags)
+    let has_claims = !found.is_empty() || !groups.is_empty() || !labelled.is_empty();
+    let places = has_claims.then(|| {
+        FoundPlaces::new(setting.clone(), (found, groups), labelled, settlements, tree, &mut flags)
     });
-    Ok(Evidence::new(citations, flags, sightings))
+    Ok(Evidence::new(citations, flags, places))
 }
 
 fn citation(quote: Quote, Located { source, places, .. }: &Located) -> Citation {

@@ -5,13 +5,12 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Mention;
-use crate::printable::printable;
+use super::verdict::{Scope, Statements, note};
 use crate::rejection::Pointer;
 use crate::schema::Outline;
 
-/// Rivals that a message lists, and the characters it gives to each.
-const LISTED: usize = 5;
-const RIVAL_CAP: usize = 60;
+/// The characters that a message gives to each figure of a free text.
+const LONGEST_FIGURE: usize = 60;
 
 /// Why a value was flagged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub enum FlagCode {
     OneOfSeveral,
     /// The quote can be read as this value, and also in another way.
     Ambiguous,
-    /// The value is null, and a source states one under its label.
+    /// The value is null, and a source states one under its label. Or the source has a row that the table lacks.
     Omitted,
     /// The row stands where another row of the proposal does.
     Repeated,
@@ -72,31 +71,13 @@ pub struct Flag {
 impl Flag {
     /// The flag that is due when a value's quotes hold these mentions, if any.
     pub(super) fn judge(path: &Pointer, mentions: &[Mention]) -> Option<Self> {
-        let (mut stated, mut rivals, mut unclear) = (false, Vec::new(), Vec::new());
-        for mention in mentions {
-            match mention {
-                Mention::Same => stated = true,
-                Mention::Other(text) => note(&mut rivals, text),
-                Mention::Unclear(text) => note(&mut unclear, text),
-            }
-        }
-        let (code, message) = match (stated, rivals.is_empty(), unclear.is_empty()) {
-            (true, true, true) => return None,
-            (false, true, true) => {
-                (FlagCode::NotStated, "the quote does not state this value".into())
-            }
-            (false, false, true) => {
-                (FlagCode::Differs, format!("the quote states {}", Outline::list(rivals, "and")))
-            }
-            (_, true, false) => {
-                (FlagCode::Ambiguous, format!("the quote leaves it open: {}", unclear.join("; ")))
-            }
-            (_, false, _) => (
-                FlagCode::OneOfSeveral,
-                format!("the quote also states {}", Outline::list(rivals, "and")),
-            ),
-        };
-        Some(Self::restored(path.clone(), code, message))
+        let reason = Statements::of_mentions(mentions).verdict(Scope::Quote)?;
+        Some(Self::restored(path.clone(), reason.code, reason.message))
+    }
+
+    /// The record of a flag that a rule has settled.
+    pub(super) fn settled_by(self, rule: &'static str) -> Self {
+        Self { rule: Some(rule.into()), ..self }
     }
 
     /// A flag that a stored review holds.
@@ -114,13 +95,13 @@ impl Flag {
         figures: impl Iterator<Item = &'a str>,
     ) -> Option<Self> {
         let mut listed = Vec::new();
-        figures.for_each(|figure| note(&mut listed, &format!("\"{figure}\"")));
+        figures.for_each(|figure| _ = note(&mut listed, &format!("\"{figure}\""), LONGEST_FIGURE));
         listed.first()?;
         let message = format!("the source does not state {}", Outline::list(listed, "or"));
         Some(Self::restored(path.clone(), FlagCode::NotStated, message))
     }
 
-    /// The application's own code, if one of its rules raised the flag.
+    /// The application's own code, if one of its rules raised the flag or [settled](super::Evidence::settled) it.
     pub fn rule(&self) -> Option<&str> {
         self.rule.as_deref()
     }
@@ -153,14 +134,6 @@ impl Flag {
     /// The doubt in plain words, such as "the quote states 8". Keep it out of logs.
     pub fn message(&self) -> &str {
         &self.message
-    }
-}
-
-fn note(list: &mut Vec<String>, text: &str) {
-    let text =
-        if list.len() < LISTED { printable(text, RIVAL_CAP).to_string() } else { "more".into() };
-    if !list.contains(&text) {
-        list.push(text);
     }
 }
 

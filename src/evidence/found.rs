@@ -3,8 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Findable;
-use super::collect;
-use super::transparent::transparent;
+use super::claim::GroupKind;
+use super::recorder::{self, Content};
+use super::transparent::{same_schema, transparent};
 
 /// A plain value that some source must state. It has the JSON and the schema of a `T`.
 ///
@@ -36,7 +37,7 @@ use super::transparent::transparent;
 ///     urgent: anteroom::Found<bool>,
 /// }
 /// ```
-pub struct Found<T>(pub T);
+pub struct Found<T>(pub T, Private);
 
 /// One row of a table. The [`Found`] values inside it must stand together in a source, and no other
 /// row may stand there. It has the JSON and the schema of a `T`.
@@ -61,23 +62,63 @@ pub struct Found<T>(pub T);
 /// assert_eq!(checked.flags()[0].message(), "its row, in line 1, states 2.5");
 /// # Ok::<(), anteroom::Rejection>(())
 /// ```
-#[derive(Default)]
-pub struct Row<T>(pub T);
+pub struct Row<T>(pub T, Private);
+
+/// Makes every way to wrap a value go through a function.
+#[derive(Clone, Copy)]
+struct Private;
 
 transparent!(Found<T>);
 transparent!(Row<T>);
+same_schema!(Found);
+same_schema!(Row);
 
 impl<T> Found<T> {
-    /// Wraps a value. It is looked for only when a response is checked.
-    pub const fn new(value: T) -> Self {
-        Self(value)
+    const fn wrap(value: T) -> Self {
+        Self(value, Private)
+    }
+}
+
+impl<T: Findable> Found<T> {
+    /// Wraps a value. It is looked for only when a response is checked, also if the contract's own
+    /// code wraps it while that response is read.
+    pub fn new(value: T) -> Self {
+        recorder::note_made(|| T::query(Some(&value)));
+        Self::wrap(value)
+    }
+}
+
+impl<T: Findable> From<T> for Found<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
     }
 }
 
 impl<T> Row<T> {
-    /// Wraps a value.
-    pub const fn new(value: T) -> Self {
-        Self(value)
+    pub(super) const fn wrap(value: T) -> Self {
+        Self(value, Private)
+    }
+
+    /// Wraps a value. A contract that does so while it reads a response must also write the `Row`.
+    pub fn new(value: T) -> Self {
+        recorder::note_read(|| Content::MadeGroup);
+        Self::wrap(value)
+    }
+
+    fn note() -> Content {
+        Content::Group(GroupKind::Row(std::any::type_name::<T>()))
+    }
+}
+
+impl<T> From<T> for Row<T> {
+    fn from(value: T) -> Self {
+        Self::new(value)
+    }
+}
+
+impl<T: Default> Default for Row<T> {
+    fn default() -> Self {
+        Self::wrap(T::default())
     }
 }
 
@@ -85,34 +126,31 @@ impl<T> Row<T> {
 impl<T: Default + Findable> Default for Found<T> {
     fn default() -> Self {
         let value = T::default();
-        let query = T::query(Some(&value));
-        if query.is_null {
-            collect::note_read(|| (query, None));
-        }
-        Self(value)
+        if T::query(Some(&value)).is_null { Self::new(value) } else { Self::wrap(value) }
     }
 }
 
 impl<T: Serialize + Findable> Serialize for Found<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        collect::write(&self.0, || T::query(Some(&self.0)), serializer)
+        recorder::write(&self.0, || T::query(Some(&self.0)), serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de> + Serialize + Findable> Deserialize<'de> for Found<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        collect::read(|value| T::query(Some(value)), deserializer).map(Self)
+        recorder::read(|value| T::query(Some(value)), deserializer).map(Self::wrap)
     }
 }
 
 impl<T: Serialize> Serialize for Row<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        collect::in_row(|| self.0.serialize(serializer))
+        recorder::in_group(recorder::note_written(Self::note), || self.0.serialize(serializer))
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Row<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        collect::in_row(|| T::deserialize(deserializer)).map(Self)
+        let ticket = recorder::note_read(Self::note);
+        recorder::in_group(ticket, || T::deserialize(deserializer)).map(Self::wrap)
     }
 }

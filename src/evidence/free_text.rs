@@ -58,7 +58,8 @@ impl<'a> FreeText<'a> {
 
         let cited: BTreeSet<_> = cited.collect();
         for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
-            let read = || Inventory::of(&source.text, source.index(source.locale.or(self.locale)));
+            let shown = source.layout().values(&source.text);
+            let read = || Inventory::of(shown, &source.reading(self.locale).index);
             self.inventories.entry(id).or_insert_with(read);
         }
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();

@@ -1,12 +1,14 @@
 //! Values that must belong to certain words.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::query::{LabelWords, Query};
 use super::transparent::transparent;
-use super::{Findable, Mention, Passage, Stated, collect, finder};
+use super::{Findable, Mention, Passage, Stated, lookup, nulls, recorder};
 
 /// The words that a [`Labelled`] value belongs to.
 ///
@@ -55,15 +57,26 @@ pub struct Labelled<T, L>(T, PhantomData<fn() -> L>);
 transparent!(Labelled<T, L>);
 
 impl<T, L> Labelled<T, L> {
-    /// Wraps a value.
-    pub const fn new(value: T) -> Self {
+    const fn wrap(value: T) -> Self {
         Self(value, PhantomData)
     }
 }
 
+impl<T: Findable, L: Label> From<T> for Labelled<T, L> {
+    fn from(value: T) -> Self {
+        Self::new(value)
+    }
+}
+
 impl<T: Findable, L: Label> Labelled<T, L> {
+    /// Wraps a value.
+    pub fn new(value: T) -> Self {
+        recorder::note_made(|| Self::with_label(Some(&value)));
+        Self::wrap(value)
+    }
+
     fn with_label(value: Option<&T>) -> Query {
-        let label = const { &LabelWords { words: L::WORDS, not: L::NOT, several: L::SEVERAL } };
+        let label = const { &LabelWords::of::<L>() };
         Query { label: Some(label), ..T::query(value) }
     }
 }
@@ -76,7 +89,7 @@ impl<T: Findable, L: Label> Findable for Labelled<T, L> {
 
 impl<T: Findable, L: Label> Stated for Labelled<T, L> {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        Some(finder::mentions(&Self::query(Some(self)), passage))
+        Some(lookup::mentions(&Self::query(Some(self)), passage))
     }
 
     fn label(&self) -> Option<String> {
@@ -94,16 +107,16 @@ impl<T: Findable, L: Label> Stated for Labelled<T, L> {
 
 impl<T: Default, L> Default for Labelled<T, L> {
     fn default() -> Self {
-        Self::new(T::default())
+        Self::wrap(T::default())
     }
 }
 
 impl<T: Serialize + Findable, L: Label> Serialize for Labelled<T, L> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if collect::is_held() {
+        if recorder::is_held() {
             return self.0.serialize(serializer);
         }
-        collect::write(&self.0, || Self::query(Some(self)), serializer)
+        recorder::write(&self.0, || Self::query(Some(self)), serializer)
     }
 }
 
@@ -111,9 +124,28 @@ impl<'de, T: Deserialize<'de> + Serialize + Findable, L: Label> Deserialize<'de>
     for Labelled<T, L>
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if collect::is_held() {
-            return T::deserialize(deserializer).map(Self::new);
+        if recorder::is_held() {
+            return T::deserialize(deserializer).map(Self::wrap);
         }
-        collect::read(|value| Self::with_label(Some(value)), deserializer).map(Self::new)
+        recorder::read(|value| Self::with_label(Some(value)), deserializer).map(Self::wrap)
+    }
+}
+
+impl<T: JsonSchema + Findable, L: Label> JsonSchema for Labelled<T, L> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("anteroom::Labelled<{}, {}>", T::schema_id(), std::any::type_name::<L>()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        nulls::mark(generator, || Self::with_label(None))
+            .unwrap_or_else(|| generator.subschema_for::<T>())
     }
 }

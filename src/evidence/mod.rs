@@ -7,57 +7,81 @@
 //! it true. "8 branches" states 8, and so does "8 pages would be too many".
 
 mod budget;
+mod candidates;
 mod citation;
 mod cited;
+mod claim;
 mod collect;
-mod dossier;
+mod document;
 mod edges;
 mod entered;
 mod examine;
 mod findable;
-mod finder;
 mod flag;
 mod fold;
 mod foreign;
 mod found;
+mod found_places;
 mod free_text;
-mod gather;
 mod groups;
 mod labelled;
+mod labels;
+mod layout;
 mod locate;
+mod lookup;
 mod matcher;
 mod mention;
-mod notebook;
+mod names;
+mod nulls;
 mod occurrences;
 mod passage;
 mod query;
+mod recorder;
 mod references;
+mod result;
+mod rows;
 mod search;
-mod sightings;
 mod sought;
 mod sources;
 mod stated;
+mod table;
 mod transparent;
 mod verbatim;
+mod verdict;
 
 pub use crate::text::{Decimal, Figure, Locale, LocaleError};
 pub use citation::{Citation, Location};
 pub use cited::Cited;
-pub(crate) use collect::{collect, found_so_far};
-pub use dossier::Evidence;
+pub(crate) use collect::collect;
 #[cfg(feature = "page")]
 pub(crate) use edges::is_whole;
 pub(crate) use entered::{Entered, exempt};
 pub(crate) use examine::examine;
 pub use findable::Findable;
 pub use flag::{Flag, FlagCode};
-pub use found::{Found, Row};
-pub(crate) use gather::{cited_so_far, gather};
+pub(crate) use found_places::{Setting, Settlement};
 pub use labelled::{Label, Labelled};
+pub use layout::Format;
 pub use mention::Mention;
 pub use passage::Passage;
 pub use query::Query;
-pub(crate) use references::Claims;
+pub(crate) use recorder::Tally;
 pub use references::References;
+pub use result::Evidence;
 pub use sources::{Origin, Source, Sources};
 pub use stated::Stated;
+pub use table::Table;
+
+pub use self::found::{Found, Row};
+
+/// The same as [`Found::new`]. It is a function, so that a check learns of each value that is wrapped.
+#[allow(non_snake_case)]
+pub fn Found<T: Findable>(value: T) -> Found<T> {
+    Found::new(value)
+}
+
+/// The same as [`Row::new`].
+#[allow(non_snake_case)]
+pub fn Row<T>(value: T) -> Row<T> {
+    Row::new(value)
+}

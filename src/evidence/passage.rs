@@ -12,6 +12,7 @@ use crate::text::chars::is_unspaced;
 /// One place where a quote stands, within its source.
 pub struct Passage<'a> {
     pub(super) whole: &'a Source,
+    /// The source's shown text, and the quote's place in that.
     pub(super) source: &'a str,
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,
@@ -33,10 +34,13 @@ impl<'a> Passage<'a> {
         fold: bool,
     ) -> Self {
         let locale = source.locale.or(locale);
-        Self { whole: source, source: &source.text, quote, locale, fold, sought: None }
+        let (shown, quote) =
+            (source.layout().values(&source.text), source.layout().to_shown(quote));
+        Self { whole: source, source: shown, quote, locale, fold, sought: None }
     }
 
-    /// The source's text at the quote, with any word that the quote cuts through made whole.
+    /// The source's text at the quote as a reader sees it, without markup or escapes. Any word that the
+    /// quote cuts through is made whole.
     pub fn text(&self) -> &'a str {
         self.source
             .get(self.widened(|c| c.is_alphanumeric() && !is_unspaced(c)))
@@ -77,7 +81,13 @@ impl<'a> Passage<'a> {
     /// }
     /// ```
     pub fn figures(&self) -> impl Iterator<Item = &'a Figure> + use<'a> {
-        self.whole.index(self.locale).touching(self.source, self.quote.clone())
+        let quote = self.whole.layout().to_original(self.quote.clone());
+        self.whole.reading(self.locale).in_original(self.whole).touching(&self.whole.text, quote)
+    }
+
+    /// The same at their places in the shown text.
+    fn shown_figures(&self) -> impl Iterator<Item = &'a Figure> + use<'a> {
+        self.whole.reading(self.locale).index.touching(self.source, self.quote.clone())
     }
 
     pub(super) fn compare(&self, sought: Sought) -> Option<Vec<Mention>> {
@@ -86,7 +96,7 @@ impl<'a> Passage<'a> {
                 _ = slot.set(sought);
                 Some(Vec::new())
             }
-            None => Some(sought.mentions(self.figures(), self.source)),
+            None => Some(sought.mentions(self.shown_figures(), self.source)),
         }
     }
 
@@ -95,13 +105,14 @@ impl<'a> Passage<'a> {
         self,
         mentions: impl FnOnce(&Passage) -> Option<Vec<Mention>>,
     ) -> Box<[Range<usize>]> {
-        let slot = OnceLock::new();
+        let (slot, layout) = (OnceLock::new(), self.whole.layout());
+        let original = |bytes| layout.to_original(bytes);
         let passage = Passage { sought: Some(&slot), ..self };
         let mentions = mentions(&passage).unwrap_or_default();
         if let Some(sought) = slot.get() {
-            let figures = sought.relevant(passage.figures()).into_iter();
+            let figures = sought.relevant(passage.shown_figures()).into_iter();
             let others = figures.filter(|figure| !sought.may_be(figure));
-            return others.take(MAX_RIVALS).map(Figure::bytes).collect();
+            return others.take(MAX_RIVALS).map(|figure| original(figure.bytes())).collect();
         }
         // A kind that is no figure, such as an id, names its rivals by their text.
         let around = passage.widened(|c| !c.is_whitespace());
@@ -115,7 +126,7 @@ impl<'a> Passage<'a> {
             let mut places = places.take(MAX_RIVALS).map(|start| start..start + other.len());
             places.find(|place| is_whole(passage.source, place))
         };
-        others.take(MAX_RIVALS).filter_map(place).collect()
+        others.take(MAX_RIVALS).filter_map(place).map(original).collect()
     }
 }
 

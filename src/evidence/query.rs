@@ -1,9 +1,12 @@
 //! What the library looks for in the sources.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use super::Label;
 use super::occurrences::Spacing;
 use super::sought::Sought;
+use crate::digest::Digest;
 
 /// What to look for in the sources. Get one from a [`Findable`](super::Findable) type.
 /// `Debug` shows no content.
@@ -24,11 +27,40 @@ pub(super) enum Target {
 }
 
 /// The constants of a [`Label`](super::Label).
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq)]
 pub(super) struct LabelWords {
     pub words: &'static [&'static str],
     pub not: &'static [&'static str],
     pub several: bool,
+}
+
+impl LabelWords {
+    pub const fn of<L: Label>() -> Self {
+        Self { words: L::WORDS, not: L::NOT, several: L::SEVERAL }
+    }
+
+    pub fn first_word(&self) -> &'static str {
+        self.words.first().map_or("", |word| word.trim_start_matches('*'))
+    }
+
+    /// What stands for the label where a source's own words for it are stored.
+    pub fn key(&self) -> String {
+        Digest::of_json(&(self.words, self.not)).to_string().chars().take(16).collect()
+    }
+}
+
+/// A label may have a hundred words and be compared for each row, so its address is tried first.
+impl PartialEq for LabelWords {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.words, self.not, self.several) == (other.words, other.not, other.several)
+    }
+}
+
+impl Hash for LabelWords {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.words.first(), self.words.len()).hash(state);
+    }
 }
 
 impl Query {
@@ -49,6 +81,24 @@ impl Query {
 }
 
 impl Target {
+    /// The same for all values of one type.
+    pub fn kind(&self) -> Self {
+        match self {
+            Self::Figure(sought) => Self::Figure(sought.kind()),
+            Self::Count(sought) => Self::Count(sought.kind()),
+            Self::Text(..) => Self::Text(String::new(), Spacing::Words),
+        }
+    }
+
+    /// Whether one place could state a value of either.
+    pub fn is_kind_of(&self, other: &Self) -> bool {
+        let family = |target: &Self| match target.sought()? {
+            Sought::Amount(..) => Some(Sought::Number(None)),
+            sought => Some(sought.kind()),
+        };
+        family(self) == family(other)
+    }
+
     pub fn sought(&self) -> Option<Sought> {
         match self {
             Self::Figure(sought) | Self::Count(sought) => Some(*sought),

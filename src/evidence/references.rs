@@ -7,8 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Stated;
 use super::citation::Holder;
-use super::collect::Collected;
-use super::gather::Gathered;
+use super::claim::CitedClaim;
 use crate::rejection::Pointer;
 
 /// Quotes up to which trying each for each value beats hashing their paths.
@@ -51,21 +50,16 @@ impl fmt::Debug for References<'_> {
 }
 
 /// All quotes of a proposal, and for each value that needs some, which of them are its own.
-pub(crate) struct Claims<'a> {
+pub(super) struct Quotes<'a> {
     pub(super) quotes: Vec<Quote<'a>>,
     pub(super) values: Vec<(&'a dyn Stated, SmallVec<[usize; 2]>)>,
     /// The values that need a quote and have none.
     pub(super) uncited: Vec<Pointer>,
-    pub(super) found: Vec<Collected>,
 }
 
-impl<'a> Claims<'a> {
-    /// Takes the paths out of `gathered`.
-    pub fn new(
-        listed: References<'a>,
-        gathered: &'a mut [Gathered],
-        found: Vec<Collected>,
-    ) -> Self {
+impl<'a> Quotes<'a> {
+    /// Takes the paths out of `cited`.
+    pub fn new(listed: References<'a>, cited: &'a mut [CitedClaim]) -> Self {
         let References { needs, mut quotes } = listed;
         let mut by_value = HashMap::<&Pointer, SmallVec<_>>::default();
         if quotes.len() > FEW_QUOTES {
@@ -73,8 +67,7 @@ impl<'a> Claims<'a> {
                 by_value.entry(&quote.value).or_default().push(at);
             }
         }
-        let (mut values, mut uncited) =
-            (Vec::with_capacity(needs.len() + gathered.len()), Vec::new());
+        let (mut values, mut uncited) = (Vec::with_capacity(needs.len() + cited.len()), Vec::new());
         for (path, value) in needs {
             let own: SmallVec<_> = match by_value.is_empty() {
                 true => {
@@ -84,12 +77,12 @@ impl<'a> Claims<'a> {
             };
             if own.is_empty() { uncited.push(path) } else { values.push((value, own)) }
         }
-        quotes.reserve(gathered.len());
-        for Gathered { claim, path, is_alone } in gathered {
+        quotes.reserve(cited.len());
+        for CitedClaim { quoted: claim, path, is_alone } in cited {
             values.push((&*claim.value, smallvec![quotes.len()]));
             let (value, holder) = (std::mem::take(path), Holder::Parent { is_alone: *is_alone });
             quotes.push(Quote { value, holder, source_id: &claim.source_id, text: &claim.quote });
         }
-        Self { quotes, values, uncited, found }
+        Self { quotes, values, uncited }
     }
 }

@@ -51,6 +51,11 @@ impl Sought {
         figures
     }
 
+    /// The value of a number or an amount.
+    pub fn number(self) -> Option<Decimal> {
+        if let Self::Number(value) | Self::Amount(value, _) = self { value } else { None }
+    }
+
     /// The same for all values of one type.
     pub fn kind(self) -> Self {
         match self {

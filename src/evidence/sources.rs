@@ -5,7 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::document::Reading;
 use super::fold::Folded;
+use super::layout::Layout;
+use super::query::LabelWords;
+use super::{Format, Label};
 use crate::digest::Digest;
 use crate::text::{Index, Locale};
 use crate::types::Date;
@@ -25,7 +29,7 @@ pub enum Origin {
 
 /// One text that a response may quote, with what the application knows about it. `Debug` shows no text.
 ///
-/// A decision holds only for the text, origin, locale and date that its reviewer saw.
+/// A decision holds only for the text that its reviewer saw, with all that is said of it here.
 ///
 /// ```
 /// use anteroom::{Sources, evidence::Source};
@@ -43,16 +47,26 @@ pub struct Source {
     pub(crate) origin: Origin,
     pub(crate) locale: Option<Locale>,
     pub(crate) written_on: Option<Date>,
+    pub(crate) format: Option<Format>,
+    /// Further words for some labels, by the labels' keys.
+    pub(crate) words: BTreeMap<String, Vec<String>>,
     is_ascii: bool,
-    folded: OnceLock<Box<Folded>>,
-    indexes: OnceLock<Box<Indexes>>,
+    read: Read,
 }
 
-/// Contracts with different locales may share a source, so it keeps an index for each.
+/// What has been worked out of a source so far.
+#[derive(Clone, Default)]
+struct Read {
+    folded: OnceLock<Box<Folded>>,
+    layout: OnceLock<Box<Layout>>,
+    readings: OnceLock<Box<Readings>>,
+}
+
+/// Contracts with different locales may share a source, so it keeps a reading for each.
 #[derive(Clone)]
-struct Indexes {
-    first: Index,
-    rest: OnceLock<Box<Indexes>>,
+struct Readings {
+    first: Reading,
+    rest: OnceLock<Box<Readings>>,
 }
 
 /// The texts that a response may quote, by id.
@@ -188,8 +202,9 @@ impl Source {
             origin,
             locale: None,
             written_on: None,
-            folded: OnceLock::new(),
-            indexes: OnceLock::new(),
+            format: None,
+            words: BTreeMap::new(),
+            read: Read::default(),
         }
     }
 
@@ -197,22 +212,41 @@ impl Source {
     /// [`Contract::LOCALE`](crate::Contract::LOCALE).
     #[must_use]
     pub fn with_locale(self, locale: Locale) -> Self {
-        Self {
-            locale: Some(locale),
-            written_on: self.written_on,
-            ..Self::new(self.text, self.origin)
-        }
+        Self { locale: Some(locale), read: Read::default(), ..self }
     }
 
     /// Sets the day on which the text was written. Without it, "tomorrow", "15 January" and
     /// "21.05.26" are ambiguous.
     #[must_use]
     pub fn with_date(self, written_on: Date) -> Self {
-        Self {
-            locale: self.locale,
-            written_on: Some(written_on),
-            ..Self::new(self.text, self.origin)
+        Self { written_on: Some(written_on), read: Read::default(), ..self }
+    }
+
+    /// Declares a form that cannot be told from the text. Undeclared, `Bolt,12,250` may hold 12,250.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), read: Read::default(), ..self }
+    }
+
+    /// Adds to a label's words in this source, such as those that one supplier uses.
+    /// [`Evidence::names`](super::Evidence::names) tells which words name a value.
+    ///
+    /// A stored source knows the label by its constants. If those change, its words no longer count.
+    #[must_use]
+    pub fn with_words<L: Label>(mut self, words: impl IntoIterator<Item: Into<String>>) -> Self {
+        let mut words = words.into_iter().map(Into::into).peekable();
+        if words.peek().is_some() {
+            let all = self.words.entry(LabelWords::of::<L>().key()).or_default();
+            all.extend(words);
+            all.sort_unstable();
+            all.dedup();
         }
+        self
+    }
+
+    /// Its declared form, if it has one.
+    pub fn format(&self) -> Option<Format> {
+        self.format
     }
 
     /// The text.
@@ -239,23 +273,34 @@ impl Source {
         self.is_ascii
     }
 
-    /// Its figures, as `locale` reads them.
-    pub(super) fn index(&self, locale: Option<Locale>) -> &Index {
-        let mut slot = &self.indexes;
+    pub(super) fn words_for(&self, label: &LabelWords) -> &[String] {
+        let words = (!self.words.is_empty()).then(|| self.words.get(&label.key())).flatten();
+        words.map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        self.read.layout.get_or_init(|| Box::new(Layout::new(&self.text, self.format)))
+    }
+
+    /// Its figures, as its own locale reads them, or else the contract's.
+    pub(super) fn reading(&self, of_contract: Option<Locale>) -> &Reading {
+        let (mut slot, locale) = (&self.read.readings, self.locale.or(of_contract));
         loop {
-            let indexes = slot.get_or_init(|| {
-                let first = Index::new(&self.text, locale, self.written_on.map(Date::get));
-                Box::new(Indexes { first, rest: OnceLock::new() })
+            let readings = slot.get_or_init(|| {
+                let shown = self.layout().values(&self.text);
+                let index = Index::new(shown, locale, self.written_on.map(Date::get));
+                let first = Reading::new(index, self.layout(), &self.text);
+                Box::new(Readings { first, rest: OnceLock::new() })
             });
-            if indexes.first.locale() == locale {
-                return &indexes.first;
+            if readings.first.index.locale() == locale {
+                return &readings.first;
             }
-            slot = &indexes.rest;
+            slot = &readings.rest;
         }
     }
 
     pub(super) fn folded(&self) -> &Folded {
-        self.folded.get_or_init(|| Box::new(Folded::new(&self.text)))
+        self.read.folded.get_or_init(|| Box::new(Folded::new(&self.text)))
     }
 }
 
@@ -269,6 +314,10 @@ struct Stored<Text> {
     locale: Option<Locale>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     written_on: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    format: Option<Format>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    words: BTreeMap<String, Vec<String>>,
 }
 
 impl Serialize for Source {
@@ -278,6 +327,8 @@ impl Serialize for Source {
             origin: self.origin,
             locale: self.locale,
             written_on: self.written_on,
+            format: self.format,
+            words: self.words.clone(),
         }
         .serialize(serializer)
     }
@@ -285,12 +336,13 @@ impl Serialize for Source {
 
 impl<'de> Deserialize<'de> for Source {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { text, origin, locale, written_on } = Stored::deserialize(deserializer)?;
-        Ok(Self { locale, written_on, ..Self::new(text, origin) })
+        let Stored { text, origin, locale, written_on, format, words } =
+            Stored::deserialize(deserializer)?;
+        Ok(Self { locale, written_on, format, words, ..Self::new(text, origin) })
     }
 }
 
-/// As a map from each id to its text, origin, locale and date. It fails if two sources share an id.
+/// As a map from each id to its text and all that is said of it. It fails if two sources share an id.
 impl Serialize for Sources {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.has_repeated_id() {
@@ -330,8 +382,15 @@ impl<'de> de::Visitor<'de> for ById {
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        (&self.text, self.origin, self.locale, self.written_on)
-            == (&other.text, other.origin, other.locale, other.written_on)
+        (&self.text, self.origin, self.locale, self.written_on, self.format, &self.words)
+            == (
+                &other.text,
+                other.origin,
+                other.locale,
+                other.written_on,
+                other.format,
+                &other.words,
+            )
     }
 }
 

@@ -1,19 +1,13 @@
 //! What the wrappers that add nothing to the JSON have in common.
 
-/// Gives a wrapper of a `T` in its field `0` the value's own traits and schema. Any further type
-/// parameter needs none of them.
+/// Gives a wrapper of a `T` in its field `0` the value's own traits. Any further type
+/// parameter needs none of them. The wrapper has `wrap`, which leaves no note.
 macro_rules! transparent {
     ($name:ident<T $(, $other:ident)?>) => {
         impl<T $(, $other)?> $name<T $(, $other)?> {
             /// The value itself.
             pub fn into_inner(self) -> T {
                 self.0
-            }
-        }
-
-        impl<T $(, $other)?> From<T> for $name<T $(, $other)?> {
-            fn from(value: T) -> Self {
-                Self::new(value)
             }
         }
 
@@ -27,7 +21,7 @@ macro_rules! transparent {
 
         impl<T: Clone $(, $other)?> Clone for $name<T $(, $other)?> {
             fn clone(&self) -> Self {
-                Self::new(self.0.clone())
+                Self::wrap(self.0.clone())
             }
         }
 
@@ -71,7 +65,13 @@ macro_rules! transparent {
             }
         }
 
-        impl<T: schemars::JsonSchema $(, $other)?> schemars::JsonSchema for $name<T $(, $other)?> {
+    };
+}
+
+/// Gives a wrapper the schema of its `T`.
+macro_rules! same_schema {
+    ($name:ident) => {
+        impl<T: schemars::JsonSchema> schemars::JsonSchema for $name<T> {
             fn inline_schema() -> bool {
                 T::inline_schema()
             }
@@ -91,4 +91,4 @@ macro_rules! transparent {
     };
 }
 
-pub(super) use transparent;
+pub(super) use {same_schema, transparent};

@@ -63,6 +63,9 @@ pub struct Audit {
     pub findings: Vec<Entry>,
     /// The flags of a passing proposal.
     pub flags: Vec<Entry>,
+    /// The flags that a rule has settled, each with that rule's code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settled: Vec<Entry>,
     /// The leniency that the response needed.
     pub normalized: Vec<Normalization>,
     /// The paths that a retry changed.

@@ -10,7 +10,7 @@ const BUCKETS: usize = 64;
 
 type Link<V> = OnceLock<Box<Entry<V>>>;
 
-pub(super) struct ByType<V>([Link<V>; BUCKETS]);
+pub(crate) struct ByType<V>([Link<V>; BUCKETS]);
 
 struct Entry<V> {
     id: TypeId,

@@ -16,6 +16,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 pub(crate) use self::bounds::{BoundSource, Format, Rule, Unit, self_checked};
+pub(crate) use self::cache::ByType;
 use self::close::Omission;
 pub(crate) use self::document::VERSION_TITLE;
 pub(crate) use self::outline::{Outline, Tag};

@@ -10,7 +10,7 @@ use super::summary::Gaps;
 use super::values::Values;
 use crate::contract::Contract;
 use crate::decode::{self, Accepted};
-use crate::evidence::{Claims, Flag, References, Sources, collect, examine, found_so_far};
+use crate::evidence::{Flag, References, Setting, Tally, collect, examine};
 use crate::rejection::Pointer;
 use crate::schema::citation::is_citation;
 use crate::schema::{Outline, Shape, ShapeId};
@@ -92,13 +92,14 @@ impl<'a, C: Contract> Variants<'a, C> {
 /// Lists the found values that a made-up branch brings. Their schema is that of a plain value, so
 /// only decoding shows them.
 fn note_found<C: Contract>(document: &Value, field: &Field, gaps: &mut Gaps) {
-    let (json, before) = (document.to_string(), found_so_far());
+    let (json, before) = (document.to_string(), Tally::now());
     let Ok(Accepted { value, tree }) = decode::read::<C>(json.as_bytes(), &C::LIMITS) else {
         return;
     };
     // With no source, each value that is not null is flagged at its path.
-    let claims = Claims::new(References::default(), &mut [], collect(&value, &tree, before));
-    let Ok(evidence) = examine(claims, &tree, &Sources::new(), false, C::LOCALE) else { return };
+    let Ok(claims) = collect(&value, &tree, before) else { return };
+    let (claims, setting) = (claims.without_quotes(), Setting::default());
+    let Ok(evidence) = examine(claims, References::default(), &[], &tree, &setting) else { return };
     // The example's own variant of an untagged enum is made up too, since it cannot be told apart.
     let own = field.value.as_ref().filter(|_| branch_of(field, &Outline::of::<C>()).is_none());
     for path in evidence.flags().iter().map(Flag::path) {

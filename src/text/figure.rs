@@ -167,6 +167,22 @@ impl Figure {
         Self { reach: span.clone(), span, value, doubt, is_incidental: false }
     }
 
+    /// A number of JSON, which is read alike in every locale.
+    pub(crate) fn of_json(text: &str, span: Range<usize>) -> Self {
+        let written = text.get(span.clone()).unwrap_or_default();
+        let value = Decimal::parse(written).or_else(|| Decimal::of_f64(written.parse().ok()?));
+        let decimals = written.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let last_digits = decimals.try_into().unwrap_or(u8::MAX);
+        let number =
+            Number { readings: value.into_iter().collect(), last_digits, ..Number::default() };
+        Self::new(span, Value::Number(number), None)
+    }
+
+    /// The same figure in another text.
+    pub(crate) fn moved(&self, to: impl Fn(Range<usize>) -> Range<usize>) -> Self {
+        Self { span: to(self.span.clone()), reach: to(self.reach.clone()), ..self.clone() }
+    }
+
     pub(super) fn incidental(self, is_incidental: bool) -> Self {
         Self { is_incidental, ..self }
     }

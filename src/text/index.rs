@@ -35,6 +35,18 @@ impl Index {
             && Setting::default().with_cursor(text, 0..text.len(), scan::has_only_articles)
     }
 
+    /// An index of these figures, for a text of `length` bytes.
+    pub fn with_figures(&self, length: usize, figures: impl Iterator<Item = Figure>) -> Self {
+        let mut blocks = vec![Vec::new(); length.div_ceil(BLOCK)];
+        for figure in figures {
+            if let Some(block) = blocks.get_mut(figure.span.start / BLOCK) {
+                block.push(figure);
+            }
+        }
+        blocks.iter_mut().for_each(|block| block.sort_by_key(|figure| figure.span.start));
+        Self { blocks: blocks.into_iter().map(OnceLock::from).collect(), ..self.clone() }
+    }
+
     pub fn locale(&self) -> Option<Locale> {
         self.setting.locale
     }

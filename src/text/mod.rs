@@ -45,5 +45,4 @@ pub(crate) use figure::{Day, Doubt, Number, Unit, Value, Year};
 pub(crate) use index::Index;
 pub use locale::{Locale, LocaleError};
 pub(crate) use words::{is_abbreviation, is_conjunction, is_function_word, is_linking_word};
-#[allow(unused_imports)]
 pub(crate) use words::{is_rounding_word, is_sum_word};

@@ -21,7 +21,11 @@ const SIGN_LIKE: &str = "△▲▽▼±∓➖˗⁻₋";
 
 pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
     let Extent { first, digits, after_digits, end } = extent;
-    if has_strange_neighbour(extent) || has_scale_before(extent) || has_scale_after(end) {
+    if is_in_a_list(number, extent)
+        || has_strange_neighbour(extent)
+        || has_scale_before(extent)
+        || has_scale_after(end)
+    {
         Some(Doubt::Neighbour)
     } else if is_torn_at(after_digits) || is_torn_at(digits.previous()) || is_torn_at(digits) {
         Some(Doubt::Broken)
@@ -31,6 +35,13 @@ pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
             && first.behind(Role::Point).is_some_and(|(sense, _)| sense.value == 1);
         (may_be_fraction || is_inexact(number, end)).then_some(Doubt::Inexact)
     }
+}
+
+/// In `Bolt,12,250` and `[101,102,103]`, the commas may part fields and group no digits.
+fn is_in_a_list(number: &Number, Extent { first, digits, after_digits, end }: Extent) -> bool {
+    let opens = || first.touches() && first.previous().is_mark(",[");
+    let goes_on = || end.continues_with(",") && end.next().touches() && end.next().is_word();
+    number.last_digits != 0 && (opens() || goes_on()) && digits.text_to(after_digits).contains(',')
 }
 
 fn has_strange_neighbour(Extent { first, digits, after_digits, end }: Extent) -> bool {

@@ -77,12 +77,18 @@ pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
         let end = if is_plain { None } else { read(at, stretch.roles, &mut figures) }
             .or_else(|| read_currency(at, &mut figures));
         // A currency before a number is now a part of it.
-        if let Some(([.., last], new)) = figures.split_at_checked(count)
+        if let Some(([.., last], new)) = figures.split_at_mut_checked(count)
             && matches!(last.value, Value::Currency(_))
-            && new.iter().any(|new| new.span.start <= last.span.start)
+            && let Some(amount) = new.iter_mut().find(|new| new.span.start <= last.span.start)
         {
-            count -= 1;
-            figures.remove(count);
+            // In a cell of its own, it may also be the name of a row: `Korean won   1,165.70`.
+            if at.gap() >= Gap::Wide && at.previous().is_word() {
+                amount.span.start = at.span_to(at.next()).start;
+                amount.reach.start = amount.span.start;
+            } else {
+                count -= 1;
+                figures.remove(count);
+            }
         }
         let new = figures.get_mut(count..).unwrap_or_default();
         let is_figure = |figure: &Figure| !matches!(figure.value, Value::Currency(_));

@@ -23,13 +23,11 @@ pub(crate) fn is_conjunction(word: &str) -> bool {
 }
 
 /// It says that an amount was rounded: "rounding", "Rundung".
-#[allow(dead_code)]
 pub(crate) fn is_rounding_word(word: &str) -> bool {
     roles(word).any(|role| role == Role::Rounding)
 }
 
 /// It names a sum: "subtotal", "Gesamtbetrag".
-#[allow(dead_code)]
 pub(crate) fn is_sum_word(word: &str) -> bool {
     roles(word).any(|role| role == Role::Sum)
 }

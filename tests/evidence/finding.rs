@@ -1,6 +1,6 @@
 //! What the tests of found values share.
 
-use anteroom::evidence::{Label, Source};
+use anteroom::evidence::{Format, Label, Locale, Source};
 use anteroom::{Checked, Contract, Request, Sources};
 use serde_json::{Value, json};
 
@@ -52,8 +52,13 @@ pub fn check<T: Decodable>(sources: Sources, value: Value) -> Checked<Holder<T>>
     Request::new((), sources).check(&json!({"v": value})).unwrap()
 }
 
-/// A text that starts with a tag, as in "de-DE>Summe 1.200", has that locale.
+/// A text that starts with a tag, as in "de-DE>Summe 1.200", has that locale. One that starts with
+/// "csv>" is declared as CSV.
 pub fn sources(text: &str) -> Sources {
+    if let Some(text) = text.strip_prefix("csv>") {
+        let source = Source::user(text).with_locale(Locale::EnUs).with_format(Format::Csv);
+        return Sources::new().with("s", source);
+    }
     let tagged = text.split_once('>').and_then(|(tag, text)| {
         Some(Source::user(text).with_locale(Some(tag).filter(|tag| tag.len() == 5)?.parse().ok()?))
     });

@@ -132,7 +132,7 @@ fn a_found_value_is_checked_wherever_it_sits() {
     is_checked::<Flat>("/v/v", |n| json!({"other": n, "v": n}));
     is_checked::<Converted>("/v", |n| json!(n));
     is_checked::<ReadOnly>("/v", |n| json!(n));
-    is_checked::<Row<Holder<Count>>>("/v/v", |n| json!({"v": n}));
+    judge::<Row<Holder<Count>>>(json!([["8 pages, 9 forms", [{"v": 8}], [{"v": 9}]]]));
     let flags = flags::<BTreeSet<Found<u32>>>("8 and 12", json!([12, 9, 8]));
     assert!(flags.len() == 1 && flags[0].starts_with("/v/1 "), "{flags:?}");
 }

@@ -27,7 +27,7 @@ fn assert_stated(source: &str, value: &str, expected: bool) {
 
 #[test]
 fn a_part_of_a_token_is_not_stated() {
-    let cases: [(&str, &[&str]); 21] = [
+    let cases: [(&str, &[&str]); 20] = [
         (
             "https://example.com/pay?id=7",
             &["https://example.com/pay?id", "https://example.com/pay?id="],
@@ -47,7 +47,6 @@ fn a_part_of_a_token_is_not_stated() {
         ("AT&T", &["AT"]),
         ("00:1A:2B", &["00:1A", "2B"]),
         ("CORP\\anna", &["anna"]),
-        ("PO\\_7731", &["7731", "PO", "_7731"]),
         ("Holz\u{ad}werk", &["Holz", "werk"]),
         ("RE\u{200b}-\u{2060}41", &["RE", "41"]),
         ("RE-\r\n  41", &["RE", "RE-", "41"]),
@@ -146,12 +145,22 @@ fn an_identifier_ignores_the_spaces_that_group_it() {
 }
 
 #[test]
+fn an_escape_of_markdown_is_read_as_it_is_shown() {
+    assert_stated("See PO\\_7731 today", "PO_7731", true);
+    for part in ["7731", "PO", "_7731"] {
+        assert_stated("See PO\\_7731 today", part, false);
+    }
+    for path in [r"C:\_old", r"src\_old\new", r"\\host\$share"] {
+        assert_stated(&format!("See {path} today"), path, true);
+    }
+}
+
+#[test]
 fn folding_lets_a_value_be_read_across_what_a_pdf_did_to_it() {
     for (source, value) in [
         ("Oﬃce", "Office"),
         ("Holz\u{ad}werk", "Holzwerk"),
         ("Holz-\nwerk", "Holzwerk"),
-        ("PO\\_7731", "PO_7731"),
         ("RE-\n41", "RE-41"),
     ] {
         assert!(passes::<Verbatim<String>>(source, value, true), "for {value}");

@@ -91,19 +91,18 @@ fn a_value_under_its_heading() {
         ["Total\n10.00 Cash", [], [1000]],
         ["Subtotal\nTax\nTotal\n8.00\n1.00\n9.00", [], [800, 100]],
         ["Net    Tax    Total\n8.00   1.00   9.00", [900], [800, 100]],
-        ["Net Tax Total\n8.00 1.00 9.00", [900], [800, 100]],
+        ["Net Tax Total\n8.00 1.00 9.00", [], [800, 100]],
         ["Net Total Paid\n8.00 9.00 4.00", [], [800, 400]],
         ["| Net | Total | Paid |\n|---|---|---|\n| 8.00 | 9.00 | 4.00 |", [900], [800, 400]],
         ["| Net | Total | Paid |\n|---|---|---|\n| 8.00 | | 4.00 |", [null], [800, 400]],
-        ["day,net,total,paid\nMon,8.00,9.00,4.00", [900], [800, 400]],
+        ["day,net,total,paid\nMon,8.00,9.00,4.00", [], [800, 400]],
         ["Total\nEUR 9.00", [900], []],
-        ["name,total,paid\n\"Ames, Jo\",9.00,4.00", [900], [400]],
+        ["name,total,paid\n\"Ames, Jo\",9.00,4.00", [], [400]],
         ["net\ttotal\tpaid\n\t9.00\t4.00", [900], [400]],
         ["Item   Total\nTea    2.50\nCake   4.20\n\nTotal  6.70", [670], [250, 420]],
         ["Item   Total\nTea    2.50\nCake   4.20", [], [250, 420]],
         ["Item Qty Total\nTea 1 2.50\nCake 1 4.20\nTo pay 6.70", [], [250, 420]],
         ["## Total\n\n$9.00", [900], []],
-        ["Item Qty Total,\nTea 1 9.00", [900], [null]],
     ]));
 }
 
@@ -118,6 +117,7 @@ fn a_count_belongs_to_its_noun() {
         ["An 8-page site in 3 languages", [8], [3]],
         ["8 new pages and 3 forms", [8], [3]],
         ["8 pages 3 forms", [8], [3]],
+        ["a site with four pages 3 forms", [4], [3]],
         ["forms 3 pages 8", [8], [3]],
         ["Forms: 3, pages: 8, languages: 2", [8], [3, 2]],
         ["Number of pages: 8", [8], []],
@@ -149,7 +149,7 @@ fn a_count_belongs_to_its_noun() {
         ["Rooms 2 Guests 5 Nights 3", [5], [2, 3]],
         ["Rooms 2 Guests 5 Breakfast included", [], [2]],
         ["Rooms  Guests  Nights\n2      5       3", [5], [2, 3]],
-        ["Name,Guests\nAmes,5", [5], []],
+        ["csv>Name,Guests\nAmes,5", [5], []],
         ["Name,Guests\nAmes,5\nBell,7", [], [5, 7]],
     ]));
 }
@@ -161,16 +161,12 @@ fn a_date_belongs_to_its_words() {
         "Invoice date 2027-01-04 Due date 2027-02-03",
         "Date: 4 January 2027     Due: 3 February 2027",
         "Invoice date    Due date\n2027-01-04      2027-02-03",
-        "Invoice date Due date\n2027-01-04 2027-02-03",
-        "Invoice no. Invoice date Due date\nA-17 2027-01-04 2027-02-03",
-        "Invoice date Due date Customer\n4 Jan 2027 3 Feb 2027 C-9",
         "| Due date | Invoice date |\n|--|--|\n| 2027-02-03 | 2027-01-04 |",
         "Due date\n2027-02-03\nInvoice date\n2027-01-04",
         "Rechnungsdatum: 04.01.2027, zahlbar bis zum 03.02.2027",
         "Date : 04.01.2027\nÉchéance : 03.02.2027",
         "The invoice date is 4 January 2027, and it is due on 3 February 2027.",
         "Date: 2027-01-04\nAmount due: 9.00\nPlease pay by\n3 February 2027.",
-        "invoice_date,due_date\n2027-01-04,2027-02-03",
     ];
     let cases = |right, wrong| texts.map(|text| json!([text, [right], [wrong, null]])).into();
     judge::<Under<Date, Due>>(cases("2027-02-03", "2027-01-04"));
@@ -195,11 +191,7 @@ fn a_text_belongs_to_its_words() {
         "Customer C-9 Invoice A-17",
         "INVOICE\n\nInvoice number: A-17\nInvoice date: 2027-01-04\nCustomer: C-9",
         "Invoice no.   Customer\nA-17          C-9",
-        "Invoice no. Customer no.\nA-17 C-9",
-        "Date Invoice no. Customer\n2027-01-04 A-17 C-9",
         "| Customer | Invoice # |\n|---|---|\n| C-9 | A-17 |",
-        "Customer,Invoice\nC-9,A-17",
-        "customer,invoice,total\nC-9,A-17,9.00",
         "Rechnungs-Nr.: A-17   Kunden-Nr.: C-9",
         "Facture n° A-17 du 04.01.2027, client C-9",
         "**Invoice no.** A-17\n**Customer** C-9",
@@ -225,6 +217,26 @@ fn a_text_belongs_to_its_words() {
 }
 
 #[test]
+fn columns_that_one_space_or_an_undeclared_comma_parts_are_not_guessed() {
+    let dates = [
+        "Invoice date Due date\n2027-01-04 2027-02-03",
+        "Invoice no. Invoice date Due date\nA-17 2027-01-04 2027-02-03",
+        "Invoice date Due date Customer\n4 Jan 2027 3 Feb 2027 C-9",
+        "invoice_date,due_date\n2027-01-04,2027-02-03",
+    ];
+    judge::<Under<Date, Due>>(dates.map(|text| json!([text, [], ["2027-01-04", null]])).into());
+    let numbers = [
+        "Invoice no. Customer no.\nA-17 C-9",
+        "Date Invoice no. Customer\n2027-01-04 A-17 C-9",
+        "Customer Invoice\nC-9 A-17",
+        "Customer,Invoice\nC-9,A-17",
+        "customer,invoice,total\nC-9,A-17,9.00",
+    ];
+    let wrong = json!(["C-9", "2027-01-04"]);
+    judge::<Under<String, Number>>(numbers.map(|text| json!([text, [], wrong])).into());
+}
+
+#[test]
 fn a_flag_says_what_stands_under_the_label() {
     let flag = |text, value| flags::<Under<u32, Pages>>(text, value).concat();
     assert_eq!(
@@ -233,7 +245,7 @@ fn a_flag_says_what_stands_under_the_label() {
     );
     assert_eq!(
         flag("8 shops", json!(8)),
-        r#"/v not_stated: no source states this value as "page""#
+        r#"/v not_stated: no source states this value as "page"; it stands beside "shops""#
     );
     assert_eq!(flag("12 pages", json!(null)), r#"/v omitted: the source states 12 as "pages""#);
     assert_eq!(
@@ -253,13 +265,10 @@ fn several_allows_other_values_under_the_label() {
 }
 
 #[test]
-fn a_rival_counts_only_in_its_own_source() {
+fn a_rival_counts_in_every_source() {
     let sources = || Sources::new().user("new", "8 pages").record("old", "5 pages, 3 forms");
     let is_flagged = |value| !check::<Under<u32, Pages>>(sources(), value).flags().is_empty();
-    assert_eq!(
-        [json!(8), json!(5), json!(3), json!(null)].map(is_flagged),
-        [false, false, true, true]
-    );
+    assert_eq!([json!(8), json!(5), json!(3), json!(null)].map(is_flagged), [true; 4]);
 }
 
 #[test]

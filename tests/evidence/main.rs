@@ -19,6 +19,7 @@ mod found;
 mod free_text;
 mod identifiers;
 mod labels;
+mod layouts;
 mod locations;
 mod paths;
 mod places;
@@ -26,9 +27,13 @@ mod reading;
 mod round_trip;
 mod rows;
 mod scales;
+mod settled;
 mod sources;
 mod tables;
+mod whole_tables;
 mod wordings;
+mod work;
+mod wrappers;
 
 use std::marker::PhantomData;
 

@@ -117,7 +117,11 @@ fn labels_tell_the_columns_of_a_row_apart() {
         json!([line("Green tea", 2, 2.5, 1.25)]),
         json!([line("Rye bread", 4, 12.4, 3.1)]),
     ]);
-    let case = |(head, row): &(&str, &str)| json!([table(head, row), [order()], wrong]);
+    // Where one space or an undeclared comma parts the headings, the columns are not sure.
+    let case = |(head, row): &(&str, &str)| {
+        let is_sure = head.is_empty() || head.contains("  ") || head.contains(['|', '\t']);
+        json!([table(head, row), Vec::from_iter(is_sure.then(order)), wrong])
+    };
     judge::<Vec<Row<Columns>>>(WITH_HEADINGS.iter().map(case).collect());
 }
 

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::citation::{Citation, Holder};
 use super::flag::Flag;
-use super::sightings::Sightings;
+use super::found_places::FoundPlaces;
 use super::sources::Origin;
 use crate::rejection::Pointer;
 
@@ -19,23 +19,23 @@ use crate::rejection::Pointer;
 pub struct Evidence {
     citations: Vec<Citation>,
     pub(crate) flags: Vec<Flag>,
-    sightings: Option<Arc<Sightings>>,
-    /// Where each value stands. It is built when first asked for.
-    standings: OnceLock<HashMap<Pointer, Standing>>,
+    places: Option<Arc<FoundPlaces>>,
+    /// Who wrote each value. It is built when first asked for.
+    provenances: OnceLock<HashMap<Pointer, Provenance>>,
 }
 
 impl Evidence {
     pub(super) fn new(
         citations: Vec<Citation>,
         flags: Vec<Flag>,
-        sightings: Option<Sightings>,
+        places: Option<FoundPlaces>,
     ) -> Self {
-        Self { citations, flags, sightings: sightings.map(Arc::new), standings: OnceLock::new() }
+        Self { citations, flags, places: places.map(Arc::new), provenances: OnceLock::new() }
     }
 
     /// The flags, to change them. Answers that rested on them are forgotten.
     pub(crate) fn flags_mut(&mut self) -> &mut Vec<Flag> {
-        self.standings.take();
+        self.provenances.take();
         &mut self.flags
     }
 
@@ -52,12 +52,32 @@ impl Evidence {
     /// Where each [`Found`](crate::Found) value stands, in the order of the response. A value has one
     /// entry for each origin, with the first source of it. One in a [`Row`](crate::Row) has its row's place.
     pub fn found(&self) -> &[Citation] {
-        self.sightings.as_ref().map_or(&[], |sightings| sightings.found())
+        self.places.as_ref().map_or(&[], |places| places.found())
     }
 
     /// What the sources have in place of a flagged value that is found or labelled.
     pub fn rivals(&self) -> &[Citation] {
-        self.sightings.as_ref().map_or(&[], |sightings| &sightings.rivals)
+        self.places.as_ref().map_or(&[], |places| &places.rivals)
+    }
+
+    /// The flags that the contract's rules have [settled](crate::Findings::settle), each with its rule.
+    pub fn settled(&self) -> &[Flag] {
+        self.places.as_ref().map_or(&[], |places| &places.settled)
+    }
+
+    pub(crate) fn flags_and_settled_mut(&mut self) -> impl Iterator<Item = &mut Flag> {
+        let settled = self.places.as_mut().and_then(Arc::get_mut).map(|it| &mut it.settled);
+        self.flags.iter_mut().chain(settled.into_iter().flatten())
+    }
+
+    /// The words that name the found value at `path`, as the sources write them: "Amount payable" for
+    /// the 9 of `Amount payable: 9.00`. For a value that lacks its label, they are those of each place
+    /// where it stands.
+    ///
+    /// Once a person has approved the value and chosen among them, give them to
+    /// [`Source::with_words`](super::Source::with_words). They are a source's text, so keep them out of logs.
+    pub fn names(&self, path: &str) -> Vec<String> {
+        self.places.as_ref().map_or_else(Vec::new, |places| places.names(&Pointer::parse(path)))
     }
 
     /// The origins of the sources that state the value at `path`, sorted.
@@ -82,46 +102,47 @@ impl Evidence {
     /// # Ok::<(), anteroom::Rejection>(())
     /// ```
     pub fn origins(&self, path: &str) -> &[Origin] {
-        self.standing(path).map_or(&[], |standing| &standing.origins)
+        self.provenance(path).map_or(&[], |provenance| &provenance.origins)
     }
 
     /// Whether the user's own text states the value at `path`, and it has no flag. A cited value must
     /// quote nothing else. See [`origins`](Self::origins) for what a path may name.
     pub fn is_from_user(&self, path: &str) -> bool {
-        self.standing(path).is_some_and(|standing| standing.is_from_user)
+        self.provenance(path).is_some_and(|provenance| provenance.is_from_user)
     }
 
-    fn standing(&self, path: &str) -> Option<&Standing> {
-        self.standings.get_or_init(|| self.standings()).get(&Pointer::parse(path))
+    fn provenance(&self, path: &str) -> Option<&Provenance> {
+        self.provenances.get_or_init(|| self.provenances()).get(&Pointer::parse(path))
     }
 
-    fn standings(&self) -> HashMap<Pointer, Standing> {
+    fn provenances(&self) -> HashMap<Pointer, Provenance> {
         let flagged: HashSet<_> = self.flags.iter().map(Flag::path).collect();
-        let mut by_path = HashMap::<_, Standing>::default();
+        let mut by_path = HashMap::<_, Provenance>::default();
         for quote in self.citations.iter().filter(|quote| quote.compared) {
             // A rule may flag a value by the path of its `Cited`.
             let alone = (quote.holder == Holder::Parent { is_alone: true }).then(|| quote.holder());
             let paths = || [&quote.path].into_iter().chain(&alone);
             for path in paths().filter(|_| !paths().any(|path| flagged.contains(path))) {
-                let standing = by_path.entry(path.clone()).or_default().add(quote.origin);
-                standing.is_from_user = standing.origins == [Origin::User];
+                let provenance = by_path.entry(path.clone()).or_default().add(quote.origin);
+                provenance.is_from_user = provenance.origins == [Origin::User];
             }
         }
         for place in self.found() {
-            let standing = by_path.entry(place.path.clone()).or_default().add(place.origin);
-            standing.is_from_user |= place.origin == Origin::User && !flagged.contains(&place.path);
+            let provenance = by_path.entry(place.path.clone()).or_default().add(place.origin);
+            provenance.is_from_user |=
+                place.origin == Origin::User && !flagged.contains(&place.path);
         }
         by_path
     }
 }
 
 #[derive(Clone, Default)]
-struct Standing {
+struct Provenance {
     origins: Vec<Origin>,
     is_from_user: bool,
 }
 
-impl Standing {
+impl Provenance {
     fn add(&mut self, origin: Origin) -> &mut Self {
         if let Err(at) = self.origins.binary_search(&origin) {
             self.origins.insert(at, origin);

@@ -1,0 +1,210 @@
+//! JSON, or several objects in a row. A scalar is a cell, and its key is its heading.
+//!
+//! An object is a record, and its scalars belong to the objects inside it too. So is a list inside a
+//! list. Each scalar of any other list is a record of its own: in `{"items": ["Tea", "Cake"],
+//! "prices": [3, 5]}`, nothing ties Tea to either price.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use serde::de::IgnoredAny;
+
+use super::shown::{AFTER_CELL, AFTER_LINE, Shown};
+use super::structure::{Cell, Line, Record, Structure};
+
+/// An object or a list that has begun.
+struct Open {
+    is_object: bool,
+    /// It is the record, and not merely inside it.
+    is_record: bool,
+    record: Option<usize>,
+    /// That of the records directly inside it.
+    table: usize,
+    key: Option<usize>,
+    expects_key: bool,
+    items: usize,
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    original: &'a str,
+    shown: Shown,
+    structure: Structure,
+    open: Vec<Open>,
+    /// Each key as it is written, with its number.
+    keys: HashMap<&'a str, usize>,
+    /// For each record, the number after that of the last record inside it.
+    ends: Vec<usize>,
+}
+
+pub(super) fn read(original: &str) -> Option<(Shown, Structure)> {
+    let text = original.trim_start_matches('\u{FEFF}').trim_start();
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    if !text.starts_with(['{', '[']) || !values.all(|value| value.is_ok()) {
+        return None;
+    }
+    let mut reader = Reader { original, ..Reader::default() };
+    reader.structure.tables.push(0..0);
+    // The text is valid, so the first byte of each token tells its kind.
+    let mut at = original.len() - text.len();
+    while let Some(rest @ [first, ..]) = original.as_bytes().get(at..) {
+        let length = token_length(rest);
+        match first {
+            b'{' | b'[' => reader.begin(*first == b'{'),
+            b'}' | b']' => reader.end(),
+            b',' => reader.open.last_mut().into_iter().for_each(Open::next),
+            b':' | b' ' | b'\t' | b'\r' | b'\n' | b'n' => {}
+            _ => reader.scalar(at..at + length)?,
+        }
+        at += length;
+    }
+    Some(reader.finish())
+}
+
+fn token_length(rest: &[u8]) -> usize {
+    let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+    let [b'"', inside @ ..] = rest else { return rest.iter().take_while(is_inside).count().max(1) };
+    let mut is_escaped = false;
+    let ends = |&byte: &u8| {
+        let was_escaped = is_escaped;
+        is_escaped = byte == b'\\' && !was_escaped;
+        byte == b'"' && !was_escaped
+    };
+    inside.iter().position(ends).map_or(rest.len(), |length| length + 2)
+}
+
+impl Open {
+    fn next(&mut self) {
+        (self.expects_key, self.items) = (self.is_object, self.items + 1);
+    }
+}
+
+impl Reader<'_> {
+    fn begin(&mut self, is_object: bool) {
+        let outer = self.open.last();
+        let is_record = is_object || outer.is_some_and(|outer| !outer.is_object);
+        let (key, mut record) = outer.map_or((None, None), |outer| (outer.key, outer.record));
+        let mut table = outer.map_or(0, |outer| outer.table);
+        if is_record {
+            record = Some(self.begin_record());
+        }
+        if !is_object {
+            table = self.structure.tables.len();
+            self.structure.tables.push(0..0);
+        }
+        let expects_key = is_object;
+        self.open.push(Open { is_object, is_record, record, table, key, expects_key, items: 0 });
+    }
+
+    fn end(&mut self) {
+        if let Some(Open { is_record: true, record: Some(record), .. }) = self.open.pop() {
+            self.end_record(record);
+        }
+    }
+
+    fn begin_record(&mut self) -> usize {
+        let (parent, table) = self.open.last().map_or((None, 0), |open| (open.record, open.table));
+        let (number, start) = (self.structure.records.len(), self.shown.text.len());
+        if let Some(records) = self.structure.tables.get_mut(table) {
+            *records = if records.end == 0 { number } else { records.start }..number + 1;
+        }
+        let record = Record { bytes: start..start, is_heading: false, parent, table: Some(table) };
+        self.structure.records.push(record);
+        self.ends.push(number + 1);
+        number
+    }
+
+    fn end_record(&mut self, number: usize) {
+        let count = self.structure.records.len();
+        if let Some((record, end)) =
+            self.structure.records.get_mut(number).zip(self.ends.get_mut(number))
+        {
+            (record.bytes.end, *end) = (self.shown.text.len(), count);
+        }
+    }
+
+    /// `None` if it stands outside any object or list.
+    fn scalar(&mut self, bytes: Range<usize>) -> Option<()> {
+        let (token, open) = (self.original.get(bytes.clone())?, self.open.last_mut()?);
+        if std::mem::take(&mut open.expects_key) {
+            let count = self.keys.len();
+            open.key = Some(*self.keys.entry(token).or_insert(count));
+            return Some(());
+        }
+        let is_tuple = open.is_record && !open.is_object;
+        let column = if is_tuple { open.items } else { open.key.unwrap_or(0) };
+        let (heading, shared) = (open.key, open.record.filter(|_| open.is_record));
+        let record = shared.unwrap_or_else(|| self.begin_record());
+
+        let start = self.shown.text.len();
+        match token.starts_with('"') {
+            true => unescape(self.original, bytes.start + 1..bytes.end - 1, &mut self.shown),
+            false => self.shown.copy(self.original, bytes),
+        }
+        let bytes = self.shown.trimmed_from(start);
+        if !token.starts_with(['"', 't', 'f']) {
+            self.shown.json_numbers.push(bytes.clone());
+        }
+        let (columns, records) = (column..column + 1, record..record + 1);
+        self.push(Cell { bytes, columns, records, heading, ..Cell::default() }, false);
+        if shared.is_none() {
+            self.end_record(record);
+        }
+        Some(())
+    }
+
+    /// Each cell has a line to itself, so that none is named by the one before it.
+    fn push(&mut self, cell: Cell, is_heading: bool) {
+        let Structure { cells, lines, .. } = &mut self.structure;
+        let own = cells.len()..cells.len() + 1;
+        cells.push(Cell { line: lines.len(), ..cell });
+        lines.push(Line { cells: own, is_declared: true, is_heading, fits_headings: true });
+        self.shown.text.extend([AFTER_CELL, AFTER_LINE]);
+    }
+
+    fn finish(mut self) -> (Shown, Structure) {
+        let first_key = self.structure.cells.len();
+        for cell in &mut self.structure.cells {
+            cell.heading = cell.heading.map(|key| first_key + key);
+            cell.records.end = self.ends.get(cell.records.start).copied().unwrap_or_default();
+        }
+        self.shown.keys_from = Some(self.shown.text.len());
+        let mut keys: Vec<_> = self.keys.drain().map(|(key, number)| (number, key)).collect();
+        keys.sort_unstable();
+        for (_, key) in keys {
+            let start = self.shown.text.len();
+            push_words(
+                &serde_json::from_str::<String>(key).unwrap_or_default(),
+                &mut self.shown.text,
+            );
+            self.push(Cell { bytes: self.shown.trimmed_from(start), ..Cell::default() }, true);
+        }
+        (self.shown, self.structure)
+    }
+}
+
+/// Writes `dueDate` as "due Date".
+fn push_words(key: &str, text: &mut String) {
+    for c in key.chars() {
+        if c.is_uppercase() && text.ends_with(char::is_lowercase) {
+            text.push(' ');
+        }
+        text.push(c);
+    }
+}
+
+fn unescape(original: &str, mut bytes: Range<usize>, shown: &mut Shown) {
+    while let Some(offset) = original.get(bytes.clone()).and_then(|rest| rest.find('\\')) {
+        let start = bytes.start + offset;
+        // A pair of surrogates is one character.
+        let read = [2, 6, 12].into_iter().find_map(|length| {
+            let escape = original.get(start..start + length)?;
+            Some((length, serde_json::from_str::<String>(&format!("\"{escape}\"")).ok()?))
+        });
+        let (length, text) = read.unwrap_or((6, char::REPLACEMENT_CHARACTER.into()));
+        shown.copy(original, bytes.start..start);
+        shown.replace(start..start + length, &text);
+        bytes.start = start + length;
+    }
+    shown.copy(original, bytes);
+}

@@ -1,0 +1,218 @@
+//! Plain text. Tabs, bars and runs of spaces part a line's cells, and their places tell the columns.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::records::clauses;
+use super::structure::{Cell, HEADING_LINES, Line, Record, Structure};
+use crate::text::{is_function_word, is_linking_word};
+
+/// The lines above a cell in which its column is followed. Another column may have lines between.
+const NEAR_LINES: usize = 3;
+
+/// A line that has been cut.
+#[derive(Clone)]
+struct Cut {
+    cells: Range<usize>,
+    /// How many fields its tabs or bars make, if it has any. Its cells' columns then count those.
+    fields: Option<usize>,
+}
+
+#[derive(Default)]
+struct Cutter {
+    /// From the nearest.
+    recent: VecDeque<Cut>,
+    /// The lines that head the current table, from the lowest.
+    headings: VecDeque<Cut>,
+    /// Only headings have come since they began.
+    is_in_headings: bool,
+}
+
+/// Adds the cells, lines and records of a stretch of the shown text.
+pub(super) fn cut(text: &str, bytes: Range<usize>, structure: &mut Structure) {
+    let (mut cutter, mut follows_blank) = (Cutter::default(), true);
+    let mut lines = lines(text, bytes).peekable();
+    while let Some((start, mut line)) = lines.next() {
+        if !line.contains(|c: char| c.is_alphanumeric() || !c.is_ascii() && !c.is_whitespace()) {
+            follows_blank = true;
+            continue;
+        }
+        let mut end = start + line.len();
+        while let Some((next, lower)) = lines.next_if(|(_, lower)| runs_on(line, lower)) {
+            (line, end) = (lower, next + lower.len());
+        }
+        cutter.push(text, start..end, std::mem::take(&mut follows_blank), structure);
+    }
+}
+
+/// Each line's start and its text, without the line break.
+pub(super) fn lines(text: &str, bytes: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text.get(bytes.clone());
+    std::iter::from_fn(move || {
+        let all = rest?;
+        let length = memchr::memchr2(b'\n', b'\r', all.as_bytes()).unwrap_or(all.len());
+        let (line, after) = all.split_at(length);
+        rest = after.strip_prefix("\r\n").or_else(|| after.get(1..));
+        Some((bytes.end - all.len(), line))
+    })
+}
+
+/// Whether a cell may head a column. "VAT 19%" may, while "20 pcs" and "Ref: A-7" hold values.
+pub(super) fn may_be_heading(cell: &str) -> bool {
+    let has_value = cell.split_once(':').is_some_and(|(_, rest)| !rest.trim().is_empty());
+    let lead = cell.split(char::is_numeric).next().unwrap_or_default();
+    let is_named = || lead.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2);
+    !has_value && (lead.len() == cell.len() || is_named() && !cell.ends_with(char::is_numeric))
+}
+
+/// Whether a sentence goes on in the next line: "we need 8" above "pages", "the total is" above "$9".
+fn runs_on(upper: &str, lower: &str) -> bool {
+    let upper = upper.trim();
+    let last = upper.rsplit(' ').next().filter(|word| word.starts_with(char::is_lowercase));
+    let is_prose = |line: &str| !line.contains([':', '|', '\t']) && !line.contains("  ");
+    (lower.starts_with(char::is_lowercase)
+        || last.is_some_and(|word| is_function_word(word) || is_linking_word(word)))
+        && upper.ends_with(char::is_alphanumeric)
+        && is_prose(upper)
+        && is_prose(lower)
+        && !lower.trim().is_empty()
+        && upper.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).nth(2).is_some()
+        && upper.split(' ').any(|word| is_function_word(word) || is_linking_word(word))
+}
+
+impl Cutter {
+    fn push(&mut self, text: &str, bytes: Range<usize>, follows_blank: bool, to: &mut Structure) {
+        let cut = push_cells(text, bytes.clone(), to);
+        let texts = || cut.cells.clone().filter_map(|cell| text.get(to.cell(cell).bytes.clone()));
+        let is_like_headings = cut.cells.len() > 1 && texts().all(may_be_heading);
+        let widest = self.headings.iter().map(|line| line.cells.len()).max().unwrap_or(0);
+        let begins_table = is_like_headings && (follows_blank || cut.cells.len() > widest);
+        if begins_table && (follows_blank || !self.is_in_headings) {
+            self.headings.clear();
+        }
+        let fits_headings = self.headings.front().is_some_and(|it| it.matches(&cut, to));
+
+        let first = to.records.len();
+        let is_heading = begins_table;
+        let record = |bytes| Record { bytes, is_heading, parent: None, table: None };
+        clauses(text, bytes, cut.cells.len(), |clause| to.records.push(record(clause)));
+        for number in cut.cells.clone() {
+            let heading = self.headings.iter().find_map(|line| line.over(&cut, number, to));
+            let above = self.above(text, &cut, number, to);
+            if let Some(cell) = to.cells.get_mut(number) {
+                (cell.heading, cell.above, cell.records) =
+                    (heading, above, first..to.records.len());
+            }
+        }
+        let cells = cut.cells.clone();
+        to.lines.push(Line { cells, is_declared: false, is_heading, fits_headings });
+
+        self.is_in_headings = begins_table || self.is_in_headings && is_like_headings;
+        if self.is_in_headings && (begins_table || self.headings.len() < HEADING_LINES) {
+            self.headings.push_front(cut.clone());
+            self.headings.truncate(HEADING_LINES);
+        }
+        self.recent.push_front(cut);
+        self.recent.truncate(NEAR_LINES);
+    }
+
+    fn above(&self, text: &str, own: &Cut, number: usize, to: &Structure) -> Option<usize> {
+        let (cell, nearest) = (to.cell(number), self.recent.front()?);
+        let left = (number > own.cells.start).then(|| to.cell(number - 1));
+        // A value at the right margin may have its name at the left of the line above.
+        let last = nearest.cells.end - 1;
+        let is_indented = number + 1 == own.cells.end
+            && (nearest.fields, own.fields) == (None, None)
+            && left.is_none_or(|left| left.columns.end < to.cell(last).columns.start)
+            && to.cell(last).columns.end <= cell.columns.start
+            && text.get(cell.bytes.clone()).is_some_and(|it| it.contains(char::is_numeric));
+        if is_indented {
+            return Some(last);
+        }
+        let is_over =
+            |line: &&Cut| line.matches(own, to) || !line.overlaps(own, cell, to).is_empty();
+        let line = self.recent.iter().find(is_over)?;
+        // A title over several cells is above none of them.
+        line.over(own, number, to).filter(|&upper| own.over(line, upper, to) == Some(number))
+    }
+}
+
+impl Cut {
+    /// Whether the cells of both lines pair off, however they are aligned.
+    fn matches(&self, other: &Self, to: &Structure) -> bool {
+        let columns = |line: &Self, at| &to.cell(line.cells.start + at).columns;
+        let is_shifted = |a, b| columns(a, 0).start >= columns(b, 1).start;
+        self.cells.len() == other.cells.len()
+            && self.cells.len() > 1
+            && (self.fields.is_none() || self.fields != other.fields)
+            && self.fields.is_some() == other.fields.is_some()
+            && !is_shifted(self, other)
+            && !is_shifted(other, self)
+            || self.fields.is_some() && self.fields == other.fields
+    }
+
+    /// The cells of this line that share columns with a cell of another.
+    fn overlaps(&self, other: &Self, cell: &Cell, to: &Structure) -> Range<usize> {
+        let cells = to.cells.get(self.cells.clone()).filter(|_| self.fields == other.fields);
+        let cells = cells.unwrap_or_default();
+        let first = cells.partition_point(|own| own.columns.end <= cell.columns.start);
+        let end = cells.partition_point(|own| own.columns.start < cell.columns.end);
+        self.cells.start + first..self.cells.start + end.max(first)
+    }
+
+    /// The one cell of this line that is in the column of a cell of another.
+    fn over(&self, other: &Self, number: usize, to: &Structure) -> Option<usize> {
+        if self.matches(other, to) && (self.fields.is_none() || self.fields != other.fields) {
+            return Some(self.cells.start + (number - other.cells.start));
+        }
+        let found = self.overlaps(other, to.cell(number), to);
+        (found.len() == 1).then_some(found.start)
+    }
+}
+
+fn push_cells(text: &str, bytes: Range<usize>, to: &mut Structure) -> Cut {
+    let (line, first) = (text.get(bytes.clone()).unwrap_or_default(), to.cells.len());
+    let count = memchr::memchr2_iter(b'\t', b'|', line.as_bytes()).count();
+    let fields = (count > 0).then_some(count + 1);
+    let (mut at, mut column) = (bytes.start, 0);
+    for (field, part) in line.split(['\t', '|']).enumerate() {
+        let mut rest = part;
+        loop {
+            let trimmed = rest.trim_start();
+            let skipped = rest.split_at(rest.len() - trimmed.len()).0;
+            let length = trimmed.as_bytes().windows(2).position(|pair| pair == b"  ");
+            let cell = trimmed.split_at(length.unwrap_or(trimmed.len())).0.trim_end();
+            at += skipped.len();
+            column += skipped.chars().count();
+            if cell.is_empty() {
+                break;
+            }
+            let width = cell.chars().count();
+            let columns = if fields.is_some() { field..field + 1 } else { column..column + width };
+            push_cell(text, at..at + cell.len(), columns, first, to);
+            (at, column, rest) = (at + cell.len(), column + width, trimmed.split_at(cell.len()).1);
+        }
+        at += 1;
+    }
+    Cut { cells: first..to.cells.len(), fields }
+}
+
+/// A colon joins the cell before it, and a number its currency's sign: `Total   :   $   12`.
+fn push_cell(
+    text: &str,
+    bytes: Range<usize>,
+    columns: Range<usize>,
+    first: usize,
+    to: &mut Structure,
+) {
+    let get = |bytes: &Range<usize>| text.get(bytes.clone()).unwrap_or_default();
+    let is_sign = |cell: &Cell| matches!(get(&cell.bytes), "$" | "€" | "£" | "¥");
+    let (line, own) = (to.lines.len(), get(&bytes));
+    match to.cells.get_mut(first..).and_then(|cells| cells.last_mut()) {
+        Some(last) if own == ":" => last.bytes.end = bytes.end,
+        Some(last) if is_sign(last) && own.starts_with(char::is_numeric) => {
+            (last.bytes.end, last.columns) = (bytes.end, columns);
+        }
+        _ => to.cells.push(Cell { bytes, line, columns, ..Cell::default() }),
+    }
+}

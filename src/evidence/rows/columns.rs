@@ -1,0 +1,116 @@
+//! A field keeps its column from row to row.
+
+use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Matches, Member, Row, Run};
+use crate::evidence::Figure;
+use crate::evidence::document::{Document, Place};
+
+/// One way to tell a column. Two values are in the same column if they agree in any, since a row of
+/// plain text may have an empty cell or an extra number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Column {
+    Declared(usize),
+    /// Among the row's figures, or among its texts.
+    FromStart(usize),
+    FromEnd(usize),
+    /// Of its cell, in aligned text.
+    LeftEdge(usize),
+    RightEdge(usize),
+}
+
+type Position = SmallVec<[Column; 4]>;
+
+/// The column that most rows of a list have for each field.
+pub(super) struct Columns(HashMap<u64, Position>);
+
+/// The figures of one row, to tell their columns.
+pub(super) struct Positions<'d, 'a> {
+    document: &'d Document<'a>,
+    run: &'d Run,
+    row: &'d Row<'d>,
+    pub figures: SmallVec<[&'a Figure; 8]>,
+}
+
+impl Columns {
+    pub fn new<'r>(matches: Matches, runs: impl Iterator<Item = (&'r Row<'r>, &'r Run)>) -> Self {
+        // Most rows agree, so each field has few different positions.
+        let mut counts = HashMap::<(u64, Position), (usize, usize)>::default();
+        for (row, run) in runs.filter(|(_, run)| run.is_whole) {
+            let Some(document) = matches.documents.get(run.document) else { continue };
+            let positions = Positions::new(document, row, run);
+            for (member, place) in row.members.iter().zip(&run.places) {
+                let Some(place) = place else { continue };
+                let order = counts.len();
+                counts
+                    .entry((member.field, positions.of_member(member, *place)))
+                    .or_insert((0, order))
+                    .0 += 1;
+            }
+        }
+        let mut votes = HashMap::<(u64, Column), usize>::default();
+        for ((field, position), (count, _)) in &counts {
+            let mut seen = Position::new();
+            for &column in position {
+                *votes.entry((*field, column)).or_default() +=
+                    if seen.contains(&column) { 0 } else { *count };
+                seen.push(column);
+            }
+        }
+        let mut all: Vec<_> = counts.into_iter().collect();
+        let most = |field: u64, position: &Position| {
+            position.iter().filter_map(|&it| votes.get(&(field, it))).max().copied()
+        };
+        all.sort_by_cached_key(|((field, position), (count, order))| {
+            (most(*field, position), *count, std::cmp::Reverse(*order))
+        });
+        Self(all.into_iter().map(|(entry, _)| entry).collect())
+    }
+
+    /// Whether a position is that of a member's field. `None` if no row shows where that is.
+    pub fn has(&self, member: &Member, position: &[Column]) -> Option<bool> {
+        let usual =
+            self.0.get(&member.field).filter(|it| !it.is_empty() && !position.is_empty())?;
+        Some(position.iter().any(|column| usual.contains(column)))
+    }
+}
+
+impl<'d, 'a> Positions<'d, 'a> {
+    pub fn new(document: &'d Document<'a>, row: &'d Row<'d>, run: &'d Run) -> Self {
+        Self { document, run, row, figures: run.figures(document, row) }
+    }
+
+    /// If the row has a member's value several times, it is in each of their columns.
+    pub fn of_member(&self, member: &Member, place: Place) -> Position {
+        let Some(sought) = member.query.target.sought() else {
+            let texts = self.row.members.iter().zip(&self.run.places).take(super::MOST_FIGURES);
+            let earlier =
+                texts.filter(|(it, other)| it.is_text() && other.is_some_and(|it| it < place));
+            return self.at(place.start, [Column::FromStart(earlier.count()); 2]);
+        };
+        let equal = self.figures.iter().enumerate().filter(|(_, it)| sought.may_be(it)).take(4);
+        equal.flat_map(|(index, _)| self.of_figure(index)).collect()
+    }
+
+    pub fn of_figure(&self, index: usize) -> Position {
+        let counted = [Column::FromStart(index), Column::FromEnd(self.figures.len() - index)];
+        self.figures.get(index).map(|it| self.at(it.span.start, counted)).unwrap_or_default()
+    }
+
+    fn at(&self, offset: usize, counted: [Column; 2]) -> Position {
+        let structure = self.document.structure();
+        let Some(cell) = structure.cell_at(offset).map(|cell| structure.cell(cell)) else {
+            return Position::new();
+        };
+        let edges = [Column::LeftEdge(cell.columns.start), Column::RightEdge(cell.columns.end)];
+        // Where just two spaces part all cells, their edges meet only by chance.
+        let gap = self.document.text.get(..cell.bytes.start).unwrap_or_default();
+        let is_aligned = gap.ends_with("   ") || gap.ends_with('\t');
+        match structure.line_of(cell) {
+            line if line.is_declared => smallvec![Column::Declared(cell.columns.start)],
+            _ if is_aligned => counted.into_iter().chain(edges).collect(),
+            _ => counted.into_iter().collect(),
+        }
+    }
+}

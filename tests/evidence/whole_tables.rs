@@ -1,0 +1,184 @@
+//! A `Table` is a whole table, in every form.
+
+use anteroom::evidence::Labelled;
+use anteroom::{Found, Row, Table, schema};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use serde_json::{Value, json};
+
+use crate::finding::*;
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+struct Line(Found<String>, Found<f64>, Found<f64>);
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+struct Columns(Found<String>, Found<Labelled<f64, Quantity>>, Found<Labelled<f64, Amount>>);
+
+type Items = Table<(Found<String>, Found<f64>)>;
+
+/// One table in each form that shows its records.
+fn forms(rows: &[(String, u32, u32)]) -> Vec<String> {
+    let cents = |n: u32| format!("{}.{:02}", n / 100, n % 100);
+    let cells =
+        rows.iter().map(|(item, count, amount)| [item.clone(), count.to_string(), cents(*amount)]);
+    let cells: Vec<_> =
+        [["Item", "Qty", "Amount"].map(String::from)].into_iter().chain(cells).collect();
+    let lines = |line: &dyn Fn(&[String; 3]) -> String| cells.iter().map(line).collect::<Vec<_>>();
+    let mut markdown = lines(&|row| format!("| {} |", row.join(" | ")));
+    markdown.insert(1, "|---|--:|--:|".into());
+    let objects = lines(&|[item, count, amount]| {
+        format!(r#"{{"item":"{item}","qty":{count},"amount":{amount}}}"#)
+    });
+    let objects = format!("[{}]", objects[1..].join(","));
+    let indented =
+        serde_json::to_string_pretty(&serde_json::from_str::<Value>(&objects).unwrap()).unwrap();
+    let html = format!(
+        "<table>{}</table>",
+        lines(&|row| format!("<tr><td>{}</td></tr>", row.join("</td><td>"))).concat()
+    );
+    vec![
+        lines(&|[item, count, amount]| format!("{item:24}{count:>6}{amount:>12}")).join("\n"),
+        lines(&|row| row.join("  ")).join("\n"),
+        lines(&|row| row.join("\t")).join("\r\n"),
+        markdown.join("\n"),
+        html.replace("><", ">\n<"),
+        format!("# Order\n\n{html}\n\nThank you."),
+        format!("csv>{}", lines(&|row| format!("\"{}\"", row.join("\",\""))).join("\n")),
+        format!("csv>{}\r\n", lines(&|row| row.join(";")).join("\r\n")),
+        format!(r#"{{"lines":{objects}}}"#),
+        indented,
+    ]
+}
+
+#[test]
+fn one_random_table_gets_the_same_verdicts_in_every_form() {
+    let name = "(Rye|Oat|Plum|Fig) (bread|cake|tart)(, large| and cream)?";
+    let rows = prop::collection::vec(
+        (name, 1..30_u32, (31..9000_u32).prop_map(|n| n * 100 + 1 + n % 99)),
+        3..8,
+    );
+    let config = Config { cases: 24, failure_persistence: None, ..Config::default() };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&(rows, any::<prop::sample::Index>()), |(rows, index)| {
+        let right: Vec<_> = rows
+            .iter()
+            .map(|(item, n, amount)| json!([item, n, f64::from(*amount) / 100.0]))
+            .collect();
+        let at = index.index(rows.len() - 1);
+        let changed = |change: &dyn Fn(&mut Vec<Value>)| {
+            let mut answer = right.clone();
+            change(&mut answer);
+            answer
+        };
+        let answers = [
+            right.clone(),
+            changed(&|rows| drop(rows.remove(at))),
+            changed(&|rows| drop(rows.pop())),
+            changed(&|rows| rows.insert(at, right[at].clone())),
+            changed(&|rows| rows.swap(at, at + 1)),
+            changed(&|rows| rows[at][2] = right[at + 1][2].clone()),
+            changed(&|rows| rows[at] = json!([right[at][0], right[at][2], right[at][1]])),
+        ];
+        for answer in answers {
+            let verdict = |text: &String| {
+                let codes = |flags: Vec<String>| {
+                    flags
+                        .iter()
+                        .map(|it| it.split(':').next().unwrap().to_owned())
+                        .collect::<Vec<_>>()
+                };
+                [
+                    flags::<Table<Line>>(text, json!(answer)),
+                    flags::<Table<Columns>>(text, json!(answer)),
+                ]
+                .map(codes)
+            };
+            let forms = forms(&rows);
+            let first = verdict(&forms[0]);
+            prop_assert!(
+                first.iter().all(|flags| flags.is_empty() == (answer == right)),
+                "{answer:?}: {first:?}"
+            );
+            for text in &forms[1..] {
+                prop_assert_eq!(&verdict(text), &first, "for {:?} in {}", answer, text);
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn a_table_has_the_schema_of_a_list() {
+    assert_eq!(schema::<Holder<Table<Line>>>(), schema::<Holder<Vec<Line>>>());
+}
+
+#[test]
+fn only_the_sum_may_stand_next_to_the_rows() {
+    let (both, tea) = (json!([["Tea", 2.5], ["Cake", 4.2]]), json!([["Tea", 2.5]]));
+    judge::<Items>(json!([
+        ["Tea  2.50\nCake  4.20\nTo pay  6.70\nCash  10.00", [both], [tea, []]],
+        ["Tea  2.50\nCake  4.20\nDelivery  1.00\nTotal  7.70", [], [both]],
+        ["Tea  2.50\nTea  2.50", [[["Tea", 2.5], ["Tea", 2.5]]], [tea]],
+        ["Tea 2.50\nSoup 7\nCake 4.20", [], [both]],
+        ["Tea  2.50\n  organic\n  code: 4012\nCake  4.20", [both], [tea]],
+        ["Item   Price\nTea     2.50\n\nPage 1 of 2\n\nItem   Price\nCake    4.20", [both], [tea]],
+        [
+            "Tea\n2 x 1.25   2.50\nCake\n1 x 4.20   4.20\nTotal  6.70",
+            [both],
+            [tea, [["Cake", 2.5]]]
+        ],
+        [
+            "| Item | Price |\n|-|-|\n| Tea | 2.50 |\n| Sweets | |\n| Cake | 4.20 |\n| Total | 6.70 |",
+            [both],
+            [tea]
+        ],
+        [r#"{"a":[{"item":"Tea","price":2.5}],"b":[{"item":"Cake","price":4.2}]}"#, [tea], []],
+        [
+            r#"[{"item":"Tea","price":{"eur":2.5}},{"item":"Cake","price":{"eur":4.2}}]"#,
+            [both],
+            [tea]
+        ],
+    ]));
+    let names = r#"[{"name":"Ames"},{"name":"Bell"}]"#;
+    judge::<Table<Found<String>>>(json!([[
+        names,
+        [["Ames", "Bell"]],
+        [["Ames"], ["Bell", "Ames"]]
+    ]]));
+    judge::<Table<Row<Found<String>>>>(json!([[names, [["Ames", "Bell"]], [["Bell"]]]]));
+}
+
+#[test]
+fn a_row_that_was_left_out_is_marked_in_the_source() {
+    let text = "Tea  2.50\nSoup  7.10\nCake  4.20";
+    let checked = check::<Items>(sources(text), json!([["Tea", 2.5], ["Cake", 4.2]]));
+    let flag = &checked.flags()[0];
+    assert_eq!(
+        format!("{flag}: {}", flag.message()),
+        "omitted at /v: the source has another row, in line 2"
+    );
+    assert_eq!(&text[checked.evidence().rivals()[0].locations()[0].bytes.clone()], "Soup  7.10");
+    let page = anteroom::page::Page::review(&checked).fragment();
+    assert!(page.contains("<mark class=\"rival\">Soup  7.10</mark>"), "{page}");
+}
+
+#[test]
+fn one_wrong_amount_has_its_own_rows_amount_as_its_rival() {
+    let one_line = "Tea  2  1.25  2.50\nCake  3  4.20  12.60\nSoup  4  3.10  12.40";
+    let two_lines = "Tea\n2 x 1.25  2.50\nCake\n3 x 4.20  12.60\nSoup\n4 x 3.10  12.40";
+    for (text, line) in [(one_line, 2), (two_lines, 3)] {
+        for wrong in [12.4, 99.0] {
+            let rows = json!([["Tea", 2.5], ["Cake", wrong], ["Soup", 12.4]]);
+            let expected = [format!("/v/1/1 differs: its row, in line {line}, states 12.6")];
+            assert_eq!(flags::<Items>(text, rows.clone()), expected);
+            assert_eq!(flags::<Vec<Row<(Found<String>, Found<f64>)>>>(text, rows), expected);
+        }
+    }
+    let price = flags::<Items>(one_line, json!([["Tea", 2.5], ["Cake", 4.2], ["Soup", 12.4]]));
+    assert_eq!(
+        price,
+        ["/v/1/1 differs: its row, in line 2, states 12.6 in the column that the other rows have"]
+    );
+}
