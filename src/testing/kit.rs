@@ -15,14 +15,14 @@ use super::failure::{Failure, describe};
 use super::fields::{Field, TRIES_PER_DECLARATION, abridged, fields};
 use super::guarantees::{self, MARKER};
 use super::near_misses::{self, Expected, NearMiss};
-use super::paths::with;
+use super::paths::{children, list, with};
 use super::summary::{Gaps, Summary};
 use super::unwind::attempt;
 use super::values::{Values, values};
 use super::variants::{NEEDS_HINT, Variants, outside_untagged_lists};
 use super::wrong_values::WrongValues;
 use crate::contract::{Checked, Contract, Request};
-use crate::rejection::{Rejection, Segment, Stage};
+use crate::rejection::{Pointer, Rejection, Segment, Stage};
 use crate::schema::Outline;
 
 /// How many made-up responses the type may refuse before no more are made.
@@ -245,69 +245,27 @@ impl<'a, C: Contract> Kit<'a, C> {
             }
             _ => "",
         };
-        let test = format!(
-            "{} at {}{advice}",
-            miss.what,
-            if miss.path.0.is_empty() { "the root".into() } else { miss.path.to_string() }
-        );
+        let test = format!("{} at {}{advice}", miss.what, list([&miss.path]));
         Err(Failure::new(test, miss.text().as_bytes(), expected, describe(&actual)))
     }
 
     /// Takes out, nulls or shortens whatever the failure does not depend on.
     fn shrink(&self, miss: &mut NearMiss, stage: Option<Stage>) {
-        let (mut paths, mut checked) = (vec![crate::Pointer::default()], 0);
+        let (mut paths, mut checked) = (vec![Pointer::default()], 0);
         while let Some(path) = paths.pop().filter(|_| checked < MOST_SHRINKING) {
-            let Some(value) = miss.document.pointer(&path.capped()).cloned() else { continue };
-            let shifts_path = matches!(path.0.last(), Some(Segment::Index(_)))
-                && miss.path.starts_with(&path.parent());
-            let shorter =
-                value.as_str().map(|text| Some(json!(text.chars().take(1).collect::<String>())));
-            let simpler = [None, Some(Value::Null)]
-                .into_iter()
-                .chain(shorter)
-                .filter(|_| !miss.path.starts_with(&path) && !path.starts_with(&miss.path));
-            let is_later = path.0.last().map(Segment::text).and_then(|at| at.parse::<usize>().ok())
-                > miss
-                    .path
-                    .0
-                    .get(path.0.len().wrapping_sub(1))
-                    .and_then(|at| at.text().parse().ok());
-            // A list first loses all that follows the item at fault.
-            let needed =
-                miss.path.0.strip_prefix(&path.0[..]).and_then(|rest| rest.first()?.index());
-            let head = value.as_array().zip(needed).and_then(|(items, at)| {
-                items
-                    .get(..=at)
-                    .filter(|head| head.len() < items.len())
-                    .map(|head| Some(head.into()))
-            });
-            let is_cut = head.is_some();
-            let simpler = simpler.filter(|value| value.is_some() || !shifts_path || is_later);
-            let mut candidates = simpler.chain(head).map(|value| {
-                let mut smaller = miss.clone();
-                smaller.document = with(&miss.document, &path, value);
-                smaller
-            });
-            let still_fails = |smaller: &NearMiss| {
+            let smaller = miss.smaller_at(&path).into_iter().find(|smaller| {
                 let text = smaller.text();
                 let outcome = self.request.check(&text);
                 checked += text.len();
                 !is_due(smaller, &text, &outcome)
                     && outcome.err().map(|rejection| rejection.stage()) == stage
-            };
-            match (candidates.find(still_fails), value) {
-                (Some(smaller), _) => {
-                    *miss = smaller;
-                    paths.extend(is_cut.then_some(path));
-                }
-                (None, Value::Object(members)) => {
-                    paths.extend(members.keys().map(|name| path.join(Segment::key(name))))
-                }
-                (None, Value::Array(items)) => {
-                    paths.extend((0..items.len()).map(|at| path.join(Segment::Index(at))))
-                }
-                (None, _) => {}
+            });
+            if let Some(smaller) = smaller {
+                *miss = smaller;
             }
+            let inside =
+                path.resolve(&miss.document).into_iter().flat_map(|own| children(own, &path));
+            paths.extend(inside.map(|(path, _)| path));
         }
     }
 

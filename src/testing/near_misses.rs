@@ -38,6 +38,27 @@ impl NearMiss {
         Self { what, path, document, raw: None, due }
     }
 
+    /// The same fault in a document that has less at `path`, least first. The fault keeps its path.
+    pub fn smaller_at(&self, path: &Pointer) -> Vec<Self> {
+        let Some(own) = path.resolve(&self.document) else { return Vec::new() };
+        let way_on = self.path.0.strip_prefix(&path.0[..]);
+        let shorter = match (own, way_on.and_then(|rest| rest.first()?.index())) {
+            (Value::Array(items), Some(at)) => items.get(..=at).map(Value::from),
+            (Value::Array(_), None) => Some(json!([])),
+            (Value::String(text), _) => Some(String::from_iter(text.chars().take(1)).into()),
+            _ => None,
+        };
+        let mut values = Vec::new();
+        if way_on.is_none() {
+            let is_member = matches!(path.0.last(), Some(Segment::Key { .. }));
+            values.extend(is_member.then_some(None).into_iter().chain([Some(Value::Null)]));
+        }
+        values.extend(shorter.map(Some));
+        values.retain(|value| value.as_ref() != Some(own) && !path.starts_with(&self.path));
+        let of = |value| Self { document: with(&self.document, path, value), ..self.clone() };
+        values.into_iter().map(of).collect()
+    }
+
     pub fn text(&self) -> String {
         let text = self.document.to_string();
         self.raw

@@ -86,19 +86,24 @@ pub(super) fn pattern_of(path: &Pointer) -> Pointer {
     Pointer(path.0.iter().map(general).collect())
 }
 
+/// The members or items of a value that stands at `path`.
+pub(super) fn children<'v>(value: &'v Value, path: &Pointer) -> Vec<(Pointer, &'v Value)> {
+    match value {
+        Value::Object(all) => {
+            all.iter().map(|(name, v)| (path.join(Segment::key(name)), v)).collect()
+        }
+        Value::Array(all) => {
+            (0..).zip(all).map(|(at, v)| (path.join(Segment::Index(at)), v)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// A value that stands at `path` and all that is inside it, outermost first.
 pub(super) fn nodes<'v>(value: &'v Value, path: &Pointer) -> Vec<(Pointer, &'v Value)> {
     let (mut all, mut at) = (vec![(path.clone(), value)], 0);
     while let Some((path, value)) = all.get(at).cloned() {
-        match value {
-            Value::Object(members) => {
-                all.extend(members.iter().map(|(name, v)| (path.join(Segment::key(name)), v)));
-            }
-            Value::Array(items) => {
-                all.extend((0..).zip(items).map(|(at, v)| (path.join(Segment::Index(at)), v)));
-            }
-            _ => {}
-        }
+        all.extend(children(value, &path));
         at += 1;
     }
     all

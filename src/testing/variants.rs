@@ -40,7 +40,7 @@ impl<'a, C: Contract> Variants<'a, C> {
             if let Some((value, branch)) = field.value.as_ref().zip(branch_of(field, &outline)) {
                 self.shown.insert((field.declared, branch));
                 self.shown_in.insert((field.around.clone(), field.declared, branch));
-                self.values.learn(field.declared, branch, value);
+                self.values.learn(branch, value);
             }
         }
     }

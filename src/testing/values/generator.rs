@@ -90,18 +90,8 @@ impl<'a> Generator<'a> {
             return self.fill(choice, Room { is_spent: false, ..room });
         }
         let branches = self.plan.branches(declared);
-        let branch = match branches.as_slice() {
-            [only] => Some(*only),
-            all if room.is_spent => all.first().copied(),
-            // A branch with more inside is drawn more often, so that what is deep is not rare.
-            all => {
-                let weight = |branch| self.plan.width(branch) + 2;
-                let mut at = self.random.below(all.iter().map(|&branch| weight(branch)).sum());
-                all.iter()
-                    .copied()
-                    .find(|&b| at.checked_sub(weight(b)).map(|rest| at = rest).is_none())
-            }
-        };
+        let branch =
+            if room.is_spent { branches.first() } else { self.random.pick(&branches) }.copied();
         let choice = Choice { declared, branch: branch.unwrap_or(declared), end: None };
         match branch {
             Some(_) => self.fill(choice, room),

@@ -11,9 +11,6 @@ use super::node::Choice;
 use super::pattern;
 use crate::schema::{Outline, Rule, Shape, ShapeId, Unit};
 
-/// The most that a branch outweighs another, so that a simple one beside it is still drawn.
-const WIDEST: usize = 24;
-
 pub(super) struct Plan {
     pub outline: Arc<Outline>,
     /// Each place of the type, outermost first.
@@ -22,8 +19,6 @@ pub(super) struct Plan {
     holders: HashMap<ShapeId, Choice>,
     /// For each branch that has a finite value, how deep the smallest is.
     heights: HashMap<ShapeId, usize>,
-    /// For each branch, about how many values it takes to show all that is inside.
-    widths: HashMap<ShapeId, usize>,
     patterns: HashMap<String, Hir>,
 }
 
@@ -65,13 +60,12 @@ impl Plan {
             }
             at += 1;
         }
-        let (heights, widths) = (HashMap::new(), HashMap::new());
-        let mut plan = Self { outline, places, holders, heights, widths, patterns };
+        let mut plan = Self { outline, places, holders, heights: HashMap::new(), patterns };
         while branches.iter().rev().filter(|&&branch| plan.measure(branch)).count() > 0 {}
         plan
     }
 
-    /// Brings a branch's height and width up to date with those inside it. True if one changed.
+    /// Brings a branch's height up to date with those inside it. True if it changed.
     fn measure(&mut self, branch: ShapeId) -> bool {
         let shape = self.outline.shape(branch);
         let needed: Vec<_> = match shape {
@@ -83,19 +77,11 @@ impl Plan {
         let lowest = |id| self.outline.branches(id).iter().filter_map(|&b| self.height(b)).min();
         let own = usize::from(!matches!(shape, Shape::Null));
         let height = needed.into_iter().try_fold(own, |most, id| Some(most.max(lowest(id)? + 1)));
-        let sum = |id| self.outline.branches(id).iter().map(|&b| self.width(b)).sum();
-        let width = inside(shape).into_iter().map(sum).fold(ends(shape), usize::max).min(WIDEST);
-        let is_new =
-            height.is_some_and(|height| self.heights.insert(branch, height) != Some(height));
-        self.widths.insert(branch, width) != Some(width) || is_new
+        height.is_some_and(|height| self.heights.insert(branch, height) != Some(height))
     }
 
     pub fn height(&self, branch: ShapeId) -> Option<usize> {
         self.heights.get(&branch).copied()
-    }
-
-    pub fn width(&self, branch: ShapeId) -> usize {
-        self.widths.get(&branch).copied().unwrap_or(1)
     }
 
     /// The branches of a place that have a value, simplest first.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::generator::Generator;
-use super::node::{Choice, Content, Node};
+use super::node::Choice;
 use super::random::Random;
 use super::retry::Refusal;
 use super::shrink::Shrinking;
@@ -45,8 +45,6 @@ impl<C: Contract> Values<C> {
     pub fn response(&self, request: &Request<C>, data: &[u8]) -> String {
         let mut generator = self.quoting(request, Random::reading(data));
         let mut node = generator.any(Outline::ROOT);
-        // The same bytes must give the same response, whatever came before.
-        self.accepted.take();
         // What stays refused is still an input, and shows the fuzzer the validator's code.
         let whole = (&Value::Null, &Pointer::default());
         let _ = self.until_valid(&mut node, &mut generator, whole, &C::LIMITS, FEW_TRIES);
@@ -72,10 +70,8 @@ impl<C: Contract> Values<C> {
     }
 
     /// Notes a valid value of a branch, to fall back on where the type refuses made-up ones.
-    pub(in crate::testing) fn learn(&self, declared: ShapeId, branch: ShapeId, value: &Value) {
-        let choice = Choice { declared, branch, end: None };
-        let node = || Node::new(choice, Content::Given(value.clone()));
-        self.accepted.borrow_mut().values.entry(branch).or_insert_with(|| vec![node()]);
+    pub(in crate::testing) fn learn(&self, branch: ShapeId, value: &Value) {
+        self.examples.borrow_mut().entry(branch).or_insert_with(|| value.clone());
     }
 
     /// A small value of one branch, with which at `path` a valid document still decodes.

@@ -10,18 +10,11 @@ use super::text;
 use crate::rejection::{Pointer, Rejection, Segment};
 use crate::schema::{Shape, ShapeId, Unit};
 
-/// Refusals at one place after which a value that passed there before is used.
-const PATIENCE: usize = 32;
-/// How many such values are kept for one place.
-const KEPT: usize = 16;
+/// Refusals at one place after which what holds it is made again. By then each common format has had its turn.
+const AROUND_FROM: usize = 32;
 
-/// By branch, what passed where other values were refused.
-#[derive(Default)]
-pub(super) struct Accepted {
-    pub values: HashMap<ShapeId, Vec<Node>>,
-    /// The turn of the common format that was tried last, for a text or for a map's keys.
-    formats: HashMap<ShapeId, usize>,
-}
+/// By branch, a value that the example shows, for where the type refuses those that are made up.
+pub(super) type Examples = HashMap<ShapeId, Value>;
 
 /// A place where no value was found.
 pub(in crate::testing) struct Refusal {
@@ -33,7 +26,7 @@ pub(in crate::testing) struct Refusal {
 
 pub(super) struct Retry<'m, 'a> {
     pub generator: &'m mut Generator<'a>,
-    pub accepted: &'m mut Accepted,
+    pub examples: &'m Examples,
     /// Decodes the document that holds the value.
     pub decode: &'m dyn Fn(Value) -> Result<(), Rejection>,
     /// Where in that document the value stands.
@@ -46,7 +39,6 @@ impl Retry<'_, '_> {
     /// A refused value keeps its variant. Null in its stead would hide that the variant is never made.
     pub fn until_valid(&mut self, root: &mut Node) -> Result<(), Refusal> {
         let mut refusals: HashMap<(ShapeId, ShapeId), usize> = HashMap::new();
-        let mut formats = HashMap::new();
         while let Err(rejection) = (self.decode)(root.to_json()) {
             let mut counted = Vec::new();
             for finding in rejection.findings() {
@@ -64,76 +56,46 @@ impl Retry<'_, '_> {
                         message: finding.message().into(),
                     });
                 }
-                formats.extend(self.again(root, &route, *count));
-            }
-        }
-        self.accepted.formats.extend(formats);
-        if !refusals.is_empty() {
-            for node in root.descendants() {
-                let Choice { declared, branch, .. } = node.choice;
-                if refusals.contains_key(&(declared, branch)) {
-                    let kept = self.accepted.values.entry(branch).or_default();
-                    kept.insert(0, node.clone());
-                    if kept.len() > KEPT {
-                        // The oldest stays, since it may be an example's.
-                        kept.swap_remove(KEPT - 1);
-                    }
-                }
+                self.again(root, &route, *count);
             }
         }
         Ok(())
     }
 
-    /// Tries another value at a place that was refused `count` times. If that is text in a common
-    /// format, it says for which branch and in which turn.
-    fn again(
-        &mut self,
-        root: &mut Node,
-        route: &[usize],
-        count: usize,
-    ) -> Option<(ShapeId, usize)> {
-        if count >= 16 && count.is_power_of_two() && !route.is_empty() {
-            self.around(root, route, (count.ilog2() as usize - 2) / 2);
-            return None;
+    /// Tries another value at a place that was refused `count` times. The tries take turns: a new
+    /// value, a common format or another key, the example's value, and now and then new neighbours.
+    fn again(&mut self, root: &mut Node, route: &[usize], count: usize) {
+        if count >= AROUND_FROM && count.is_power_of_two() && !route.is_empty() {
+            return self.around(root, route, (count / AROUND_FROM).ilog2() as usize / 2 + 1);
         }
-        let turn = |branch, later| self.accepted.formats.get(&branch).unwrap_or(&0) + later;
         // The fault of a map's key is reported at its value.
         if let Some(map) = self.map_around(root, route).filter(|_| count % 2 == 1) {
-            let format =
-                (count % 4 == 1).then(|| (map.choice.branch, turn(map.choice.branch, count / 4)));
-            let key = match format {
-                Some((_, turn)) => text::common(turn, &mut self.generator.random).to_key(),
-                None => self.generator.key(map.choice),
+            let key = match count % 4 {
+                1 => text::common(count / 4, &mut self.generator.random).to_key(),
+                _ => self.generator.key(map.choice),
             };
-            if map.children().iter().all(|entry| entry.key != key) {
-                root.at_mut(route)?.key = key;
+            let is_free = map.children().iter().all(|entry| entry.key != key);
+            if let Some(entry) = root.at_mut(route).filter(|_| is_free) {
+                entry.key = key;
             }
-            return format;
+            return;
         }
-        let (old, plan) = (root.at(route)?, self.generator.plan);
+        let (Some(old), plan) = (root.at(route), self.generator.plan) else { return };
         // An end gets more tries, since a validator may refuse a text's letters and not its length.
         let has_length = plan.lengths(old.choice, Unit::Characters) != (0, None);
         let end = old.choice.end.filter(|_| count <= if has_length { 15 } else { 4 });
-        let choice = Choice { end, ..old.choice };
-        let kept = self.accepted.values.get(&choice.branch);
-        // What an example shows is at hand from the start, and so is not waited for as long.
-        let is_given =
-            |kept: &[Node]| kept.iter().any(|one| matches!(one.content, Content::Given(_)));
-        let kept = kept.filter(|kept| count % 4 == 2 && (count > PATIENCE || is_given(kept)));
+        let (choice, anywhere) = (Choice { end, ..old.choice }, Choice { end: None, ..old.choice });
         let is_plain_text = !self.generator.hints.contains_key(&choice.declared)
             && matches!(plan.outline.shape(choice.branch), Shape::Text { pattern: None, .. })
             && !(has_length && end.is_some());
-        let format = (is_plain_text && count % 2 == 1)
-            .then(|| (choice.branch, turn(choice.branch, count / 2)));
-        let new = match (kept.and_then(|kept| self.generator.random.pick(kept)), format) {
-            (Some(kept), _) => Node { choice: Choice { end: None, ..choice }, ..kept.clone() },
-            (_, Some((_, turn))) => {
-                Node::new(choice, text::common(turn, &mut self.generator.random))
+        let new = match self.examples.get(&choice.branch) {
+            Some(example) if count % 4 == 2 => Node::new(anywhere, Content::Given(example.clone())),
+            _ if is_plain_text && count % 2 == 1 => {
+                Node::new(choice, text::common(count / 2, &mut self.generator.random))
             }
             _ => self.generator.of(choice),
         };
         root.replace(route, new);
-        format
     }
 
     /// Makes again what holds a value, some levels up. If a span must end after it starts, the end

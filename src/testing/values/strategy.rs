@@ -19,7 +19,7 @@ use super::generator::{Generator, Hints};
 use super::node::Node;
 use super::plan::Plan;
 use super::random::Random;
-use super::retry::{Accepted, Refusal, Retry};
+use super::retry::{Examples, Refusal, Retry};
 use super::shrink::Shrinking;
 use crate::decode::Limits;
 use crate::rejection::Pointer;
@@ -53,8 +53,8 @@ pub fn values<T>() -> Values<T>
 where
     T: Serialize + DeserializeOwned + JsonSchema + 'static,
 {
-    let (hints, coverage, accepted) = Default::default();
-    Values { plan: Plan::of::<T>(), hints, stray_hint: None, coverage, accepted, of: PhantomData }
+    let (hints, coverage, examples) = Default::default();
+    Values { plan: Plan::of::<T>(), hints, stray_hint: None, coverage, examples, of: PhantomData }
 }
 
 /// The strategy that [`values`] returns.
@@ -65,7 +65,7 @@ pub struct Values<T> {
     /// The path of a hint that the type has no place for.
     stray_hint: Option<String>,
     coverage: RefCell<Option<Coverage>>,
-    pub(super) accepted: RefCell<Accepted>,
+    pub(super) examples: RefCell<Examples>,
     of: PhantomData<fn() -> T>,
 }
 
@@ -111,7 +111,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + 'static> Values<T> {
         let decode = |value| {
             limits.decode::<T>(with(document, at, Some(value)).to_string().as_bytes()).map(drop)
         };
-        Retry { generator, accepted: &mut self.accepted.borrow_mut(), decode: &decode, at, tries }
+        Retry { generator, examples: &self.examples.borrow(), decode: &decode, at, tries }
             .until_valid(node)
     }
 
@@ -170,7 +170,7 @@ impl<T> Clone for Values<T> {
             hints,
             stray_hint,
             coverage: None.into(),
-            accepted: RefCell::default(),
+            examples: RefCell::default(),
             of: PhantomData,
         }
     }
