@@ -106,6 +106,7 @@ mod pages {
         contracts "docs/contracts.md"
         evidence "docs/evidence.md"
         found "docs/found.md"
+        arguments "docs/arguments.md"
         actions "docs/actions.md"
         agents "docs/agents.md"
         conversations "docs/conversations.md"

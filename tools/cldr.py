@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the tables in src/text/cldr/ from Unicode CLDR.
 
-    npm install --prefix DIR cldr-core cldr-numbers-full cldr-dates-full
+    npm install --prefix DIR cldr-core cldr-numbers-full cldr-dates-full cldr-units-full
     tools/cldr.py DIR/node_modules
 """
 
@@ -11,6 +11,9 @@ import shutil
 import sys
 import unicodedata
 from collections import Counter, defaultdict
+from decimal import Decimal
+from fractions import Fraction
+from math import prod
 from pathlib import Path
 
 OUT = Path(__file__).resolve().parent.parent / "src/text/cldr"
@@ -18,6 +21,20 @@ OUT = Path(__file__).resolve().parent.parent / "src/text/cldr"
 AGREEMENT = 0.9
 # A fixed day, so that newer data never drops a code that users have stored.
 IN_USE_SINCE = "2020-01-01"
+# For each dimension, the size of its base unit in CLDR's own, and the units that are read.
+UNITS = {
+    "concentr": (1, "percent permille"),
+    "duration": (1, "nanosecond microsecond millisecond second minute hour day week fortnight month year decade century"),
+    "length": (1, "nanometer micrometer millimeter centimeter decimeter meter kilometer inch foot yard mile nautical-mile"),
+    "mass": (1, "microgram milligram gram kilogram tonne ounce pound stone ton"),
+    "volume": (Fraction(1, 1000), "milliliter centiliter deciliter liter hectoliter cubic-centimeter cubic-meter teaspoon tablespoon "
+               "cup fluid-ounce pint quart gallon fluid-ounce-imperial pint-imperial quart-imperial gallon-imperial"),
+    "digital": (1, "bit kilobit megabit gigabit terabit byte kilobyte megabyte gigabyte terabyte petabyte"),
+}
+# Their short names are mostly other things: "st" counts pieces, and Italian "sec." is no century.
+LONG_NAMES_ONLY = {"fortnight", "decade", "century", "nautical-mile", "stone", "cup"}
+# Regions that spell a language's units in their own way.
+SPELLINGS = {"en": ["en-001"], "de": ["de-CH"], "es": ["es-419"], "pt": ["pt-PT"]}
 
 
 def load(path):
@@ -165,6 +182,54 @@ def currencies():
         yield "\t".join([code, *names, *sorted(signs[code] - {code, ""})])
 
 
+def unit_size(unit):
+    """In CLDR's base unit, exactly. `None` for a month or a year, which have no size in seconds."""
+    data = supplemental("units")
+
+    def evaluate(formula):
+        top, _, bottom = formula.replace(" ", "").partition("/")
+        constants = data["unitConstants"]
+        term = lambda name: evaluate(constants[name]["_value"]) if name in constants else Fraction(name)
+        return prod(map(term, top.split("*"))) / prod(map(term, (bottom or "1").split("*")))
+
+    if unit in data["convertUnits"]:
+        entry = data["convertUnits"][unit]
+        return None if entry["_baseUnit"] == "year" else evaluate(entry.get("_factor", "1"))
+    if unit.startswith("cubic-"):
+        return unit_size(unit.removeprefix("cubic-")) ** 3
+    prefix, entry = next(item for item in data["unitPrefixes"].items() if unit.startswith(item[0]))
+    return unit_size(unit.removeprefix(prefix)) * Fraction(10) ** int(entry["_power10"])
+
+
+def units():
+    for dimension, (base, names) in UNITS.items():
+        for unit in names.split():
+            size = unit_size(unit) and unit_size(unit) / base
+            decimal = size and Decimal(size.numerator) / size.denominator
+            assert decimal == size, f"{unit} has no exact decimal size"
+            yield f"{unit} {dimension} {f'{decimal:f}' if size else '-'}"
+
+
+def unit_names():
+    """The long and short names in each language that has a data file. Narrow ones, such as m for month, say too little."""
+    files = (OUT.parent / "languages").glob("*.rs")
+    for language in sorted(path.stem for path in files if path.stem in LOCALES):
+        for dimension, (_, names) in UNITS.items():
+            for unit in names.split():
+                # Outside America, CLDR calls the imperial gallon "gallon". Here the source's region decides that.
+                is_regional = dimension == "volume" and "liter" not in unit and "meter" not in unit
+                # A Pfund, a livre or a libra may be 500 grams.
+                is_local_pound = unit == "pound" and language != "en"
+                lengths = ["long"] if unit in LONG_NAMES_ONLY else ["short"] if is_local_pound else ["long", "short"]
+                found = set()
+                for locale in [language, *([] if is_regional else SPELLINGS.get(language, []))]:
+                    widths = main_data("units", locale, "units")["units"]
+                    for width in lengths:
+                        patterns = widths[width].get(f"{dimension}-{unit}", {}).items()
+                        found.update(visible(text[3:]) for key, text in patterns if "count-" in key and text.startswith("{0}"))
+                yield "\t".join([language, unit, *sorted(found - {""})])
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -178,3 +243,5 @@ if __name__ == "__main__":
     write("scripts.txt", "Script.", sorted(load("cldr-core/scriptMetadata.json")["scriptMetadata"].keys() | {"Hans", "Hant"}))
     write("scales.txt", "Language, then the words of its compact numbers.", scales())
     write("currencies.txt", "Code, name of one, name of many, then signs. Tabs separate them.", currencies())
+    write("units.txt", "Unit, dimension, size in the dimension's base unit. A dash: no fixed size.", units())
+    write("unit_names.txt", "Language, unit, then its names. Tabs separate them.", unit_names())

@@ -182,7 +182,10 @@ pub(super) fn sources_digest(sources: &Sources) -> Digest {
         sources.entries().map(|(_, source)| (source.locale, source.written_on)).collect();
     let readings: Vec<_> = sources.entries().map(|(_, it)| (it.format, &it.words)).collect();
     // A setting counts only where some source has it, so that stored digests still match.
-    if readings.iter().any(|(format, words)| format.is_some() || !words.is_empty()) {
+    if sources.entries().any(|(_, source)| source.offset.is_some()) {
+        let offsets: Vec<_> = sources.entries().map(|(_, source)| source.offset).collect();
+        Digest::labelled("sources", &(sources.sha256(), origins, settings, readings, offsets))
+    } else if readings.iter().any(|(format, words)| format.is_some() || !words.is_empty()) {
         Digest::labelled("sources", &(sources.sha256(), origins, settings, readings))
     } else if settings.iter().any(|setting| *setting != (None, None)) {
         Digest::labelled("sources", &(sources.sha256(), origins, settings))

@@ -104,6 +104,11 @@ impl<C: Contract> Request<C> {
         for flag in evidence.flags_and_settled_mut() {
             Outline::borrowed::<C>().mark_declared_keys(&mut flag.path);
         }
+        let unused =
+            || evidence::unused_figures(&self.sources, C::LOCALE, [(tree.text(), &evidence)]);
+        if let Some(unused) = C::COMPLETE.then(unused).flatten() {
+            evidence.add_unused(unused);
+        }
         evidence.flags_mut().extend(rule_flags);
         trail.response_sha256.get_or_insert_with(digest);
         let record = Record {

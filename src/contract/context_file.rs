@@ -72,7 +72,8 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
 
 /// A text, or an object that holds one. Unless it names an origin, it gets the one that is trusted least.
 fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, String> {
-    const MEMBERS: [&str; 6] = ["text", "file", "origin", "locale", "written_on", "format"];
+    const MEMBERS: [&str; 7] =
+        ["text", "file", "origin", "locale", "written_on", "offset", "format"];
     let fault = |cause| format!("sources: {id:?}: {cause}");
     let no_text = || format!("sources: expected a string as the text of {id:?}");
     if !source.is_object() {
@@ -109,6 +110,7 @@ fn read_source(id: &str, source: Item, read_file: ReadFile) -> Result<Source, St
     let mut read = Source::new(text, origin);
     read.locale = optional(source, "locale").map_err(fault)?;
     read.written_on = optional(source, "written_on").map_err(fault)?;
+    read.offset = optional(source, "offset").map_err(fault)?;
     read.format = match optional::<String>(source, "format").map_err(fault)?.as_deref() {
         None => None,
         Some("csv") => Some(Format::Csv),

@@ -68,6 +68,10 @@ pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
     /// How the sources write numbers and dates. A [`Source`](crate::evidence::Source) may have its own.
     /// With neither, a spelling that depends on it is flagged. Write one as `Some(anteroom::locale!("pl-PL"))`.
     const LOCALE: Option<Locale> = None;
+    /// Whether the proposal must use every number, date and time that the user states. If so, one that no
+    /// value uses, wrapped or not, gets the proposal the flag `omitted`. It catches the 10 that a model
+    /// misses in "8 pages, no, make that 10".
+    const COMPLETE: bool = false;
     /// What the model is to do, for the [`Task`].
     const INSTRUCTIONS: &'static str = "Propose one JSON value from what the sources say.";
 

@@ -16,6 +16,9 @@ const GROUND_RULES: &str = "Answer with one JSON value that follows output_schem
 const DATE_RULE: &str = " A source's written_on is the day on which it was written. \
     Count relative days such as tomorrow from it, and use it to complete a date that has no full year.";
 
+const OFFSET_RULE: &str = " A source's offset is how far its writer's clock is ahead of UTC. \
+    It holds for each time in that source that names no other zone.";
+
 /// What to ask of a model, with instructions, trusted values and untrusted sources kept apart.
 ///
 /// Keeping them apart helps a model. It does not stop an injected instruction: the checks on the
@@ -48,14 +51,17 @@ impl<C: Contract<Context: Serialize>> Request<C> {
                 ("source_id", Some(id.to_owned())),
                 ("locale", source.locale.map(|locale| locale.to_string())),
                 ("written_on", source.written_on.map(|date| date.to_string())),
+                ("offset", source.offset.map(|offset| offset.to_string())),
                 ("text", Some(source.text.clone())),
             ];
             members.into_iter().filter_map(|(name, value)| Some((name, value?))).collect::<Value>()
         });
         let has_date = self.sources().entries().any(|(_, source)| source.written_on.is_some());
         let date_rule = if has_date { DATE_RULE } else { "" };
+        let has_offset = self.sources().entries().any(|(_, source)| source.offset.is_some());
+        let offset_rule = if has_offset { OFFSET_RULE } else { "" };
         Ok(Task {
-            task: format!("{} {GROUND_RULES}{date_rule}", C::INSTRUCTIONS),
+            task: format!("{} {GROUND_RULES}{date_rule}{offset_rule}", C::INSTRUCTIONS),
             trusted,
             output_schema: C::LENIENCY.schema::<C>(),
             untrusted_sources: sources.collect(),

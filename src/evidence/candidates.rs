@@ -6,9 +6,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
+use super::choice::{Stands, Variants};
 use super::document::{Document, Place, touches};
 use super::occurrences::{Spacing, occurrences};
 use super::query::{Query, Target};
@@ -20,7 +21,7 @@ use crate::schema::Outline;
 use crate::text::{Doubt, Value};
 
 /// Stands between two documents, so that no word or group of digits runs from one into the next.
-const BORDER: &str = "\n\n|\n\n";
+pub(super) const BORDER: &str = "\n\n|\n\n";
 /// Texts up to which it pays to leave out the documents that lack their first words.
 const FEW_TEXTS: usize = 8;
 /// Figures with no full reading, such as "15 January", that are compared with every value.
@@ -39,21 +40,30 @@ pub(super) struct Candidates<'a> {
     pub is_partial: bool,
 }
 
-/// The candidates of each target. No two targets are equal.
+/// The candidates of each target, which comes with how many values it is. No two targets are equal.
 pub(super) fn find<'a>(
     documents: &[Document<'a>],
-    targets: &[&Target],
+    targets: &[(&Target, usize)],
     fold: bool,
 ) -> Vec<Candidates<'a>> {
     let mut all = vec![Candidates::default(); targets.len()];
     let mut by_kind = HashMap::<Sought, Vec<(Sought, usize)>>::default();
     let mut by_spacing = HashMap::<Spacing, (Vec<&str>, Vec<usize>)>::default();
-    for (number, target) in targets.iter().enumerate() {
+    let mut by_enum = HashMap::<Variants, HashMap<&str, usize>>::default();
+    for (number, (target, _)) in targets.iter().enumerate() {
         match target {
+            Target::Choice(name, variants) => {
+                _ = by_enum.entry(*variants).or_default().insert(name, number)
+            }
             Target::Figure(sought) | Target::Count(sought) => {
                 by_kind.entry(sought.kind()).or_default().push((*sought, number))
             }
             Target::Text(text, spacing) => {
+                if let Some(sought) =
+                    (*spacing == Spacing::Name).then(|| Sought::of_name(text)).flatten()
+                {
+                    by_kind.entry(sought.kind()).or_default().push((sought, number));
+                }
                 by_spacing.entry(*spacing).or_default().extend([(text.as_str(), number)])
             }
         }
@@ -61,11 +71,21 @@ pub(super) fn find<'a>(
     for (kind, wanted) in by_kind {
         find_figures(documents, kind, &wanted, &mut all);
     }
+    accept_whole_ranges(targets, &mut all);
+    for (variants, wanted) in by_enum {
+        find_variants(documents, variants, &wanted, &mut all);
+    }
     for (spacing, (texts, numbers)) in by_spacing {
         for (number, found) in numbers.into_iter().zip(find_texts(documents, &texts, spacing, fold))
         {
             if let Some(slot) = all.get_mut(number) {
-                *slot = found;
+                // A name that is a figure may have places already.
+                let as_figure = std::mem::replace(slot, found).places;
+                if !as_figure.is_empty() {
+                    slot.places.extend(as_figure);
+                    slot.places.sort_unstable();
+                    slot.places.dedup_by(|next, kept| next.overlaps(*kept));
+                }
             }
         }
     }
@@ -84,7 +104,9 @@ fn find_figures<'a>(
     }
     let mut partial = 0;
     for document in documents {
-        for &figure in document.figures().iter().filter(|figure| kind.is_kind_of(figure)) {
+        for &figure in
+            document.for_kind(kind).figures().iter().filter(|figure| kind.is_kind_of(figure))
+        {
             let mut compare = |&(sought, number): &(Sought, usize)| {
                 count_steps(1);
                 let Some(own) = all.get_mut(number).filter(|_| sought.may_be(figure)) else {
@@ -107,14 +129,68 @@ fn find_figures<'a>(
     }
 }
 
+/// One end of "2010 to 2015" is in doubt, unless the proposal holds the other too. A value that
+/// stands elsewhere as well, as the 10 of "8 to 10 pages in 10 days" does, must be there twice for that.
+fn accept_whole_ranges(targets: &[(&Target, usize)], all: &mut [Candidates]) {
+    let is_end = |target: &Target, figure: &Figure| {
+        figure.is_linked() && target.sought().is_some_and(|it| it.is(figure))
+    };
+    let (mut starts, mut ends) = (HashSet::default(), HashSet::default());
+    for (&(target, count), own) in targets.iter().zip(&*all) {
+        for (place, _) in own
+            .unsure
+            .iter()
+            .filter(|it| is_end(target, it.1) && (count > 1 || own.places.is_empty()))
+        {
+            starts.insert((place.document, place.start));
+            ends.insert((place.document, place.end));
+        }
+    }
+    for (&(target, _), own) in targets.iter().zip(all).filter(|_| !starts.is_empty()) {
+        let count = own.places.len();
+        own.unsure.retain(|&(place, figure)| {
+            let is_whole = is_end(target, figure)
+                && starts.contains(&(place.document, figure.reach.start))
+                && ends.contains(&(place.document, figure.reach.end));
+            own.places.extend(is_whole.then_some(place));
+            !is_whole
+        });
+        if count < own.places.len() {
+            own.places.sort_unstable();
+        }
+    }
+}
+
+/// `wanted` has the number of each variant's candidates, by its name.
+fn find_variants(
+    documents: &[Document],
+    variants: Variants,
+    wanted: &HashMap<&str, usize>,
+    all: &mut [Candidates],
+) {
+    for document in documents {
+        let Stands { places, is_partial } = variants.find(document.values);
+        for (bytes, name) in places.into_iter().filter(|(bytes, _)| is_shown_so(document, bytes)) {
+            let own = wanted.get(name.as_str()).and_then(|&number| all.get_mut(number));
+            own.into_iter().for_each(|own| own.places.push(document.place(bytes.clone())));
+        }
+        for &number in wanted.values().filter(|_| is_partial) {
+            all.get_mut(number).into_iter().for_each(|own| own.is_partial = true);
+        }
+    }
+}
+
 /// Equal values have equal keys, and near ones near keys.
 fn key(sought: Sought) -> f64 {
     match sought {
-        Sought::Number(number) | Sought::Amount(number, _) => {
+        Sought::Number(number) | Sought::Amount(number, _) | Sought::Measure(number, _) => {
             number.map_or(f64::MAX, |number| number.to_f64())
         }
         Sought::Day(date) => date.to_julian_day().into(),
         Sought::Time(time) => f64::from(time.hour()) * 60.0 + f64::from(time.minute()),
+        Sought::Local(at) | Sought::Instant(at) => at.map_or(f64::MAX, |at| {
+            key(Sought::Day(at.date())) * 1440.0 + key(Sought::Time(at.time()))
+        }),
         Sought::Currency(code) => code.bytes().fold(0.0, |key, byte| key * 256.0 + f64::from(byte)),
     }
 }
@@ -129,6 +205,9 @@ fn keys(kind: Sought, figure: &Figure) -> SmallVec<[f64; 2]> {
             days.iter().filter_map(|day| Some(key(Sought::Day(day.date()?)))).collect()
         }
         (_, Value::Time(times)) => times.iter().map(|&time| key(Sought::Time(time))).collect(),
+        (_, Value::Moment(_)) => {
+            kind.moments(figure).into_iter().map(|at| key(Sought::Local(Some(at)))).collect()
+        }
         _ => kind.numbers(figure).map(|number| number.to_f64()).collect(),
     };
     keys.dedup();
@@ -245,7 +324,9 @@ impl<'a> Nearest<'a> {
         let sorted = self.0.entry(kind).or_insert_with(|| {
             let mut all = Vec::new();
             for document in documents {
-                let figures = document.figures().iter().filter(|figure| kind.is_kind_of(figure));
+                let figures = document.for_kind(kind).figures().iter();
+                let figures =
+                    figures.filter(|figure| kind.is_kind_of(figure) && !kind.lacks_unit(figure));
                 for &figure in figures
                     .filter(|it| !matches!(it.doubt, Some(Doubt::Lookalike | Doubt::Inexact)))
                 {
@@ -263,6 +344,9 @@ impl<'a> Nearest<'a> {
         let is_near = |other: f64| match kind {
             Sought::Day(_) => (other - own).abs() <= NEAR_DAYS,
             Sought::Time(_) => (other - own).abs() <= NEAR_MINUTES,
+            Sought::Local(_) | Sought::Instant(_) => (other - own).abs() <= NEAR_DAYS * 1440.0,
+            // A value in the wrong unit is far from the right one.
+            Sought::Measure(..) => true,
             Sought::Currency(_) => false,
             _ => (0.5..=2.0).contains(&(other / own)),
         };

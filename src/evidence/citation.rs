@@ -7,6 +7,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::sought::Sought;
 use super::sources::{Origin, Source, Sources};
 use crate::rejection::Pointer;
 
@@ -40,6 +41,9 @@ pub struct Citation {
     pub(crate) compared: bool,
     #[serde(skip)]
     pub(crate) label: Option<String>,
+    /// The value, if it was compared with figures.
+    #[serde(skip)]
+    pub(super) sought: Option<Sought>,
     /// If the value is flagged, the bytes of the source at which the quote states something else.
     #[serde(skip)]
     pub(crate) rivals: Box<[Range<usize>]>,

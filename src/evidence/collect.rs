@@ -224,7 +224,7 @@ fn spelling(json: &Value) -> String {
 fn spelling_of(query: &Query) -> Option<String> {
     let json = match &query.target {
         _ if query.is_null => Value::Null,
-        Target::Text(text, _) => text.as_str().into(),
+        Target::Text(text, _) | Target::Choice(text, _) => text.as_str().into(),
         Target::Figure(sought) | Target::Count(sought) => sought.number()?.to_string().into(),
     };
     Some(spelling(&json))

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 
 use super::layout::{Layout, Structure};
 use super::names::{self, Name};
+use super::sought::Sought;
 use super::{Figure, Locale, Source};
 use crate::invariant::count_steps;
-use crate::text::{Doubt, Index};
+use crate::text::{Doubt, Index, Layer};
 
 /// A stretch of the shown text of one of the documents. Places sort in the order of reading.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,6 +40,8 @@ pub(super) struct Document<'a> {
     reading: &'a Reading,
     figures: OnceCell<Vec<&'a Figure>>,
     line_breaks: OnceCell<Vec<usize>>,
+    with_measures: OnceCell<Box<Self>>,
+    with_moments: OnceCell<Box<Self>>,
 }
 
 impl Place {
@@ -91,6 +94,21 @@ pub(super) fn touches(places: &[Range<usize>], bytes: &Range<usize>) -> bool {
 impl<'a> Document<'a> {
     /// `locale` is the contract's.
     pub fn new(number: usize, source: &'a Source, locale: Option<Locale>) -> Self {
+        Self::of_reading(number, source, source.reading(locale, Layer::Plain))
+    }
+
+    /// The same text, with the figures among which a kind of value is found.
+    pub fn for_kind(&self, kind: Sought) -> &Self {
+        let slot = match kind.layer() {
+            Layer::Plain => return self,
+            Layer::Measures => &self.with_measures,
+            Layer::Moments => &self.with_moments,
+        };
+        let reading = || self.source.reading(self.reading.index.locale(), kind.layer());
+        slot.get_or_init(|| Box::new(Self::of_reading(self.number, self.source, reading())))
+    }
+
+    fn of_reading(number: usize, source: &'a Source, reading: &'a Reading) -> Self {
         let layout = source.layout();
         Self {
             source,
@@ -98,9 +116,11 @@ impl<'a> Document<'a> {
             layout,
             text: layout.text(&source.text),
             values: layout.values(&source.text),
-            reading: source.reading(locale),
+            reading,
             figures: OnceCell::new(),
             line_breaks: OnceCell::new(),
+            with_measures: OnceCell::new(),
+            with_moments: OnceCell::new(),
         }
     }
 

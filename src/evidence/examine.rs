@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use foldhash::HashSet;
 use smallvec::SmallVec;
 
 use super::budget::Budget;
@@ -62,15 +64,18 @@ pub(crate) fn examine(
     let (mut flags, mut labelled) = (Vec::new(), Vec::new());
     let mut budget = Budget::new(sources.bytes());
     let mut free_text = FreeText::new(sources, locale);
+    // The flags of values that are one end of a range, and the ends that the proposal holds.
+    let (mut of_ranges, mut held) = (Vec::new(), HashSet::default());
     for (value, own) in &values {
-        let (query, label) = (value.labelled_query(), value.label());
+        let (query, label, sought) = (value.labelled_query(), value.label(), OnceLock::new());
         let mut mentions = None::<Vec<_>>;
         for at in own {
             let (Some(quote), Some(citation)) = (quoted(at), citations.get_mut(*at)) else {
                 continue;
             };
-            let passage =
-                |range: &Range<usize>| Passage::new(quote.source, range.clone(), locale, fold);
+            let passage = |range: &Range<usize>| {
+                Passage::new(quote.source, range.clone(), locale, fold).noting(&sought)
+            };
             let more = query.is_none().then(|| read(*value, quote, &mut budget, passage)).flatten();
             match (&mut mentions, more) {
                 (Some(mentions), Some(more)) => mentions.extend(more),
@@ -80,6 +85,9 @@ pub(crate) fn examine(
             citation.compared =
                 mentions.is_some() || query.as_ref().is_some_and(|query| !query.is_null);
             citation.label.clone_from(&label);
+            let labelled =
+                query.as_ref().filter(|it| !it.is_null).and_then(|it| it.target.sought());
+            citation.sought = sought.get().copied().or(labelled);
         }
         let Some(Citation { path, .. }) = own.first().and_then(|&at| citations.get(at)) else {
             continue;
@@ -95,6 +103,16 @@ pub(crate) fn examine(
         }
         let flag = mentions.and_then(|mentions| Flag::judge(path, &mentions));
         let has_rivals = flag.is_some();
+        if has_rivals
+            && let ([at], Some(&sought)) = (&**own, sought.get())
+            && let Some(quote) = quoted(at)
+            && let [place] = &*quote.places.ranges
+            && let Some((end, others)) =
+                Passage::new(quote.source, place.clone(), locale, fold).range_ends(sought)
+        {
+            held.insert((quote.source_id, end));
+            of_ranges.push((flags.len(), *at, quote.source_id, others));
+        }
         flags.extend(flag);
         let cited = own.iter().filter_map(quoted).map(|quote| quote.source_id);
         flags.extend(value.free_text().and_then(|text| free_text.judge(path, text, cited)));
@@ -107,6 +125,13 @@ pub(crate) fn examine(
             }
         }
     }
+
+    of_ranges.retain(|(.., id, others)| others.iter().all(|&end| held.contains(&(*id, end))));
+    for citation in of_ranges.iter().map(|it| it.1) {
+        citations.get_mut(citation).into_iter().for_each(|it| it.rivals = Box::default());
+    }
+    let mut numbers = 0..;
+    flags.retain(|_| of_ranges.binary_search_by_key(&numbers.next(), |it| Some(it.0)).is_err());
 
     count_code_points(citations.iter_mut(), sources);
     let has_claims = !found.is_empty() || !groups.is_empty() || !labelled.is_empty();
@@ -128,6 +153,7 @@ fn citation(quote: Quote, Located { source, places, .. }: &Located) -> Citation 
         folded: places.folded,
         compared: false,
         label: None,
+        sought: None,
         rivals: Box::default(),
     }
 }

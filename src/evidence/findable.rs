@@ -5,7 +5,7 @@ use super::query::{Query, Target};
 use super::sought::Sought;
 use crate::text::Decimal;
 use crate::types::{
-    Currency, Date, Identifier, Int, Matching, Money, Pattern, Text, Time, Verbatim,
+    Currency, Date, Identifier, Int, Matching, Money, Name, Pattern, Text, Time, Verbatim,
 };
 
 /// A value that can be looked for in the sources, inside a [`Found`](crate::Found) or a
@@ -27,7 +27,7 @@ use crate::types::{
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be looked for in a source",
-    note = "numbers, money, dates, times, currencies and text can; for a newtype of one, implement `Findable`"
+    note = "numbers, measures, money, dates, times, currencies and text can; for a newtype of one, implement `Findable`, and for an enum, `Choice`"
 )]
 pub trait Findable {
     /// What to look for. With `None`, it stands for any value of this type.
@@ -82,6 +82,7 @@ texts! {
     [P: Pattern] Matching<P> => Words, |text| text.as_ref();
     [T: AsRef<str>] Verbatim<T> => Words, |text| text.0.as_ref();
     [T: AsRef<str>] Identifier<T> => Identifier, |text| text.0.as_ref();
+    [T: AsRef<str>] Name<T> => Name, |text| text.0.as_ref();
 }
 
 /// A null is not looked for, unless it has a label.

@@ -25,7 +25,8 @@ pub enum FlagCode {
     OneOfSeveral,
     /// The quote can be read as this value, and also in another way.
     Ambiguous,
-    /// The value is null, and a source states one under its label. Or the source has a row that the table lacks.
+    /// The value is null, and a source states one under its label. Or the source has a row that the table lacks,
+    /// or the user states a figure that a [complete](crate::Contract::COMPLETE) proposal does not use.
     Omitted,
     /// The row stands where another row of the proposal does.
     Repeated,

@@ -25,6 +25,8 @@ pub(super) enum Spaces {
     Kept,
     Single,
     Dropped,
+    /// Dropped with the other marks that part words, and all letters are in lower case.
+    AsInNames,
 }
 
 impl Form {
@@ -84,10 +86,16 @@ impl Folded {
             }
             let (unit, tail) = tail.split_at(unit_length(tail, form));
             let (from, end) = (this.text.len(), original.len() - tail.len());
-            push_unit(&mut this.text, unit, tail, form);
+            let before = original.get(..end - unit.len()).unwrap_or_default();
+            match form.spaces {
+                Spaces::AsInNames => push_in_name(&mut this.text, before, unit, tail),
+                _ => push_unit(&mut this.text, unit, tail, form),
+            }
             let (folded, stretch) = (from..this.text.len(), end - unit.len()..end);
-            let before = original.get(..stretch.start).unwrap_or_default();
-            if form.typography && breaks_word(before, unit, tail) {
+            if form.typography
+                && form.spaces != Spaces::AsInNames
+                && breaks_word(before, unit, tail)
+            {
                 this.breaks.push(from.saturating_sub(1)..folded.end);
             }
             // One byte in place of another moves nothing.
@@ -197,7 +205,7 @@ fn push_unit(text: &mut String, unit: &str, after: &str, form: Form) {
         return match form.spaces {
             Spaces::Kept => text.push_str(unit),
             Spaces::Single => text.push(' '),
-            Spaces::Dropped => {}
+            Spaces::Dropped | Spaces::AsInNames => {}
         };
     }
     if !form.typography {
@@ -218,9 +226,43 @@ fn push_unit(text: &mut String, unit: &str, after: &str, form: Form) {
     }
 }
 
+/// Between digits a separator is kept as a space, so "2022/08/16" is "2022-08-16" and "1 5" is not "15".
+fn push_in_name(text: &mut String, before: &str, unit: &str, after: &str) {
+    let follows_word = before.ends_with(char::is_alphanumeric);
+    let unit = if is_escape(unit) { unit.trim_start_matches('\\') } else { unit };
+    let parts_digits = text.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
+    match unit.chars().next().map(plain) {
+        Some(mark @ ('.' | ',')) if parts_digits => text.push(mark),
+        // The points of `.env` and `../a` part no words.
+        Some('.')
+            if !follows_word && !after.starts_with(char::is_whitespace) && !after.is_empty() =>
+        {
+            text.push('.')
+        }
+        Some('-') if !follows_word && after.starts_with(char::is_numeric) => text.push('-'),
+        Some('/') if parts_digits => text.push(' '),
+        Some(c) if c.is_whitespace() || "-_.,:'\"()".contains(c) => {
+            text.extend(parts_digits.then_some(' '))
+        }
+        _ if unit.is_ascii() => text.extend(unit.chars().map(|c| c.to_ascii_lowercase())),
+        _ => {
+            let letters = unit.nfkc().filter(|&c| !is_invisible(c)).flat_map(char::to_lowercase);
+            letters.for_each(|c| match c {
+                'ß' => text.push_str("ss"),
+                'ς' => text.push('σ'),
+                _ => text.push(c),
+            });
+        }
+    }
+}
+
 /// How many bytes are ASCII that folding keeps. The last before anything else is left out, since an
 /// accent or more whitespace may follow it.
 fn plain_prefix(bytes: &[u8], form: Form) -> usize {
+    if form.spaces == Spaces::AsInNames {
+        let is_kept = |byte: &&u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+        return bytes.iter().take_while(is_kept).count().saturating_sub(1);
+    }
     let is_kept = |pair: &&[u8]| match **pair {
         [b' ', next] => next.is_ascii_graphic() && form.spaces != Spaces::Dropped,
         [byte, next] => byte.is_ascii_graphic() && byte != b'\\' && next.is_ascii(),

@@ -1,5 +1,7 @@
-//! Other crates' decimals, dates and times of day, compared as ours are.
+//! Other crates' decimals, dates, times of day and date-times, compared as ours are.
 
+use super::query::Target;
+use super::sought::Sought;
 use super::{Findable, Mention, Passage, Query, Stated};
 use crate::types::{Date, Time};
 
@@ -43,6 +45,72 @@ stated_as! {
     jiff02::civil::Time => Time, |at| whole_seconds([at.hour(), at.minute(), at.second()], at.subsec_nanosecond());
 }
 
+/// `Local` is a reading of the source's own clock, and `Instant` one of UTC.
+macro_rules! date_times {
+    ($($(#[$feature:meta])? [$($generics:tt)*] $type:ty => $kind:ident, |$value:ident| $at:expr;)*) => {$(
+        $(#[$feature])?
+        impl<$($generics)*> Stated for $type {
+            fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+                let $value = self;
+                passage.compare(Sought::$kind($at))
+            }
+        }
+
+        $(#[$feature])?
+        impl<$($generics)*> Findable for $type {
+            fn query(value: Option<&Self>) -> Query {
+                let target = |at| Target::Figure(Sought::$kind(at));
+                Query::new(value.map(|$value| target($at)), target(None))
+            }
+        }
+    )*};
+}
+
+#[cfg(any(feature = "jiff", feature = "jiff02"))]
+macro_rules! civil {
+    ($at:expr) => {{
+        let day = Date::new($at.year().into(), $at.month() as u8, $at.day() as u8);
+        joined(
+            day.ok(),
+            whole_seconds([$at.hour(), $at.minute(), $at.second()], $at.subsec_nanosecond()),
+        )
+    }};
+}
+
+date_times! {
+    [] time::PrimitiveDateTime => Local, |at| Some(*at);
+    #[cfg(feature = "chrono")]
+    [] chrono::NaiveDateTime => Local, |at| joined(chrono_date(*at).ok(), chrono_time(*at));
+    #[cfg(feature = "jiff")]
+    [] jiff::civil::DateTime => Local, |at| civil!(at);
+    #[cfg(feature = "jiff02")]
+    [] jiff02::civil::DateTime => Local, |at| civil!(at);
+
+    [] time::OffsetDateTime => Instant, |at| in_utc(at.unix_timestamp(), at.nanosecond());
+    [] time::UtcDateTime => Instant, |at| in_utc(at.unix_timestamp(), at.nanosecond());
+    #[cfg(feature = "chrono")]
+    [Zone: chrono::TimeZone] chrono::DateTime<Zone> => Instant, |at| in_utc(at.timestamp(), at.timestamp_subsec_nanos());
+    #[cfg(feature = "jiff")]
+    [] jiff::Timestamp => Instant, |at| in_utc(at.as_second(), at.subsec_nanosecond());
+    #[cfg(feature = "jiff")]
+    [] jiff::ZonedDateTime => Instant, |at| in_utc(at.timestamp().as_second(), at.subsec_nanosecond());
+    #[cfg(feature = "jiff02")]
+    [] jiff02::Timestamp => Instant, |at| in_utc(at.as_second(), at.subsec_nanosecond());
+    #[cfg(feature = "jiff02")]
+    [] jiff02::Zoned => Instant, |at| in_utc(at.timestamp().as_second(), at.subsec_nanosecond());
+}
+
+/// No text states a fraction of a second.
+fn in_utc(seconds: i64, nanoseconds: impl Into<i64>) -> Option<time::PrimitiveDateTime> {
+    let at = time::UtcDateTime::from_unix_timestamp(seconds).ok()?;
+    (nanoseconds.into() == 0).then(|| at.date().with_time(at.time()))
+}
+
+#[cfg(any(feature = "chrono", feature = "jiff", feature = "jiff02"))]
+fn joined(day: Option<Date>, time: Option<Time>) -> Option<time::PrimitiveDateTime> {
+    Some(day?.get().with_time(time?.get()))
+}
+
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "jiff02"))]
 fn whole_seconds([hour, minute, second]: [i8; 3], nanosecond: i32) -> Option<Time> {
     Time::new(hour as u8, minute as u8, second as u8).ok().filter(|_| nanosecond == 0)
@@ -62,7 +130,7 @@ fn chrono_date(day: impl chrono::Datelike) -> Result<Date, crate::Fault> {
 #[cfg(feature = "rust_decimal")]
 impl Stated for rust_decimal::Decimal {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
-        passage.compare(super::sought::Sought::Number(super::Decimal::parse(&self.to_string())))
+        passage.compare(Sought::Number(super::Decimal::parse(&self.to_string())))
     }
 }
 

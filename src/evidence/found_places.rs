@@ -11,7 +11,7 @@ use super::document::{Document, Place};
 use super::labels::names_at;
 use super::locate::MAX_PLACES;
 use super::lookup::{Outcomes, flag_of_quotes, look_up};
-use super::query::Query;
+use super::query::{Query, Target};
 use super::verdict::{FlagReason, MOST_TRIED};
 use super::{Flag, FlagCode, Locale, Location, Sources};
 use crate::decode::{Limits, Tree, parse};
@@ -134,6 +134,11 @@ impl FoundPlaces {
         Self { claims, outcomes, json: tree.text().into(), setting, ..this }
     }
 
+    /// The values that were looked for.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.claims.iter().filter(|claim| !claim.query.is_null).map(|claim| &claim.query.target)
+    }
+
     fn paths(&self) -> Vec<Pointer> {
         if self.claims.is_empty() {
             return Vec::new();
@@ -175,7 +180,7 @@ impl FoundPlaces {
 }
 
 /// Adds a citation for the first source of each origin among `places`.
-fn cite(
+pub(super) fn cite(
     citations: &mut Vec<Citation>,
     (ids, documents): (&[&str], &[Document]),
     path: Pointer,
@@ -207,6 +212,7 @@ fn cite(
             folded: false,
             compared: true,
             label: label.clone(),
+            sought: None,
             rivals: Box::default(),
         });
     }

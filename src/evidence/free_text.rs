@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Flag, Locale, Sources};
 use crate::rejection::Pointer;
-use crate::text::{Day, Decimal, Doubt, Figure, Index, Number, Unit, Value, Year};
+use crate::text::{Day, Decimal, Doubt, Figure, Index, Layer, Number, Unit, Value, Year};
 
 /// Judges the free texts of one response. A source is read once, and only if a text has a figure.
 pub(super) struct FreeText<'a> {
@@ -18,12 +18,12 @@ pub(super) struct FreeText<'a> {
 
 /// All that one source may state.
 #[derive(Default)]
-struct Inventory {
-    numbers: HashSet<Decimal>,
+pub(super) struct Inventory {
+    pub numbers: HashSet<Decimal>,
     /// Year, month and day. Each date is here once for every choice of parts to leave out.
     days: HashSet<[Part; 3]>,
     times: HashSet<(u8, u8)>,
-    currencies: HashSet<&'static str>,
+    pub currencies: HashSet<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,7 +59,7 @@ impl<'a> FreeText<'a> {
         let cited: BTreeSet<_> = cited.collect();
         for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
             let shown = source.layout().values(&source.text);
-            let read = || Inventory::of(shown, &source.reading(self.locale).index);
+            let read = || Inventory::of(shown, &source.reading(self.locale, Layer::Plain).index);
             self.inventories.entry(id).or_insert_with(read);
         }
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
@@ -91,7 +91,7 @@ impl<'a> FreeText<'a> {
 }
 
 /// Whether the text surely means a figure. "A few hundred", "soon" and "3D" do not.
-fn is_asserted(figure: &Figure, text: &str) -> bool {
+pub(super) fn is_asserted(figure: &Figure, text: &str) -> bool {
     if matches!(figure.doubt, Some(Doubt::Inexact | Doubt::Lookalike)) || figure.is_part_of_date() {
         return false;
     }
@@ -108,29 +108,34 @@ fn is_asserted(figure: &Figure, text: &str) -> bool {
         }
         Value::Day(days) => !figure.is_incidental && days.iter().any(|&day| day != Day::UNKNOWN),
         Value::Time(times) => !figure.is_incidental && !times.is_empty(),
-        Value::Currency(_) => false,
+        Value::Currency(_) | Value::Measure(_) | Value::Moment(_) => false,
     }
 }
 
 impl Inventory {
     fn of(text: &str, index: &Index) -> Self {
-        let (mut all, mut read_to) = (Self::default(), 0);
+        let mut all = Self::default();
+        all.add(text, index);
+        all
+    }
+
+    pub fn add(&mut self, text: &str, index: &Index) {
+        let mut read_to = 0;
         for figure in index.touching(text, 0..text.len()) {
-            all.add_digits(text.get(read_to..figure.span.start).unwrap_or_default());
+            self.add_digits(text.get(read_to..figure.span.start).unwrap_or_default());
             read_to = read_to.max(figure.span.end);
-            all.currencies.extend(figure.currencies());
+            self.currencies.extend(figure.currencies());
             match &figure.value {
                 Value::Number(number) if number.readings.is_empty() => {
-                    all.add_digits(text.get(figure.bytes()).unwrap_or_default());
+                    self.add_digits(text.get(figure.bytes()).unwrap_or_default());
                 }
-                Value::Number(number) => all.numbers.extend(magnitudes(number)),
-                Value::Day(days) => days.iter().for_each(|&day| all.add_day(day)),
-                Value::Time(times) => all.times.extend(times.iter().map(hour_and_minute)),
-                Value::Currency(_) => {}
+                Value::Number(number) => self.numbers.extend(magnitudes(number)),
+                Value::Day(days) => days.iter().for_each(|&day| self.add_day(day)),
+                Value::Time(times) => self.times.extend(times.iter().map(hour_and_minute)),
+                Value::Currency(_) | Value::Measure(_) | Value::Moment(_) => {}
             }
         }
-        all.add_digits(text.get(read_to..).unwrap_or_default());
-        all
+        self.add_digits(text.get(read_to..).unwrap_or_default());
     }
 
     /// Digits that are no figure here, as in `RE-41`, may be one in a summary: "invoice 41".
@@ -150,17 +155,21 @@ impl Inventory {
         }
     }
 
-    fn has(&self, figure: &Figure) -> bool {
+    pub fn has_number(&self, number: &Number) -> bool {
+        magnitudes(number).any(|value| self.numbers.contains(&value))
+    }
+
+    pub fn has(&self, figure: &Figure) -> bool {
         match &figure.value {
             Value::Number(number) => {
                 let currency_fits = number.currency.is_empty()
                     || self.currencies.is_empty()
                     || number.currency.iter().any(|code| self.currencies.contains(code));
-                currency_fits && magnitudes(number).any(|value| self.numbers.contains(&value))
+                currency_fits && self.has_number(number)
             }
             Value::Day(days) => days.iter().any(|&day| self.has_day(day)),
             Value::Time(times) => times.iter().any(|t| self.times.contains(&hour_and_minute(t))),
-            Value::Currency(_) => false,
+            Value::Currency(_) | Value::Measure(_) | Value::Moment(_) => false,
         }
     }
 

@@ -69,7 +69,9 @@ pub(super) fn look_up(
         .iter()
         .map(|it| if it.query.is_null { usize::MAX } else { values.of(&it.query.target) })
         .collect();
-    let candidates = candidates::find(documents, &values.1, fold);
+    let mut targets: Vec<_> = values.1.iter().map(|&target| (target, 0)).collect();
+    value_of.iter().for_each(|&value| targets.get_mut(value).into_iter().for_each(|it| it.1 += 1));
+    let candidates = candidates::find(documents, &targets, fold);
 
     // A row of nulls has no place, so each of them is checked against all sources.
     let mut has_value = vec![false; groups.len()];

@@ -8,6 +8,7 @@
 
 mod budget;
 mod candidates;
+mod choice;
 mod citation;
 mod cited;
 mod claim;
@@ -30,6 +31,7 @@ mod layout;
 mod locate;
 mod lookup;
 mod matcher;
+mod measures;
 mod mention;
 mod names;
 mod nulls;
@@ -46,10 +48,12 @@ mod sources;
 mod stated;
 mod table;
 mod transparent;
+mod unused;
 mod verbatim;
 mod verdict;
 
 pub use crate::text::{Decimal, Figure, Locale, LocaleError};
+pub use choice::Choice;
 pub use citation::{Citation, Location};
 pub use cited::Cited;
 pub(crate) use collect::collect;
@@ -71,6 +75,7 @@ pub use result::Evidence;
 pub use sources::{Origin, Source, Sources};
 pub use stated::Stated;
 pub use table::Table;
+pub(crate) use unused::unused_figures;
 
 pub use self::found::{Found, Row};
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::edges::split;
 use super::fold::{Folded, Form, Spaces};
 use super::groups::{is_one_identifier, stands_whole};
 use super::search::{self, Matches, Shared, Wanted};
@@ -13,6 +14,8 @@ pub(crate) enum Spacing {
     Words,
     /// Spaces that group an identifier are ignored, in the text and in the source.
     Identifier,
+    /// Letter case and all that parts words are ignored.
+    Name,
 }
 
 /// For each text, in order, the byte ranges of `source` where it stands whole. A blank text stands
@@ -26,7 +29,11 @@ pub(super) fn occurrences(
     spacing: Spacing,
     fold: bool,
 ) -> Shared<Matches> {
-    let spaces = if spacing == Spacing::Words { Spaces::Single } else { Spaces::Dropped };
+    let spaces = match spacing {
+        Spacing::Words => Spaces::Single,
+        Spacing::Identifier => Spaces::Dropped,
+        Spacing::Name => Spaces::AsInNames,
+    };
     let form = Form { typography: fold, spaces };
     Shared::new(texts, |texts| {
         let needles: Vec<_> = texts.iter().map(|text| form.needle(text)).collect();
@@ -38,8 +45,39 @@ pub(super) fn occurrences(
                 matches.ranges.retain(|range| is_one_identifier(source, range));
             }
         }
+        if spacing == Spacing::Name {
+            for (matches, text) in all.iter_mut().zip(texts) {
+                matches.ranges.retain(|range| is_same_name(split(source, range.clone()).1, text));
+            }
+        }
         all
     })
+}
+
+/// Whether two texts that are equal without their separators are one name. The separators of an address
+/// or a path count: `my-bank.com` is not `mybank.com`. Nor does a name run on into another cell.
+pub(super) fn is_same_name(written: &str, name: &str) -> bool {
+    let is_address = |text: &str| {
+        let has_domain = text.as_bytes().windows(4).any(|it| {
+            matches!(it, [a, b'.', b, c] if a.is_ascii_alphanumeric() && b.is_ascii_alphabetic() && c.is_ascii_alphabetic())
+        });
+        has_domain
+            || text.contains('@')
+            || text.contains(['/', '\\']) && text.contains(char::is_alphabetic)
+    };
+    // A sentence may hold an address, so they are compared word by word.
+    let addresses = |text: &str| -> Vec<String> {
+        let words = text.split_whitespace().filter(|word| is_address(word));
+        words
+            .map(|word| {
+                word.trim_start_matches(['"', '\'', '('])
+                    .trim_end_matches(|c| ".,:'\"()".contains(c))
+                    .replace("\\_", "_")
+                    .to_lowercase()
+            })
+            .collect()
+    };
+    !written.contains('\t') && addresses(written) == addresses(name)
 }
 
 #[cfg(test)]

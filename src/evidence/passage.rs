@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use super::edges::{is_whole, split};
 use super::sought::Sought;
 use super::{Figure, Locale, Mention, Source};
+use crate::text::Layer;
 use crate::text::chars::is_unspaced;
 
 /// One place where a quote stands, within its source.
@@ -17,7 +18,7 @@ pub struct Passage<'a> {
     pub(super) quote: Range<usize>,
     locale: Option<Locale>,
     pub(super) fold: bool,
-    /// Where to note the value, in place of comparing it with the figures.
+    /// Where to note the value that is compared with the figures.
     sought: Option<&'a OnceLock<Sought>>,
 }
 
@@ -82,22 +83,38 @@ impl<'a> Passage<'a> {
     /// ```
     pub fn figures(&self) -> impl Iterator<Item = &'a Figure> + use<'a> {
         let quote = self.whole.layout().to_original(self.quote.clone());
-        self.whole.reading(self.locale).in_original(self.whole).touching(&self.whole.text, quote)
+        self.whole
+            .reading(self.locale, Layer::Plain)
+            .in_original(self.whole)
+            .touching(&self.whole.text, quote)
     }
 
-    /// The same at their places in the shown text.
-    fn shown_figures(&self) -> impl Iterator<Item = &'a Figure> + use<'a> {
-        self.whole.reading(self.locale).index.touching(self.source, self.quote.clone())
+    /// Those among which a kind of value is found, at their places in the shown text.
+    fn shown_figures(&self, kind: Sought) -> impl Iterator<Item = &'a Figure> + use<'a> {
+        self.whole
+            .reading(self.locale, kind.layer())
+            .index
+            .touching(self.source, self.quote.clone())
+    }
+
+    /// The same passage, which notes the figure's value that is compared with it.
+    pub(super) fn noting(self, slot: &'a OnceLock<Sought>) -> Self {
+        Self { sought: Some(slot), ..self }
     }
 
     pub(super) fn compare(&self, sought: Sought) -> Option<Vec<Mention>> {
-        match self.sought {
-            Some(slot) => {
-                _ = slot.set(sought);
-                Some(Vec::new())
-            }
-            None => Some(sought.mentions(self.shown_figures(), self.source)),
-        }
+        self.sought.into_iter().for_each(|slot| _ = slot.set(sought));
+        Some(sought.mentions(self.shown_figures(sought), self.source))
+    }
+
+    /// If the passage states one end of a range as the value, and nothing else but its other ends: where
+    /// that end begins, and where the others do.
+    pub(super) fn range_ends(&self, sought: Sought) -> Option<(usize, Vec<usize>)> {
+        let figures = sought.relevant(self.shown_figures(sought));
+        let own = figures.iter().find(|figure| sought.is(figure) && figure.is_linked())?;
+        let others = figures.iter().filter(|figure| !sought.is(figure));
+        let start = |it: &&Figure| own.reach.contains(&it.span.start).then_some(it.span.start);
+        Some((own.span.start, others.map(start).collect::<Option<_>>()?))
     }
 
     /// Where the passage states something else than a value. `mentions` compares the two.
@@ -107,10 +124,10 @@ impl<'a> Passage<'a> {
     ) -> Box<[Range<usize>]> {
         let (slot, layout) = (OnceLock::new(), self.whole.layout());
         let original = |bytes| layout.to_original(bytes);
-        let passage = Passage { sought: Some(&slot), ..self };
+        let passage = self.noting(&slot);
         let mentions = mentions(&passage).unwrap_or_default();
         if let Some(sought) = slot.get() {
-            let figures = sought.relevant(passage.shown_figures()).into_iter();
+            let figures = sought.relevant(passage.shown_figures(*sought)).into_iter();
             let others = figures.filter(|figure| !sought.may_be(figure));
             return others.take(MAX_RIVALS).map(|figure| original(figure.bytes())).collect();
         }

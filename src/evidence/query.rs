@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::Label;
+use super::choice::Variants;
 use super::occurrences::Spacing;
 use super::sought::Sought;
 use crate::digest::Digest;
@@ -24,6 +25,8 @@ pub(super) enum Target {
     /// A number of an integer type, which more likely counts things than money.
     Count(Sought),
     Text(String, Spacing),
+    /// The name of one of these variants.
+    Choice(String, Variants),
 }
 
 /// The constants of a [`Label`](super::Label).
@@ -86,7 +89,7 @@ impl Target {
         match self {
             Self::Figure(sought) => Self::Figure(sought.kind()),
             Self::Count(sought) => Self::Count(sought.kind()),
-            Self::Text(..) => Self::Text(String::new(), Spacing::Words),
+            Self::Text(..) | Self::Choice(..) => Self::Text(String::new(), Spacing::Words),
         }
     }
 
@@ -102,7 +105,7 @@ impl Target {
     pub fn sought(&self) -> Option<Sought> {
         match self {
             Self::Figure(sought) | Self::Count(sought) => Some(*sought),
-            Self::Text(..) => None,
+            Self::Text(..) | Self::Choice(..) => None,
         }
     }
 }

@@ -9,7 +9,9 @@ use serde::{Serialize, Serializer};
 use super::citation::{Citation, Holder};
 use super::flag::Flag;
 use super::found_places::FoundPlaces;
+use super::query::Target;
 use super::sources::Origin;
+use super::unused::Unused;
 use crate::rejection::Pointer;
 
 /// What the sources say of a proposal's values. It serializes as its citations and found values.
@@ -37,6 +39,20 @@ impl Evidence {
     pub(crate) fn flags_mut(&mut self) -> &mut Vec<Flag> {
         self.provenances.take();
         &mut self.flags
+    }
+
+    /// The values that were looked for, and the figures that were compared with their quotes.
+    pub(super) fn targets(&self) -> impl Iterator<Item = Target> {
+        let cited = self.citations.iter().filter_map(|it| it.sought.map(Target::Figure));
+        self.places.iter().flat_map(|places| places.targets().cloned()).chain(cited)
+    }
+
+    /// Adds the flag for what the proposal leaves out. The evidence must not have been cloned yet.
+    pub(crate) fn add_unused(&mut self, Unused { flag, mut places }: Unused) {
+        self.flags_mut().push(flag);
+        if let Some(own) = Arc::get_mut(self.places.get_or_insert_default()) {
+            own.rivals.append(&mut places);
+        }
     }
 
     /// Each quote, in the order of the response.

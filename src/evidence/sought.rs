@@ -4,7 +4,12 @@ use smallvec::SmallVec;
 
 use super::Mention;
 use crate::schema::Outline;
-use crate::text::{Decimal, Doubt, Figure, Unit, Value, has_decimals};
+use crate::text::{
+    Decimal, Doubt, Figure, Index, Layer, Number, Size, Unit, Value, currencies, has_decimals,
+};
+
+/// The bytes of "Wednesday, the 30th of September 2027", and some to spare.
+const LONGEST_DATE: usize = 48;
 
 /// A proposed value. A number is `None` if no text can state it, as none can state `1e300`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,9 +20,36 @@ pub(crate) enum Sought {
     Day(time::Date),
     Time(time::Time),
     Currency(&'static str),
+    /// In its dimension's base unit, with the unit to show.
+    Measure(Option<Decimal>, Size),
+    /// A day and a time on the source's own clock.
+    Local(Option<time::PrimitiveDateTime>),
+    /// A day and a time in UTC.
+    Instant(Option<time::PrimitiveDateTime>),
 }
 
 impl Sought {
+    /// What a name stands for, if it is a currency's code or a date that can be read in only one way.
+    pub fn of_name(name: &str) -> Option<Self> {
+        if let Some(row) = currencies().iter().find(|row| name.len() == 3 && row.code == name) {
+            return Some(Self::Currency(row.code));
+        }
+        (name.len() <= LONGEST_DATE && name.contains(char::is_numeric)).then_some(())?;
+        let index = Index::new(name, None, None);
+        let whole =
+            index.within(name, 0..name.len()).find(|figure| figure.span == (0..name.len()))?;
+        whole.date().filter(|_| !whole.is_incidental).map(Self::Day)
+    }
+
+    /// The way to read a text in which figures of this kind are found.
+    pub fn layer(self) -> Layer {
+        match self {
+            Self::Measure(..) => Layer::Measures,
+            Self::Local(_) | Self::Instant(_) => Layer::Moments,
+            _ => Layer::Plain,
+        }
+    }
+
     /// What the figures of a quote say.
     pub fn mentions<'a>(
         self,
@@ -64,6 +96,9 @@ impl Sought {
             Self::Day(_) => Self::Day(time::Date::MIN),
             Self::Time(_) => Self::Time(time::Time::MIDNIGHT),
             Self::Currency(_) => Self::Currency(""),
+            Self::Measure(_, unit) => Self::Measure(None, unit),
+            Self::Local(_) => Self::Local(None),
+            Self::Instant(_) => Self::Instant(None),
         }
     }
 
@@ -74,7 +109,13 @@ impl Sought {
                 !is_article && !matches!(number.unit, Unit::Percent | Unit::Year)
             }
             (Self::Currency(_), Value::Number(number)) => !number.currency.is_empty(),
-            (Self::Number(_), Value::Number(_))
+            (Self::Measure(_, unit), Value::Measure(measure)) => unit.fits(measure),
+            // It never states the value, and the flag can say what it lacks.
+            (Self::Measure(..), Value::Number(number)) => {
+                number.unit == Unit::None && !figure.is_incidental
+            }
+            (Self::Local(_) | Self::Instant(_), Value::Moment(_))
+            | (Self::Number(_), Value::Number(_))
             | (Self::Day(_), Value::Day(_))
             | (Self::Time(_), Value::Time(_))
             | (Self::Currency(_), Value::Currency(_)) => true,
@@ -85,15 +126,30 @@ impl Sought {
     /// Lower for a figure that is more surely of this kind. Beside "12.99", the 3 of "3 x" is no amount.
     pub fn rank(self, figure: &Figure) -> (bool, bool, bool) {
         let (is_bare, is_unreadable) = match &figure.value {
-            Value::Number(number) => (!number.is_amount(), number.readings.is_empty()),
+            Value::Number(number) => (self.is_bare(number), number.readings.is_empty()),
             _ => (false, false),
         };
         let is_incidental = figure.is_incidental || is_unreadable && figure.span.len() <= 2;
-        (
-            matches!(self, Self::Amount(..)) && is_bare,
-            is_incidental,
-            is_incidental && (figure.doubt.is_some() || is_unreadable),
-        )
+        (is_bare, is_incidental, is_incidental && (figure.doubt.is_some() || is_unreadable))
+    }
+
+    /// It is a bare number, where this is a measure.
+    pub fn lacks_unit(self, figure: &Figure) -> bool {
+        matches!((self, &figure.value), (Self::Measure(..), Value::Number(_)))
+    }
+
+    /// The kind of the plain figure that a value of this kind begins with, or holds.
+    pub fn plain_kind(self) -> Self {
+        match self {
+            Self::Measure(..) => Self::Number(None),
+            Self::Local(_) | Self::Instant(_) => Self::Day(time::Date::MIN),
+            _ => self,
+        }
+    }
+
+    /// It lacks the marks of this kind: the unit of a measure, or the currency or decimals of money.
+    fn is_bare(self, number: &Number) -> bool {
+        matches!(self, Self::Measure(..)) || matches!(self, Self::Amount(..)) && !number.is_amount()
     }
 
     /// The figure states this value and nothing else.
@@ -103,19 +159,31 @@ impl Sought {
             Self::Day(_) => figure.date().is_some(),
             Self::Time(_) => figure.time().is_some(),
             Self::Currency(_) => figure.currency().is_some(),
+            Self::Measure(..) => figure.doubt.is_none() && self.numbers(figure).count() == 1,
+            Self::Local(_) | Self::Instant(_) => {
+                figure.doubt.is_none() && self.moments(figure).len() == 1
+            }
         };
         is_sure && self.may_be(figure) && self.other_unit(figure).is_none()
     }
 
     /// Why a figure with the right digits may count something else than this type does.
     fn other_unit(self, figure: &Figure) -> Option<String> {
-        let Value::Number(number) = &figure.value else { return None };
-        match self {
-            Self::Number(_) if number.unit == Unit::Cents => {
+        match (self, &figure.value) {
+            (Self::Number(_), Value::Number(Number { unit: Unit::Cents, .. })) => {
                 Some("may be counted in cents or in whole units".into())
             }
+            (Self::Measure(..), Value::Number(_)) => Some("has no unit".into()),
+            (Self::Local(_), Value::Moment(moment)) if !moment.is_local => {
+                Some(Doubt::Zone.to_string())
+            }
+            (Self::Instant(_), Value::Moment(moment)) if moment.offset.is_none() => {
+                Some("has no known offset from UTC".into())
+            }
             // No currency has more than three decimals, so a finer type is no minor unit.
-            Self::Amount(_, places @ ..=3) if !number.currency.is_empty() => {
+            (Self::Amount(_, places @ ..=3), Value::Number(number))
+                if !number.currency.is_empty() =>
+            {
                 // Most dollars have cents. `¥` is the yen or the yuan, and is taken to have none.
                 let fitting = number.currency.iter().filter(|code| has_decimals(code, places));
                 (2 * fitting.count() + usize::from(places == 0) <= number.currency.len())
@@ -128,14 +196,19 @@ impl Sought {
     /// One of the figure's readings is this value.
     pub fn may_be(self, figure: &Figure) -> bool {
         match (self, &figure.value) {
-            (Self::Number(Some(value)) | Self::Amount(Some(value), _), _) => {
-                self.numbers(figure).any(|reading| reading == value)
-            }
+            (
+                Self::Number(Some(value))
+                | Self::Amount(Some(value), _)
+                | Self::Measure(Some(value), _),
+                _,
+            ) => self.numbers(figure).any(|reading| reading == value),
             (Self::Day(date), Value::Day(days)) => days.iter().any(|day| day.admits(date)),
             // A time without seconds is stated by one with them.
             (Self::Time(value), Value::Time(times)) => {
                 times.iter().any(|time| *time == value || time.replace_second(0) == Ok(value))
             }
+            (Self::Local(Some(at)), Value::Moment(moment)) => moment.admits(at),
+            (Self::Instant(Some(utc)), Value::Moment(moment)) => moment.admits_instant(utc),
             (Self::Currency(code), _) => figure.currencies().contains(&code),
             _ => false,
         }
@@ -149,7 +222,7 @@ impl Sought {
             return Mention::Other(self.show(figure, source));
         }
         let (written, readings) = (written(figure, source), self.readings(figure));
-        if let Some(reason) = self.other_unit(figure) {
+        if let Some(reason) = self.other_unit(figure).filter(|_| !figure.is_negated()) {
             return Mention::Unclear(format!("\"{written}\" {reason}"));
         }
         Mention::Unclear(match figure.doubt {
@@ -159,27 +232,47 @@ impl Sought {
             _ if matches!(self, Self::Currency(_)) && readings.len() > 3 => {
                 format!("\"{written}\" stands for several currencies")
             }
+            _ if readings.is_empty() => format!("\"{written}\" can be read in several ways"),
             _ => format!("\"{written}\" may be {}", Outline::list(readings, "or")),
         })
     }
 
     /// The figure for a reviewer: its value if it has one, and its text otherwise.
     pub fn show(self, figure: &Figure, source: &str) -> String {
+        let written = written(figure, source);
         match <[String; 1]>::try_from(self.readings(figure)) {
+            Ok([only]) if matches!(self, Self::Measure(..)) => match &figure.value {
+                Value::Measure(_) if figure.doubt.is_none() => format!("{only} (\"{written}\")"),
+                _ => format!("\"{written}\""),
+            },
             Ok([only]) if figure.doubt != Some(Doubt::Inexact) || figure.is_incidental => only,
-            _ => written(figure, source).into(),
+            _ => written.into(),
         }
     }
 
     /// A number's readings. For money, "99 cents" is 0.99. For a plain number it may also be 99.
+    /// Those of a measure are in its base unit.
     pub fn numbers(self, figure: &Figure) -> impl Iterator<Item = Decimal> {
         let (readings, is_cents) = match &figure.value {
             Value::Number(number) => (&*number.readings, number.unit == Unit::Cents),
+            Value::Measure(measure) => (&*measure.number.readings, false),
             _ => (&[][..], false),
         };
-        let as_written = !is_cents || !matches!(self, Self::Amount(..));
-        let both = move |n: &Decimal| [as_written.then_some(*n), is_cents.then(|| n.hundredth())];
-        readings.iter().flat_map(both).flatten()
+        let each = move |&n: &Decimal| match (self, &figure.value) {
+            (Self::Measure(_, unit), Value::Number(_)) => [n.product(unit.in_base_unit), None],
+            (Self::Amount(..), _) if is_cents => [Some(n.hundredth()), None],
+            _ => [Some(n), is_cents.then(|| n.hundredth())],
+        };
+        readings.iter().flat_map(each).flatten()
+    }
+
+    /// The full readings of a day with its time, on this kind's clock.
+    pub fn moments(self, figure: &Figure) -> Vec<time::PrimitiveDateTime> {
+        match (self, &figure.value) {
+            (Self::Local(_), Value::Moment(moment)) => moment.readings().collect(),
+            (Self::Instant(_), Value::Moment(moment)) => moment.instants().collect(),
+            _ => Vec::new(),
+        }
     }
 
     fn readings(self, figure: &Figure) -> Vec<String> {
@@ -187,6 +280,18 @@ impl Sought {
             (Self::Currency(_), _) => figure.currencies().iter().map(|&code| code.into()).collect(),
             (Self::Amount(_, places), _) => {
                 self.numbers(figure).map(|n| format!("{n:.0$}", places as usize)).collect()
+            }
+            (Self::Measure(_, unit), _) => {
+                let converted =
+                    self.numbers(figure).map(|n| Some(n.quotient(unit.in_base_unit)?.to_string()));
+                converted.collect::<Option<_>>().unwrap_or_default()
+            }
+            (_, Value::Moment(_)) => {
+                let zone = if matches!(self, Self::Instant(_)) { " UTC" } else { "" };
+                let show = |at: time::PrimitiveDateTime| {
+                    format!("{} {:02}:{:02}{zone}", at.date(), at.hour(), at.minute())
+                };
+                self.moments(figure).into_iter().map(show).collect()
             }
             (_, Value::Day(days)) => days
                 .iter()

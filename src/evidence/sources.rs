@@ -11,8 +11,8 @@ use super::layout::Layout;
 use super::query::LabelWords;
 use super::{Format, Label};
 use crate::digest::Digest;
-use crate::text::{Index, Locale};
-use crate::types::Date;
+use crate::text::{Index, Layer, Locale};
+use crate::types::{Date, Offset};
 
 /// Where a source came from. The application says so, and a model cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,6 +47,7 @@ pub struct Source {
     pub(crate) origin: Origin,
     pub(crate) locale: Option<Locale>,
     pub(crate) written_on: Option<Date>,
+    pub(crate) offset: Option<Offset>,
     pub(crate) format: Option<Format>,
     /// Further words for some labels, by the labels' keys.
     pub(crate) words: BTreeMap<String, Vec<String>>,
@@ -62,7 +63,7 @@ struct Read {
     readings: OnceLock<Box<Readings>>,
 }
 
-/// Contracts with different locales may share a source, so it keeps a reading for each.
+/// Contracts with different locales may share a source, so it keeps a reading for each locale and layer.
 #[derive(Clone)]
 struct Readings {
     first: Reading,
@@ -202,6 +203,7 @@ impl Source {
             origin,
             locale: None,
             written_on: None,
+            offset: None,
             format: None,
             words: BTreeMap::new(),
             read: Read::default(),
@@ -220,6 +222,13 @@ impl Source {
     #[must_use]
     pub fn with_date(self, written_on: Date) -> Self {
         Self { written_on: Some(written_on), read: Read::default(), ..self }
+    }
+
+    /// Sets how far its writer's clock is ahead of UTC. Without it, "5 March at 3pm" states no instant,
+    /// and "3pm EST" no time of day.
+    #[must_use]
+    pub fn with_offset(self, offset: Offset) -> Self {
+        Self { offset: Some(offset), read: Read::default(), ..self }
     }
 
     /// Declares a form that cannot be told from the text. Undeclared, `Bolt,12,250` may hold 12,250.
@@ -269,6 +278,11 @@ impl Source {
         self.written_on
     }
 
+    /// The offset of its writer's clock, if that is known.
+    pub fn offset(&self) -> Option<Offset> {
+        self.offset
+    }
+
     pub(super) fn is_ascii(&self) -> bool {
         self.is_ascii
     }
@@ -283,16 +297,17 @@ impl Source {
     }
 
     /// Its figures, as its own locale reads them, or else the contract's.
-    pub(super) fn reading(&self, of_contract: Option<Locale>) -> &Reading {
+    pub(super) fn reading(&self, of_contract: Option<Locale>, layer: Layer) -> &Reading {
         let (mut slot, locale) = (&self.read.readings, self.locale.or(of_contract));
         loop {
             let readings = slot.get_or_init(|| {
                 let shown = self.layout().values(&self.text);
-                let index = Index::new(shown, locale, self.written_on.map(Date::get));
+                let index = Index::new(shown, locale, self.written_on.map(Date::get))
+                    .reading(layer, self.offset.map(Offset::minutes));
                 let first = Reading::new(index, self.layout(), &self.text);
                 Box::new(Readings { first, rest: OnceLock::new() })
             });
-            if readings.first.index.locale() == locale {
+            if (readings.first.index.locale(), readings.first.index.layer()) == (locale, layer) {
                 return &readings.first;
             }
             slot = &readings.rest;
@@ -315,6 +330,8 @@ struct Stored<Text> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     written_on: Option<Date>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    offset: Option<Offset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     format: Option<Format>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     words: BTreeMap<String, Vec<String>>,
@@ -327,6 +344,7 @@ impl Serialize for Source {
             origin: self.origin,
             locale: self.locale,
             written_on: self.written_on,
+            offset: self.offset,
             format: self.format,
             words: self.words.clone(),
         }
@@ -336,9 +354,9 @@ impl Serialize for Source {
 
 impl<'de> Deserialize<'de> for Source {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { text, origin, locale, written_on, format, words } =
+        let Stored { text, origin, locale, written_on, offset, format, words } =
             Stored::deserialize(deserializer)?;
-        Ok(Self { locale, written_on, format, words, ..Self::new(text, origin) })
+        Ok(Self { locale, written_on, offset, format, words, ..Self::new(text, origin) })
     }
 }
 
@@ -382,15 +400,23 @@ impl<'de> de::Visitor<'de> for ById {
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        (&self.text, self.origin, self.locale, self.written_on, self.format, &self.words)
-            == (
-                &other.text,
-                other.origin,
-                other.locale,
-                other.written_on,
-                other.format,
-                &other.words,
-            )
+        (
+            &self.text,
+            self.origin,
+            self.locale,
+            self.written_on,
+            self.offset,
+            self.format,
+            &self.words,
+        ) == (
+            &other.text,
+            other.origin,
+            other.locale,
+            other.written_on,
+            other.offset,
+            other.format,
+            &other.words,
+        )
     }
 }
 

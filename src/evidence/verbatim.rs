@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::edges::split;
 use super::fold::{Folded, Form, Spaces, mask};
 use super::groups::{is_one_identifier, stands_whole};
+use super::occurrences::is_same_name;
 use super::search::{self, Wanted};
+use super::sought::Sought;
 use super::{Mention, Passage, Stated};
-use crate::types::{Identifier, Verbatim, is_blank};
+use crate::types::{Identifier, Name, Verbatim, is_blank};
 
 /// Characters by which a value may reach past a quote that cuts it. A source may have no spaces.
 const LONGEST_TOKEN: usize = 120;
@@ -28,6 +30,17 @@ impl<T: AsRef<str>> Stated for Verbatim<T> {
 impl<T: AsRef<str>> Stated for Identifier<T> {
     fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
         Some(mentions(self.0.as_ref(), passage, Spaces::Dropped))
+    }
+}
+
+/// As [`Verbatim`], but its letter case and separators do not count.
+impl<T: AsRef<str>> Stated for Name<T> {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        let as_text = mentions(self.0.as_ref(), passage, Spaces::AsInNames);
+        match Sought::of_name(self.0.as_ref()) {
+            Some(sought) if !as_text.contains(&Mention::Same) => passage.compare(sought),
+            _ => Some(as_text),
+        }
     }
 }
 
@@ -55,7 +68,10 @@ fn mentions(value: &str, passage: &Passage, spaces: Spaces) -> Vec<Mention> {
     let (text, needle) =
         (Folded::in_form(split(source, around.clone()).1, form), form.needle(value));
     let shape = needle.contains(|c: char| c.is_ascii_digit()).then(|| mask(&needle));
-    let same = find(&text, needle);
+    let mut same = find(&text, needle);
+    same.retain(|it| {
+        spaces != Spaces::AsInNames || is_same_name(split(source, it.clone()).1, value)
+    });
     let mut rivals = shape.map(|shape| find(&text.masked(), shape)).unwrap_or_default();
     rivals.retain(|range| same.binary_search_by_key(&range.start, |same| same.start).is_err());
 

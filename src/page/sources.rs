@@ -60,6 +60,7 @@ pub(super) fn beside(
                                 " · " (text.chars().count()) " characters"
                                 @if tells_origins { ", " (origin_words(source.origin)) }
                                 @if let Some(date) = source.written_on { ", written on " (date) }
+                                @if let Some(offset) = source.offset { ", at UTC" (offset) }
                                 @if let Some(locale) = source.locale { ", read as " (locale) }
                             }
                         }

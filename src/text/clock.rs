@@ -115,6 +115,7 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
     let end = zone_end;
     let figure = Figure::new(start.span_to(end), Value::Time(readings), doubt)
         .incidental(!clock.is_marked && period.is_none());
+    let figure = Figure { zone, ..figure };
     // "tonight" is a day too.
     let resume = if clock.end.is(Role::DayOffset) { clock.end } else { end };
     Some((figure, if clock.is_marked { resume } else { start }))

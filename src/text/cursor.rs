@@ -100,9 +100,19 @@ impl<'a> Cursor<'a> {
         later.at.saturating_sub(self.at)
     }
 
+    /// The first token that begins at this offset or later.
+    pub fn at_byte(self, offset: usize) -> Self {
+        Self { at: self.tokens.list.partition_point(|token| token.span.start < offset), ..self }
+    }
+
+    /// This token and all those after it.
+    pub fn rest_of_text(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |at| Some(at.next())).take(self.tokens_left())
+    }
+
     /// This token and those after it that are before `end`.
     pub fn up_to(self, end: Self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |at| Some(at.next())).take(self.distance_to(end))
+        self.rest_of_text().take(self.distance_to(end))
     }
 
     /// This token and those after it in its line.

@@ -73,6 +73,22 @@ impl Decimal {
         Some(Self::new(self.digits.checked_mul(factor)?, self.places))
     }
 
+    pub(crate) fn product(self, other: Self) -> Option<Self> {
+        Some(Self::new(
+            self.digits.checked_mul(other.digits)?,
+            self.places.checked_add(other.places)?,
+        ))
+    }
+
+    /// `None` if its decimals do not end, as those of a third do not.
+    pub(crate) fn quotient(self, divisor: Self) -> Option<Self> {
+        let (mut digits, mut places) = (self.digits, i32::try_from(self.places).ok()?);
+        while digits.checked_rem(divisor.digits)? != 0 {
+            (digits, places) = (digits.checked_mul(10)?, places + 1);
+        }
+        Self::integer(digits / divisor.digits).shifted(i32::try_from(divisor.places).ok()? - places)
+    }
+
     pub(crate) fn times_ten_to(self, power: u32) -> Option<Self> {
         self.times(10_i128.checked_pow(power)?)
     }

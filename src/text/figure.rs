@@ -6,6 +6,8 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::decimal::Decimal;
+use super::units::Dimension;
+use super::zone::Zone;
 
 /// A number, date, time or currency that stands in a source.
 ///
@@ -22,6 +24,8 @@ pub struct Figure {
     /// It is probably there for another purpose, like the year of "in 2027" or the article "eine".
     /// It counts only where nothing else does.
     pub(crate) is_incidental: bool,
+    /// Of a time of day.
+    pub(super) zone: Zone,
 }
 
 /// Each kind holds every way to read the text. There is none if it cannot be read, as `1.2.3` cannot.
@@ -31,6 +35,31 @@ pub(crate) enum Value {
     Day(Vec<Day>),
     Time(Vec<time::Time>),
     Currency(Currencies),
+    /// Only in [`Layer::Measures`](super::Layer).
+    Measure(Box<Measure>),
+    /// Only in [`Layer::Moments`](super::Layer).
+    Moment(Box<Moment>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Measure {
+    pub(super) dimension: Dimension,
+    /// In the dimension's base unit: 9000 for "2 hours and 30 minutes".
+    pub number: Number,
+    /// Its first part as it is written, and the size of that part's unit: 2 and 3600.
+    pub(super) count: Number,
+    pub(super) size: Option<Decimal>,
+}
+
+/// A day with its time.
+#[derive(Clone)]
+pub(crate) struct Moment {
+    pub days: Vec<Day>,
+    pub times: Vec<time::Time>,
+    /// In minutes east of UTC: the one that the text names, or else the source's own.
+    pub offset: Option<i16>,
+    /// It is on the source's own clock.
+    pub is_local: bool,
 }
 
 /// The ISO codes that a sign or a name may stand for.
@@ -99,6 +128,16 @@ pub(crate) enum Doubt {
     HalfOfDay,
     /// "3pm EST" in a source with another offset, or with none.
     Zone,
+    /// "5 March at midnight".
+    NextDay,
+    /// "5 mg/kg".
+    Rate,
+    /// "a gallon" in a source with no region.
+    Region,
+    /// "a month".
+    NoFixedLength,
+    /// "à 3 heures".
+    TimeOfDay,
 }
 
 impl Figure {
@@ -139,7 +178,7 @@ impl Figure {
     pub(crate) fn currencies(&self) -> Currencies {
         match &self.value {
             Value::Currency(codes) | Value::Number(Number { currency: codes, .. }) => codes,
-            Value::Day(_) | Value::Time(_) => &[],
+            _ => &[],
         }
     }
 
@@ -164,7 +203,7 @@ impl Figure {
     }
 
     pub(super) fn new(span: Range<usize>, value: Value, doubt: Option<Doubt>) -> Self {
-        Self { reach: span.clone(), span, value, doubt, is_incidental: false }
+        Self { reach: span.clone(), span, value, doubt, is_incidental: false, zone: Zone::Unnamed }
     }
 
     /// A number of JSON, which is read alike in every locale.
@@ -229,6 +268,34 @@ impl Number {
     }
 }
 
+impl Moment {
+    /// Its readings on the text's own clock, if the text gives all of its day.
+    pub fn readings(&self) -> impl Iterator<Item = time::PrimitiveDateTime> {
+        let dates = self.days.iter().filter_map(|day| day.date());
+        dates.flat_map(|date| self.times.iter().map(move |&time| date.with_time(time)))
+    }
+
+    /// The same in UTC, if its offset is known.
+    pub fn instants(&self) -> impl Iterator<Item = time::PrimitiveDateTime> {
+        self.readings()
+            .filter_map(|at| at.checked_sub(time::Duration::minutes(self.offset?.into())))
+    }
+
+    /// Whether it may be this reading of its clock. One without seconds is stated by one with them.
+    pub fn admits(&self, at: time::PrimitiveDateTime) -> bool {
+        let is_time =
+            |time: &time::Time| *time == at.time() || time.replace_second(0) == Ok(at.time());
+        self.days.iter().any(|day| day.admits(at.date())) && self.times.iter().any(is_time)
+    }
+
+    /// Whether it may be this moment in UTC. With no offset, it may have that of any zone.
+    pub fn admits_instant(&self, utc: time::PrimitiveDateTime) -> bool {
+        let (lowest, highest) = self.offset.map_or((-12 * 60, 14 * 60), |offset| (offset, offset));
+        let local = |offset: i16| utc.checked_add(time::Duration::minutes(offset.into()));
+        (lowest..=highest).step_by(15).filter_map(local).any(|at| self.admits(at))
+    }
+}
+
 impl Day {
     pub const UNKNOWN: Self = Self { year: Year::Unknown, month: None, day: None };
 
@@ -278,6 +345,11 @@ impl fmt::Display for Doubt {
             Self::Week => "may be in another week",
             Self::HalfOfDay => "may be before or after noon",
             Self::Zone => "may be in another time zone than its source",
+            Self::NextDay => "may fall on the next day",
+            Self::Rate => "is part of a rate",
+            Self::Region => "has a unit that differs by country",
+            Self::NoFixedLength => "has no fixed length",
+            Self::TimeOfDay => "may be a time of day",
         })
     }
 }

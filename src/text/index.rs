@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::cursor::Setting;
 use super::figure::{Doubt, Figure};
 use super::locale::Locale;
-use super::scan;
+use super::{moment, scan};
 
 /// Small enough that one quote in a book costs little, and large enough that margins do.
 const BLOCK: usize = 4096;
@@ -14,10 +14,22 @@ const BLOCK: usize = 4096;
 /// What is read on each side of a block, for the figures and words at its edges.
 const MARGIN: usize = 320;
 
+/// A way to read a text. "2 hours and 30 minutes" is two plain numbers, and one measure.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Layer {
+    /// Numbers, days, times and currencies.
+    Plain,
+    /// The same, with each number that has a unit as a measure.
+    Measures,
+    /// The same, with each day and time that stand together as a moment.
+    Moments,
+}
+
 /// The figures of one text, as one locale reads it.
 #[derive(Clone)]
 pub(crate) struct Index {
     setting: Setting,
+    layer: Layer,
     /// The figures that begin in each block.
     blocks: Box<[OnceLock<Vec<Figure>>]>,
 }
@@ -26,7 +38,20 @@ impl Index {
     pub fn new(text: &str, locale: Option<Locale>, today: Option<time::Date>) -> Self {
         let conventions = locale.map(Locale::conventions).unwrap_or_default();
         let blocks = (0..text.len().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-        Self { setting: Setting { locale, conventions, today, offset: None }, blocks }
+        Self {
+            setting: Setting { locale, conventions, today, offset: None },
+            layer: Layer::Plain,
+            blocks,
+        }
+    }
+
+    /// For a new index. `offset` is that of the writer's clock, in minutes east of UTC.
+    pub fn reading(self, layer: Layer, offset: Option<i16>) -> Self {
+        Self { layer, setting: Setting { offset, ..self.setting }, ..self }
+    }
+
+    pub fn layer(&self) -> Layer {
+        self.layer
     }
 
     /// Whether a short text plainly has no figure but articles and currencies, as most summaries have.
@@ -96,8 +121,10 @@ impl Index {
             (0..=at.min(source.len())).rev().find(|&at| source.is_char_boundary(at)).unwrap_or(0)
         };
         let window = boundary(block.start.saturating_sub(MARGIN))..boundary(block.end + MARGIN);
-        let mut figures =
-            self.setting.with_cursor(source, window, |start| scan::figures(start, block.end));
+        let mut figures = self.setting.with_cursor(source, window, |start| match self.layer {
+            Layer::Moments => moment::join(start, scan::figures(start, usize::MAX, self.layer)),
+            _ => scan::figures(start, block.end, self.layer),
+        });
         figures.retain(|figure| block.contains(&figure.span.start));
         figures.sort_by_key(|figure| figure.span.start);
         if figures.capacity() > 2 * figures.len() + 8 {

@@ -54,6 +54,8 @@ pub(super) struct Language {
     /// It is written everywhere. So its words turn up in other languages' sources, and its writers
     /// may not follow their region's separators.
     pub is_international: bool,
+    /// Names of units that CLDR lacks, after the unit's id. Their case counts.
+    pub units: &'static [(&'static str, &'static str)],
     pub lines: &'static [Line],
 }
 
@@ -69,6 +71,7 @@ impl Language {
         scales_in_names: false,
         twelve_hour: false,
         is_international: false,
+        units: &[],
         lines: &[],
     };
 }
@@ -119,6 +122,16 @@ pub(super) enum Role {
     AfterPronoun,
     /// Stands before a scale, and its value is in halves: 2 for "*a* million", 1 for "*half a* million".
     Halves,
+    /// Stands before a unit, and its value is in quarters: 4 for "*an* hour", 2 for "*half an* hour".
+    Quarters,
+    /// Makes a rate of the measure before it: "5 kg *per* box".
+    Per,
+    /// The same, if a unit follows: "5 km *die* Stunde".
+    PerUnit,
+    /// Makes a frequency of the unit after it: "*twice* a day".
+    Times,
+    /// Makes an area or a volume of the length before it: "5 mètres *carrés*".
+    Squared,
     /// "eight *and a half*".
     AndAHalf,
     /// "a hundred *and* five".

@@ -44,6 +44,12 @@ pub(super) fn read<'a>(number: &Number, extent: Extent<'a>) -> (Sign, Cursor<'a>
     (if is_open { Sign::Either } else { Sign::Positive }, first)
 }
 
+/// The sign before a number that no mark after it can negate, and where the figure begins with it.
+pub(super) fn before<'a>(number: &Number, first: Cursor<'a>, end: Cursor) -> (Sign, Cursor<'a>) {
+    let sign = leading(number, first, end);
+    (sign, if sign == Sign::Positive { first } else { first.previous() })
+}
+
 /// `(-) 45`, the accountant's `./. 45`, and a dash before a currency that is not known: `-U$S 45.00`.
 fn has_distant_sign(number: &Number, first: Cursor) -> bool {
     let before = || first.line_before().take(4);

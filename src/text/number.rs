@@ -70,18 +70,24 @@ pub(super) fn read(start: Cursor<'_>) -> Option<(Option<Figure>, Cursor<'_>)> {
     ))
 }
 
-/// The end of `A4`, `RE-2027/42`, `8a3f` or `2nd`, if the digits at `start` are part of one.
-fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Cursor<'a>> {
-    let is_times = |at: Cursor| matches!(at.text(), "x" | "X");
-    let is_letters = |at: Cursor| {
-        at.is_word() && is_latin(at.text()) && !is_times(at) && currency::at(at).is_none()
-    };
+fn is_letters(at: Cursor) -> bool {
+    let is_times = matches!(at.text(), "x" | "X");
+    at.is_word() && is_latin(at.text()) && !is_times && currency::at(at).is_none()
+}
+
+/// Whether the digits at `start` follow the letters of `A4` or `RE-42`.
+pub(super) fn is_in_code(start: Cursor, number: &Number) -> bool {
     let before = start.previous();
     let is_joined =
         before.touches() && (before.is_mark("_") || before.is_mark("-‐‑") && !number.is_amount());
-    let begins_before = start.touches()
+    start.touches()
         && currency::before(start).is_none()
-        && (is_letters(before) || is_joined && is_letters(before.previous()));
+        && (is_letters(before) || is_joined && is_letters(before.previous()))
+}
+
+/// The end of `A4`, `RE-2027/42`, `8a3f` or `2nd`, if the digits at `start` are part of one.
+fn code<'a>(start: Cursor<'a>, number: &Number, end: Cursor<'a>) -> Option<Cursor<'a>> {
+    let (before, begins_before) = (start.previous(), is_in_code(start, number));
     let has_letters = end.touches() && is_letters(end);
     // "250St." counts pieces.
     let is_title = end.is_capitalised() && end.text().ends_with(char::is_lowercase);

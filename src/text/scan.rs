@@ -2,14 +2,17 @@
 
 use std::cmp::Ordering;
 
-use super::cursor::Cursor;
-use super::figure::{Doubt, Figure, Number, Unit, Value};
+use super::cursor::{Cursor, Setting};
+use super::figure::{Doubt, Figure, Measure, Number, Unit, Value};
 use super::language::{Role, Roles};
 use super::lexer::{Gap, Kind};
-use super::{clock, currency, date, number, relative, scale};
+use super::{Layer, clock, currency, date, measure, number, relative, scale};
 
 /// The words that may stand between a negation and its figure: "not *want to book* 8".
 const NEGATION_REACH: u8 = 3;
+
+/// The bytes that a negation and those words may take.
+const LONGEST_NEGATION: usize = 64;
 
 /// The most tokens between the two ends of a range.
 const LONGEST_JOINER: usize = 7;
@@ -41,7 +44,7 @@ impl<'a> Stretch<'a> {
 
 /// The figures from `at` on, in the order of their tokens. It may leave out those that begin at the
 /// offset `until` or later.
-pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
+pub(super) fn figures(mut at: Cursor<'_>, until: usize, layer: Layer) -> Vec<Figure> {
     let mut figures = Vec::<Figure>::with_capacity(at.tokens_left() / 4);
     // The words that a negation may still pass over.
     let mut negation = None::<u8>;
@@ -49,8 +52,9 @@ pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
     let mut last = None::<(usize, Cursor, Cursor)>;
     let mut stretch = Stretch { end: at, roles: Roles::default() };
     while let Some(kind) = at.kind() {
-        let is_plain =
-            matches!(kind, Kind::Word(_) | Kind::Mark(_)) && !at.roles().has_any(FIRST_ROLES);
+        let is_plain = matches!(kind, Kind::Word(_) | Kind::Mark(_))
+            && !at.roles().has_any(FIRST_ROLES)
+            && !(layer == Layer::Measures && at.is(Role::Quarters));
         if is_plain
             && negation.is_none()
             && !at.may_be_currency()
@@ -74,7 +78,7 @@ pub(super) fn figures(mut at: Cursor<'_>, until: usize) -> Vec<Figure> {
             stretch = Stretch::around(at);
         }
         let mut count = figures.len();
-        let end = if is_plain { None } else { read(at, stretch.roles, &mut figures) }
+        let end = if is_plain { None } else { read(at, stretch.roles, layer, &mut figures) }
             .or_else(|| read_currency(at, &mut figures));
         // A currency before a number is now a part of it.
         if let Some(([.., last], new)) = figures.split_at_mut_checked(count)
@@ -140,6 +144,16 @@ pub(super) fn has_only_articles(start: Cursor) -> bool {
     })
 }
 
+/// Whether a negation at the end of a text would deny a figure that follows it: "we do not want".
+pub(crate) fn is_negated_after(text: &str) -> bool {
+    let start = (text.len().saturating_sub(LONGEST_NEGATION)..text.len())
+        .find(|&at| text.is_char_boundary(at));
+    let probe = [text.get(start.unwrap_or(text.len())..).unwrap_or_default(), "1"].concat();
+    let all = Setting::default()
+        .with_cursor(&probe, 0..probe.len(), |at| figures(at, usize::MAX, Layer::Plain));
+    all.last().is_some_and(|last| last.span.end == probe.len() && last.is_negated())
+}
+
 /// Whether a new clause begins at `at`. The negation may still pass over so many `words`.
 fn ends_negation(at: Cursor, words: u8) -> bool {
     let is_new_line = at.gap() >= Gap::Tab
@@ -157,9 +171,20 @@ fn ends_negation(at: Cursor, words: u8) -> bool {
 }
 
 /// Tries each kind of figure. A rule that is unsure of its tokens leaves them to the next.
-fn read<'a>(at: Cursor<'a>, near: Roles, figures: &mut Vec<Figure>) -> Option<Cursor<'a>> {
+fn read<'a>(
+    at: Cursor<'a>,
+    near: Roles,
+    layer: Layer,
+    figures: &mut Vec<Figure>,
+) -> Option<Cursor<'a>> {
     let count = figures.len();
     if let Some(end) = date::read(at, near, figures) {
+        return Some(end);
+    }
+    if layer == Layer::Measures
+        && let Some((figure, end)) = measure::read(at)
+    {
+        figures.push(figure);
         return Some(end);
     }
     let may_be_date = figures.get(count).is_some_and(|date| !date.is_incidental);
@@ -226,6 +251,26 @@ fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
                 (second.unit, second.currency) = (first.unit, first.currency);
             }
         }
+        (Value::Measure(first), Value::Measure(second)) => {
+            if first.dimension != second.dimension
+                || !joins_numbers(&first.number, &second.number, places)
+            {
+                return;
+            }
+        }
+        // The 2 of "2 to 3 hours" counts hours too, and so does the 2 of "an hour or two".
+        (Value::Number(count), Value::Measure(other))
+            if joins_numbers(count, &other.count, places) =>
+        {
+            low.value = in_unit_of(other, count);
+            low.doubt = low.doubt.or(high.doubt);
+        }
+        (Value::Measure(other), Value::Number(count))
+            if !high.is_incidental && joins_numbers(&other.count, count, places) =>
+        {
+            high.value = in_unit_of(other, count);
+            high.doubt = high.doubt.or(low.doubt);
+        }
         (Value::Day(_), Value::Day(_)) | (Value::Time(_), Value::Time(_)) => {
             let is_filler = |at: Cursor| {
                 at.is_mark(",")
@@ -243,6 +288,12 @@ fn link([low, high]: [&mut Figure; 2], places: [Cursor; 4]) {
     (low.is_incidental, high.is_incidental) = (false, false);
     low.reach.end = high.span.end;
     high.reach.start = low.span.start;
+}
+
+fn in_unit_of(other: &Measure, count: &Number) -> Value {
+    let mut number = count.clone();
+    number.change(|n| n.product(other.size?));
+    Value::Measure(Box::new(Measure { number, count: count.clone(), ..*other }))
 }
 
 fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor; 4]) -> bool {

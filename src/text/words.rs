@@ -41,6 +41,13 @@ pub(crate) fn is_abbreviation(word: &str) -> bool {
     })
 }
 
+/// The value of an ordinal: 2 for "second".
+pub(crate) fn ordinal(word: &str) -> Option<i16> {
+    senses(&word.to_lowercase_smolstr())
+        .find(|sense| sense.role == Role::Ordinal)
+        .map(|sense| sense.value)
+}
+
 /// What the word does alone, and not as the start of a phrase.
 fn roles(word: &str) -> impl Iterator<Item = Role> + use<> {
     senses(&word.to_lowercase_smolstr()).map(|sense| sense.role)

@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-/// The schema of a date or time of day from `time` or `jiff` 1, which implement no `JsonSchema`.
+/// The schema of a date, a time of day or a date-time from `time` or `jiff` 1, which implement no `JsonSchema`.
 ///
 /// It has no values. In `#[schemars(with)]`, repeat the field's type with this around the foreign
 /// one. It needs the feature named after the crate.
@@ -24,7 +24,7 @@ pub struct SchemaOf<T>(PhantomData<T>);
 
 /// These types read more than the patterns allow, so the patterns are left to the decoder to enforce.
 macro_rules! patterns {
-    ($($feature:literal $type:ty, $name:literal, $pattern:literal;)*) => {$(
+    ($($feature:literal $type:ty, $name:literal, $pattern:expr;)*) => {$(
         #[cfg(feature = $feature)]
         inline_schema!([] SchemaOf<$type>, $name, |_| {
             schemars::json_schema!({"type": "string", "pattern": $pattern})
@@ -32,9 +32,29 @@ macro_rules! patterns {
     )*};
 }
 
+/// A date, a separator, the hour and the minute, and the rest.
+#[cfg(any(feature = "jiff", feature = "time"))]
+macro_rules! date_time {
+    ($separator:literal, $rest:literal) => {
+        concat!(
+            "^[0-9]{4}-[0-9]{2}-[0-9]{2}",
+            $separator,
+            "([01][0-9]|2[0-3]):[0-5][0-9]",
+            $rest,
+            "$"
+        )
+    };
+}
+
 patterns! {
     "jiff" jiff::civil::Date, "Date", "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
     "jiff" jiff::civil::Time, "Time", "^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?$";
+    "jiff" jiff::civil::DateTime, "DateTime", date_time!("T", "(:[0-5][0-9]([.][0-9]{1,9})?)?");
+    "jiff" jiff::Timestamp, "Timestamp", date_time!("T", ":[0-5][0-9]([.][0-9]{1,9})?(Z|[+-][01][0-9]:[0-5][0-9])");
+    "jiff" jiff::ZonedDateTime, "ZonedDateTime", date_time!("T", r":[0-5][0-9]([.][0-9]{1,9})?[+-][01][0-9]:[0-5][0-9]\[[A-Za-z0-9/_:+-]+\]");
+    "time" time::PrimitiveDateTime, "DateTime", date_time!(" ", ":[0-5][0-9][.][0-9]{1,9}");
+    "time" time::UtcDateTime, "UtcDateTime", date_time!(" ", ":[0-5][0-9][.][0-9]{1,9}");
+    "time" time::OffsetDateTime, "OffsetDateTime", date_time!(" ", ":[0-5][0-9][.][0-9]{1,9} [+-][01][0-9]:[0-5][0-9]:00");
     "time" time::Date, "Date", "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
     "time" time::Time, "Time", "^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9][.][0-9]{1,9}$";
 }

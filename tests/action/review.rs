@@ -88,7 +88,7 @@ fn a_decision_holds_for_nothing_else() {
 }
 
 #[test]
-fn a_review_and_its_decision_hold_for_one_origin_locale_and_date() {
+fn a_review_and_its_decision_hold_for_one_origin_locale_date_and_offset() {
     use anteroom::evidence::{Locale, Source};
     let dated = |day: &str| Source::user(MAIL).with_date(day.parse().unwrap());
     let requests = [
@@ -98,6 +98,8 @@ fn a_review_and_its_decision_hold_for_one_origin_locale_and_date() {
         dated("2027-01-14"),
         dated("2027-01-15"),
         dated("2027-01-15").with_locale(Locale::EnGb),
+        dated("2027-01-15").with_offset("+01:00".parse().unwrap()),
+        dated("2027-01-15").with_offset("+02:00".parse().unwrap()),
     ]
     .map(|mail| Sources::new().with("mail", mail))
     .into_iter()

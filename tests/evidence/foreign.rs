@@ -124,3 +124,37 @@ fn the_schema_of_a_time_allows_what_the_decoder_does() {
     assert_eq!(accepted::<Jiff>(), ["19:30", "19:30:15", "19:30:15.0", "19:30:15.25"]);
     assert_eq!(accepted::<Time>(), ["19:30:15.0", "19:30:15.25"]);
 }
+
+#[test]
+fn date_times_of_each_crate_are_compared() {
+    let cases = |right, wrong| {
+        [("5 March 2027 at 3pm", right, "ok"), ("5 March 2027 at 3pm", wrong, "differs")]
+    };
+    citing!(ChronoLocal, chrono::NaiveDateTime);
+    judges::<ChronoLocal>(&cases("2027-03-05T15:00:00", "2027-03-05T15:00:00.5"));
+    citing!(JiffLocal, jiff::civil::DateTime, "Cited<SchemaOf<jiff::civil::DateTime>>");
+    judges::<JiffLocal>(&cases("2027-03-05T15:00:00", "2027-03-05T03:00:00"));
+    citing!(TimeLocal, time::PrimitiveDateTime, "Cited<SchemaOf<time::PrimitiveDateTime>>");
+    judges::<TimeLocal>(&cases("2027-03-05 15:00:00.0", "2027-03-06 15:00:00.0"));
+
+    let cases = |right, wrong| {
+        let (zoned, bare) = ("5 March 2027 at 3pm CET", "5 March 2027 at 3pm");
+        [(zoned, right, "ok"), (zoned, wrong, "differs"), (bare, right, "ambiguous")]
+    };
+    citing!(ChronoFixed, chrono::DateTime<chrono::FixedOffset>);
+    judges::<ChronoFixed>(&cases("2027-03-05T15:00:00+01:00", "2027-03-05T15:00:00Z"));
+    citing!(JiffStamp, jiff::Timestamp, "Cited<SchemaOf<jiff::Timestamp>>");
+    judges::<JiffStamp>(&cases("2027-03-05T15:00:00+01:00", "2027-03-05T15:00:00Z"));
+    citing!(JiffZoned, jiff::ZonedDateTime, "Cited<SchemaOf<jiff::ZonedDateTime>>");
+    judges::<JiffZoned>(&cases(
+        "2027-03-05T15:00:00+01:00[+01:00]",
+        "2027-03-05T15:00:00+02:00[+02:00]",
+    ));
+    citing!(TimeOffset, time::OffsetDateTime, "Cited<SchemaOf<time::OffsetDateTime>>");
+    judges::<TimeOffset>(&cases(
+        "2027-03-05 15:00:00.0 +01:00:00",
+        "2027-03-05 15:00:00.0 -01:00:00",
+    ));
+    citing!(TimeUtc, time::UtcDateTime, "Cited<SchemaOf<time::UtcDateTime>>");
+    judges::<TimeUtc>(&cases("2027-03-05 14:00:00.0", "2027-03-05 15:00:00.0"));
+}

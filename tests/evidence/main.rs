@@ -7,7 +7,9 @@
 mod support;
 
 mod amounts;
+mod arguments;
 mod cited;
+mod complete;
 mod counts;
 mod dates;
 mod edges;

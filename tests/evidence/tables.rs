@@ -1,13 +1,14 @@
 //! Tables of examples: one for each language in `languages/`, and one for each topic in `tables/`.
 //!
 //! `@ amount de-DE` says what the rows below it hold, and in which locale (`-` for none). A third
-//! word, `undated`, leaves out the source's date, which is otherwise Monday, 9 November 2026.
+//! word, `undated`, leaves out the source's date, which is otherwise Monday, 9 November 2026. One
+//! such as `+01:00` is the source's offset.
 //!
 //! A row is a source, `=>` and some values. A plain value must pass, and one after `!` must be
 //! flagged. `«` and `»` mark the quote. `\n` is a line break and `\t` a tab.
 
 use anteroom::evidence::Source;
-use anteroom::types::{Currency, Date, Money, Time};
+use anteroom::types::{Currency, Date, Measure, Money, Time, unit};
 use anteroom::{Request, Sources};
 use serde_json::{Value, json};
 
@@ -31,6 +32,9 @@ fn judge(heading: &[&str], marked: &str, value: &str) -> Option<String> {
     if heading.get(2) != Some(&"undated") {
         source = source.with_date("2026-11-09".parse().unwrap());
     }
+    if let Some(offset) = heading.get(2).and_then(|word| word.parse().ok()) {
+        source = source.with_offset(offset);
+    }
     let number = || value.parse::<f64>().unwrap();
     match heading[0] {
         "number" => flag_of::<f64>(source, quote, json!(number())),
@@ -38,6 +42,16 @@ fn judge(heading: &[&str], marked: &str, value: &str) -> Option<String> {
         "date" => flag_of::<Date>(source, quote, json!(value)),
         "time" => flag_of::<Time>(source, quote, json!(value)),
         "currency" => flag_of::<Currency>(source, quote, json!(value)),
+        "local" => flag_of::<chrono::NaiveDateTime>(source, quote, json!(format!("{value}:00"))),
+        "instant" => flag_of::<chrono::DateTime<chrono::Utc>>(source, quote, json!(value)),
+        "fraction" => flag_of::<Measure<f64, unit::Fraction>>(source, quote, json!(number())),
+        "percent" => flag_of::<Measure<f64, unit::Percent>>(source, quote, json!(number())),
+        "seconds" => flag_of::<Measure<f64, unit::Seconds>>(source, quote, json!(number())),
+        "hours" => flag_of::<Measure<f64, unit::Hours>>(source, quote, json!(number())),
+        "metres" => flag_of::<Measure<f64, unit::Metres>>(source, quote, json!(number())),
+        "kilograms" => flag_of::<Measure<f64, unit::Kilograms>>(source, quote, json!(number())),
+        "litres" => flag_of::<Measure<f64, unit::Litres>>(source, quote, json!(number())),
+        "bytes" => flag_of::<Measure<f64, unit::Bytes>>(source, quote, json!(number())),
         other => panic!("{other} is no kind of value"),
     }
 }
@@ -90,5 +104,7 @@ tables! {
     dates_are_read_whole: "tables/dates",
     relative_days_count_from_the_date_of_the_source: "tables/relative",
     times_need_their_half_of_the_day: "tables/times",
+    measures_are_converted_exactly: "tables/measures",
+    a_day_and_its_time_stand_together: "tables/moments",
     currencies_are_read_by_sign_code_or_name: "tables/currencies",
 }

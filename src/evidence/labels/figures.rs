@@ -7,7 +7,7 @@ use crate::evidence::Figure;
 use crate::evidence::document::{Document, touches};
 use crate::evidence::names::{Name, Side, is_count, is_minor, number_of};
 use crate::evidence::sought::Sought;
-use crate::text::{Decimal, Doubt, Unit, is_rounding_word};
+use crate::text::{Decimal, Doubt, Unit, Value, is_rounding_word};
 
 /// The figures after a total among which its rounding and the result may stand.
 const NEAR_FIGURES: usize = 8;
@@ -44,9 +44,20 @@ impl Kind {
 
 pub(super) fn under<'a>(document: &Document<'a>, words: &Words, kind: Kind) -> Vec<Labelled<'a>> {
     let mut matches = Vec::new();
-    for names in document.names().chunk_by(|a, b| a.figure == b.figure) {
-        let figure = names.first().and_then(|name| document.figures().get(name.figure));
-        if let Some(figure) = figure.filter(|figure| kind.sought.is_kind_of(figure)) {
+    let mut rest = document.names();
+    for (number, &figure) in document.figures().iter().enumerate() {
+        let names;
+        (names, rest) = rest.split_at(rest.iter().take_while(|name| name.figure == number).count());
+        if !kind.sought.is_kind_of(figure) {
+            continue;
+        }
+        // A figure's own unit names it too: the "%" of `19%`.
+        let has_unit = matches!(figure.value, Value::Number(_) | Value::Measure(_));
+        if has_unit && words.within(&figure.span).iter().any(|it| figure.span.start < it.start) {
+            let own =
+                Name { figure: number, words: figure.bytes(), side: Side::Beside, is_sure: true };
+            push_matches(document, words, kind, (figure, &[names, &[own]].concat()), &mut matches);
+        } else {
             push_matches(document, words, kind, (figure, names), &mut matches);
         }
     }

@@ -101,7 +101,7 @@ impl<'a> Under<'a> {
                 Some(sought) => {
                     let is_count = matches!(kind, Target::Count(_));
                     let kind = figures::Kind { sought, is_count, is_in_row };
-                    all.append(&mut figures::under(document, &words, kind));
+                    all.append(&mut figures::under(document.for_kind(sought), &words, kind));
                 }
                 None => all.append(&mut texts::under(document, &words, is_in_row)),
             }

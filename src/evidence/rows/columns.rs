@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Matches, Member, Row, Run};
 use crate::evidence::Figure;
 use crate::evidence::document::{Document, Place};
+use crate::text::Layer;
 
 /// One way to tell a column. Two values are in the same column if they agree in any, since a row of
 /// plain text may have an empty cell or an extra number.
@@ -89,6 +90,11 @@ impl<'d, 'a> Positions<'d, 'a> {
                 texts.filter(|(it, other)| it.is_text() && other.is_some_and(|it| it < place));
             return self.at(place.start, [Column::FromStart(earlier.count()); 2]);
         };
+        // A measure or a moment is in the column of its first plain figure.
+        let first = self.figures.iter().position(|it| place.bytes().contains(&it.span.start));
+        if sought.layer() != Layer::Plain {
+            return first.map(|index| self.of_figure(index)).unwrap_or_default();
+        }
         let equal = self.figures.iter().enumerate().filter(|(_, it)| sought.may_be(it)).take(4);
         equal.flat_map(|(index, _)| self.of_figure(index)).collect()
     }

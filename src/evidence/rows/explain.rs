@@ -11,6 +11,7 @@ use crate::evidence::candidates::doubt_about;
 use crate::evidence::document::{Document, Place};
 use crate::evidence::labels::{Fit, Labelled, names_at};
 use crate::evidence::verdict::{FlagReason, MOST_TRIED, Outcome, Scope, Statements};
+use crate::text::Layer;
 
 struct Explainer<'e, 'a> {
     matches: Matches<'e, 'a>,
@@ -131,6 +132,20 @@ impl<'e, 'a> Explainer<'e, 'a> {
     fn note_figures(&self, member: &Member, statements: &mut Statements) {
         let Some(sought) = member.query.target.sought() else { return };
         let (positions, document) = (self.positions(), self.document);
+        if sought.layer() != Layer::Plain {
+            let all = document
+                .for_kind(sought)
+                .figures_in(&document.head(self.run.stretch(document).bytes(), super::LONGEST_ROW));
+            let rivals = all
+                .iter()
+                .filter(|it| sought.is_kind_of(it) && !sought.lacks_unit(it) && !sought.may_be(it));
+            for (figure, place) in
+                rivals.map(|it| (it, document.place(it.bytes()))).filter(|it| self.is_own(it.1))
+            {
+                statements.rival(Some(place), &sought.show(figure, document.text));
+            }
+            return;
+        }
         let all = positions
             .figures
             .iter()

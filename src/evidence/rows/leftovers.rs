@@ -140,7 +140,9 @@ impl<'d, 'a> Pattern<'d, 'a> {
                 .zip(&run.places)
                 .filter_map(|(it, place)| Some((it, place.filter(|it| is_own(*it))?)))
         };
-        let is_number = |sought: Option<Sought>| sought.is_some_and(|it| it.number().is_some());
+        let is_number = |sought: Option<Sought>| {
+            sought.is_some_and(|it| it.number().is_some() || matches!(it, Sought::Measure(..)))
+        };
         let (key, place) = placed().max_by_key(|(it, place)| {
             (is_number(it.query.target.sought()), !it.is_text(), *place)
         })?;
@@ -175,7 +177,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
         Some(Self {
             document,
             cell,
-            kind: key.query.target.sought(),
+            kind: key.query.target.sought().map(Sought::plain_kind),
             columns: used
                 .iter()
                 .chain([&place].into_iter().filter(|_| used.is_empty()))

@@ -11,6 +11,8 @@ pub(super) const LOCALES: Table = Table(include_str!("locales.txt"));
 pub(super) const REGIONS: Table = Table(include_str!("regions.txt"));
 pub(super) const SCALES: Table = Table(include_str!("scales.txt"));
 pub(super) const SCRIPTS: Table = Table(include_str!("scripts.txt"));
+pub(super) const UNITS: Table = Table(include_str!("units.txt"));
+pub(super) const UNIT_NAMES: Table = Table(include_str!("unit_names.txt"));
 
 impl Table {
     pub fn rows(self) -> impl Iterator<Item = &'static str> {

@@ -6,6 +6,15 @@ pub(super) const GERMAN: Language = Language {
     tag: Tag::of("de"),
     units_first: true,
     compounds: true,
+    units: &[
+        ("percent", "Prozentpunkt Prozentpunkte Prozentpunkten"),
+        ("quarter-hour", "Viertelstunde Viertelstunden"),
+        ("minute", "minütig minütige minütigen"),
+        ("hour", "Stdn stündig stündige stündigen"),
+        ("day", "tägig tägige tägigen"),
+        ("gram", "gr"),
+        ("kilogram", "Kilo"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "null? eins zwei|zwo drei vier fünf sechs sieben acht neun zehn elf zwölf \
             dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn"),
@@ -102,6 +111,13 @@ pub(super) const GERMAN: Language = Language {
         valued(Zone, 180, "oesz"),
         words(AfterZone, "zeit"),
         words(OwnZone, "meiner unserer"),
+        counting(Quarters, 1, 1, "eine_viertel|viertel \
+            eine_halbe|ein_halber|ein_halbes|einen_halben|einer_halben|einem_halben|halbe \
+            dreiviertel|eine_dreiviertel|drei_viertel"),
+        words(Per, "pro je"),
+        words(PerUnit, "die der am im in_der"),
+        words(Times, "mal einmal zweimal"),
+        words(Squared, "zum_quadrat"),
     ],
     ..Language::PLAIN
 };

@@ -6,6 +6,13 @@ pub(super) const SPANISH: Language = Language {
     tag: Tag::of("es"),
     and_after_tens: true,
     ring_ordinals: true,
+    units: &[
+        ("percent", "porciento por_cien puntos_porcentuales"),
+        ("second", "seg"),
+        ("hour", "hs"),
+        ("gram", "gr"),
+        ("kilogram", "kilo kilos"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "cero uno? dos? tres? cuatro cinco seis siete ocho nueve diez once? doce? \
             trece catorce quince? dieciséis diecisiete dieciocho diecinueve veinte \
@@ -89,6 +96,10 @@ pub(super) const SPANISH: Language = Language {
         words(Year, "año primavera verano otoño invierno"),
         words(BeforeZone, "hora_de hora_del horario_de"),
         words(SeasonalZone, "hora_peninsular hora_española hora_del_este hora_del_pacífico"),
+        counting(Quarters, 1, 1, "un_cuarto_de|cuarto_de media|medio tres_cuartos_de"),
+        words(PerUnit, "por al a_la cada"),
+        words(Times, "vez veces"),
+        words(Squared, "cuadrado cuadrados cuadrada cuadradas"),
     ],
     ..Language::PLAIN
 };

@@ -6,6 +6,12 @@ pub(super) const FRENCH: Language = Language {
     tag: Tag::of("fr"),
     and_after_tens: true,
     teens_after_tens: true,
+    units: &[
+        ("percent", "pourcent pourcents"),
+        ("minute", "mn"),
+        ("gram", "gr"),
+        ("kilogram", "kilo kilos"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "zéro"),
         counting(Cardinal, 2, 1, "deux trois quatre cinq six sept? huit neuf? dix onze? douze treize \
@@ -82,6 +88,12 @@ pub(super) const FRENCH: Language = Language {
         words(Rounding, "arrondi arrondie arrondis arrondissement ajustement"),
         words(Year, "an année printemps été automne hiver"),
         words(BeforeZone, "heure_de heure_du heure_d heure_de_l"),
+        counting(Quarters, 1, 1, "un_quart_d|un_quart_de|quart_d une_demi|un_demi|demi \
+            trois_quarts_d|trois_quarts_de"),
+        words(Per, "par"),
+        words(PerUnit, "à_l au"),
+        words(Times, "fois"),
+        words(Squared, "carré carrés"),
     ],
     ..Language::PLAIN
 };

@@ -6,6 +6,13 @@ pub(super) const ITALIAN: Language = Language {
     tag: Tag::of("it"),
     compounds: true,
     ring_ordinals: true,
+    units: &[
+        ("percent", "per_cento punti_percentuali"),
+        ("half-hour", "mezzora"),
+        ("gram", "gr"),
+        ("kilogram", "chilo chili"),
+        ("tonne", "tonnellata tonnellate"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "zero uno? due? tre? quattro cinque sei? sette otto? nove dieci undici \
             dodici tredici quattordici quindici sedici diciassette diciotto diciannove"),
@@ -85,6 +92,11 @@ pub(super) const ITALIAN: Language = Language {
         words(Year, "anno primavera estate autunno inverno"),
         words(BeforeZone, "ora_di ora_del"),
         words(SeasonalZone, "ora_italiana"),
+        counting(Quarters, 1, 1, "un_quarto_d|un_quarto_di|quarto_d mezz|mezza|mezzo \
+            tre_quarti_d|tre_quarti_di"),
+        words(PerUnit, "al all alla ogni"),
+        words(Times, "volta volte"),
+        words(Squared, "quadro quadri quadrato quadrati"),
     ],
     ..Language::PLAIN
 };

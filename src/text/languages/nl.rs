@@ -6,6 +6,15 @@ pub(super) const DUTCH: Language = Language {
     tag: Tag::of("nl"),
     units_first: true,
     compounds: true,
+    units: &[
+        ("percent", "procentpunt procentpunten"),
+        ("quarter-hour", "kwartier"),
+        ("half-hour", "halfuur"),
+        ("hour", "u uren"),
+        ("gram", "gr"),
+        ("kilogram", "kilo"),
+        ("tonne", "ton"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "nul één twee? drie vier vijf zes zeven acht negen tien? elf twaalf dertien \
             veertien vijftien zestien zeventien achttien negentien"),
@@ -81,6 +90,9 @@ pub(super) const DUTCH: Language = Language {
         words(Year, "jaar lente zomer herfst winter"),
         words(AfterZone, "tijd"),
         words(OwnZone, "mijn onze lokale plaatselijke"),
+        counting(Quarters, 1, 1, "een_kwart een_half|een_halve|half|halve driekwart"),
+        words(Per, "per"),
+        words(Times, "keer"),
     ],
     ..Language::PLAIN
 };

@@ -6,6 +6,12 @@ pub(super) const PORTUGUESE: Language = Language {
     tag: Tag::of("pt"),
     and_after_tens: true,
     ring_ordinals: true,
+    units: &[
+        ("percent", "porcento pontos_percentuais"),
+        ("second", "seg"),
+        ("kilogram", "quilo quilos"),
+        ("tonne", "tonelada toneladas"),
+    ],
     lines: &[
         counting(Cardinal, 0, 1, "zero"),
         counting(Cardinal, 2, 1, "dois|duas três? quatro cinco seis sete oito nove dez? onze? doze? treze \
@@ -83,6 +89,10 @@ pub(super) const PORTUGUESE: Language = Language {
         words(Rounding, "arredondamento arredondado arredondada ajuste"),
         words(Year, "ano primavera verão outono inverno"),
         words(BeforeZone, "hora_de horário_de horário_do"),
+        counting(Quarters, 1, 1, "um_quarto_de meia|meio três_quartos_de"),
+        words(PerUnit, "por ao à cada"),
+        words(Times, "vez vezes"),
+        words(Squared, "quadrado quadrados quadrada quadradas"),
     ],
     ..Language::PLAIN
 };
