@@ -77,6 +77,9 @@ fn has_counter(first: Cursor, end: Cursor) -> bool {
     is_in(end, others::COUNTERS)
         && !is_in(after, others::AFTER_COUNTER)
         && !after.is(Role::ForeignScale)
+        // `5块5` is five and a half.
+        && !after.touching().is_some_and(Cursor::is_digits)
+        && !(before.touches() && before.previous().is_digits())
         && !before.is(Role::ForeignScale)
         && !first.line_before().take(4).any(|at| is_in(at, others::BEFORE_NUMBER))
 }
