@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use anteroom::action::{Decision, Parked, Step};
-use anteroom::evidence::Source;
+use anteroom::evidence::{Flag, Source};
 use anteroom::provider::{Provider, ToolResult};
 use anteroom::tools::{Saved, Toolbox, Tools};
 use anteroom::{Checked, Rejection, Sources};
@@ -24,6 +24,12 @@ pub struct Chat {
     messages: Vec<Value>,
 }
 
+pub struct Reply {
+    pub text: String,
+    /// The figures of the customer's message that no call has used. The model may have missed a request.
+    pub left_out: Option<Flag>,
+}
+
 /// A question with the buttons "Yes" and "No", which send `operation` and `id` back.
 pub struct Ask {
     pub text: String,
@@ -39,11 +45,12 @@ pub struct Agent<'a> {
 
 impl Agent<'_> {
     /// Works on the customer's message `id` until the model answers in words.
-    pub fn chat(&mut self, url: &str, id: &str, text: &str) -> Result<String, Error> {
+    pub fn chat(&mut self, url: &str, id: &str, text: &str) -> Result<Reply, Error> {
         self.with_chat(|agent, tools, messages| {
             tools.next_message(id, Source::user(text));
             messages.push(json!({"role": "user", "content": text}));
-            agent.work(url, tools, messages)
+            let text = agent.work(url, tools, messages)?;
+            Ok(Reply { text, left_out: tools.unused_figures() })
         })
     }
 
@@ -121,9 +128,18 @@ impl Agent<'_> {
                 return Ok(turn.text().into());
             }
             for (call, verdict) in tools.check_all(turn.calls()) {
+                // Anyone can get text into an order, and no one into these two.
+                let is_own = matches!(verdict, Ok(Tool::Cards(_) | Tool::Slots(_)));
                 let outcome = verdict.and_then(|tool| self.run(tool, None));
-                let text = Source::retrieved(json!(outcome.as_ref().ok()).to_string());
-                tools.add_source(format!("result-{}-{}", messages.len(), results.len()), text);
+                if let Ok(text) = outcome.as_ref().map(Value::to_string) {
+                    let source =
+                        if is_own { Source::record(text) } else { Source::retrieved(text) };
+                    tools.add_result(
+                        format!("result-{}-{}", messages.len(), results.len()),
+                        call,
+                        source,
+                    );
+                }
                 results.push(ToolResult::of(call, outcome));
             }
             messages.extend(API.tool_messages(results));
@@ -137,6 +153,9 @@ impl Agent<'_> {
             Tool::Track(call) => Ok(self.shop.track(self.customer, call.proposal().order)),
             Tool::List(_) => Ok(self.shop.list(self.customer)),
             Tool::Help(call) => Ok(Shop::help(call.proposal().query.as_str())),
+            Tool::Cards(_) => Ok(Shop::cards(self.customer)),
+            Tool::Slots(call) => Ok(Shop::slots(call.proposal().day)),
+            Tool::Schedule(call) => self.act(call, decision),
             Tool::Refund(call) => self.act(call, decision),
             Tool::Redirect(call) => self.act(call, decision),
             Tool::Cancel(call) => self.act(call, decision),

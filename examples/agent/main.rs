@@ -1,4 +1,4 @@
-//! A support agent with eight tools. Run it with `cargo run --example agent`.
+//! A support agent with eleven tools. Run it with `cargo run --example agent`.
 //!
 //! A scripted model streams parallel calls, and each request starts from what the last one stored.
 //! The model is told why a refund is too high. The corrected one waits for a reviewer, and a
@@ -19,15 +19,15 @@ use self::model::{Model, Script};
 use self::shop::Shop;
 
 const CUSTOMER: &str = "customer-1";
-const MESSAGE: &str = "Order 41 came broken, so please refund $12.50. And where is order 42?";
+const MESSAGE: &str = "Order 41 came broken, so refund $12.50 to my Visa. And where is order 42?";
 
 const SCRIPT: Script = &[
-    &[("find_order", r#"{"order": 41}"#), ("find_order", r#"{"order": 42}"#)],
+    &[("list_cards", "{}"), ("find_order", r#"{"order": 42}"#)],
     &[
-        ("refund", r#"{"order": 41, "amount": 12500}"#),
+        ("refund", r#"{"order": 41, "amount": 12500, "card": "customer-1-card-1"}"#),
         ("redirect", r#"{"order": 42, "address": "9 Dock Road"}"#),
     ],
-    &[("refund", r#"{"order": 41, "amount": 1250}"#)],
+    &[("refund", r#"{"order": 41, "amount": 1250, "card": "customer-1-card-1"}"#)],
 ];
 const CANCEL: Script = &[&[("cancel", r#"{"order": 42}"#)]];
 
@@ -39,15 +39,17 @@ fn restart(shop: &mut Shop) -> Result<Agent<'_>, Error> {
 
 fn main() -> Result<(), Error> {
     let shop = &mut Shop::sample();
-    for (id, text, script) in [("message-1", MESSAGE, SCRIPT), ("message-2", "Cancel 42.", CANCEL)]
+    for (id, text, script) in
+        [("message-1", MESSAGE, SCRIPT), ("message-2", "Cancel order 42 and order 43.", CANCEL)]
     {
         println!("customer: {text}");
         let model = Model::serve(script)?;
-        let answer = restart(shop)?.chat(&model.url, id, text)?;
+        let reply = restart(shop)?.chat(&model.url, id, text)?;
         for ((name, _), result) in script.concat().into_iter().zip(model.results()) {
             println!("{name}: {result}");
         }
-        println!("model: {answer}");
+        println!("model: {}", reply.text);
+        reply.left_out.iter().for_each(|flag| println!("check: {}", flag.message()));
     }
     for ask in restart(shop)?.questions()? {
         println!("shop: Shall we do this?\n{}\ncustomer: [Yes]", ask.text);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anteroom::Action;
 use anteroom::action::{Parked, Permit, Receipt};
+use anteroom::types::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -17,6 +18,7 @@ pub struct Order {
     pub paid: i64,
     pub address: String,
     pub note: String,
+    pub delivery: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -50,6 +52,7 @@ impl Shop {
             paid,
             address: "1 Mill Lane".into(),
             note: note.into(),
+            delivery: None,
         };
         let orders = [
             (41, order("customer-1", "shipped", 4900, "")),
@@ -97,6 +100,16 @@ impl Shop {
     pub fn list(&self, customer: &str) -> Value {
         let own = self.orders.iter().filter(|(_, order)| order.customer == customer);
         own.map(|(&number, _)| number).collect()
+    }
+
+    pub fn cards(customer: &str) -> Value {
+        let card = |number, brand, last_four| json!({"id": format!("{customer}-card-{number}"), "brand": brand, "last_four": last_four});
+        json!([card(1, "visa", "7334"), card(2, "mastercard", "5018")])
+    }
+
+    /// The two vans take turns.
+    pub fn slots(day: Date) -> Value {
+        json!([{"van": if day.get().day().is_multiple_of(2) { "VAN-A" } else { "VAN-B" }}])
     }
 
     pub fn help(query: &str) -> Value {

@@ -8,7 +8,7 @@ const ASKED: &str = "The customer is being asked. Do not call this again.";
 /// Each message is served after a restart, so the toolbox is stored and restored between any two.
 fn say(shop: &mut Shop, id: &str, text: &str, script: Script) -> Vec<String> {
     let model = Model::serve(script).unwrap();
-    assert_eq!(restart(shop).unwrap().chat(&model.url, id, text).unwrap(), "Done.");
+    assert_eq!(restart(shop).unwrap().chat(&model.url, id, text).unwrap().text, "Done.");
     model.results()
 }
 
@@ -44,14 +44,58 @@ fn the_model_is_told_why_a_refund_is_refused() {
 
 #[test]
 fn a_missing_order_and_another_customers_get_one_answer() {
-    let script: Script = &[&[
-        ("cancel", r#"{"order": 77}"#),
-        ("cancel", r#"{"order": 78}"#),
-        ("refund", r#"{"order": 77, "amount": 100}"#),
-        ("refund", r#"{"order": 77, "amount": 900}"#),
+    let script: Script = &[
+        &[("list_cards", "{}")],
+        &[
+            ("cancel", r#"{"order": 77}"#),
+            ("cancel", r#"{"order": 78}"#),
+            ("refund", r#"{"order": 77, "amount": 100, "card": "customer-1-card-1"}"#),
+            ("refund", r#"{"order": 77, "amount": 900, "card": "customer-1-card-1"}"#),
+        ],
+    ];
+    let results = say(&mut Shop::sample(), "m1", "Cancel 77 and 78. Refund to my Visa.", script);
+    assert_eq!(results[1..], [REFUSED; 4]);
+}
+
+#[test]
+fn a_refund_goes_only_to_the_card_that_the_customer_named() {
+    let script: Script = &[
+        &[("list_cards", "{}")],
+        &[("refund", r#"{"order": 41, "amount": 500, "card": "customer-1-card-2"}"#)],
+        &[("refund", r#"{"order": 41, "amount": 500, "card": "customer-1-card-1"}"#)],
+    ];
+    let told =
+        say(&mut Shop::sample(), "m1", "For order 41, send $5 to the card ending 7334.", script);
+    assert_eq!(told[1..], [REFUSED, "A person will look at this."]);
+}
+
+#[test]
+fn a_van_is_booked_only_for_a_day_that_was_searched_and_that_the_customer_gave() {
+    let search: Script = &[&[
+        ("find_slots", r#"{"day": "2027-03-04"}"#),
+        ("find_slots", r#"{"day": "2027-03-05"}"#),
     ]];
-    let results = say(&mut Shop::sample(), "m1", "Cancel 77 and 78, and refund $1 or $9.", script);
-    assert_eq!(results, [REFUSED; 4]);
+    let (right, other_day, only_echoed): (Script, Script, Script) = (
+        &[&[("schedule", r#"{"order": 42, "slot": {"van": "VAN-A", "day": "2027-03-04"}}"#)]],
+        &[&[("schedule", r#"{"order": 42, "slot": {"van": "VAN-B", "day": "2027-03-04"}}"#)]],
+        &[&[("schedule", r#"{"order": 42, "slot": {"van": "VAN-B", "day": "2027-03-05"}}"#)]],
+    );
+    for (script, told) in [(right, "done"), (other_day, ASKED), (only_echoed, ASKED)] {
+        let shop = &mut Shop::sample();
+        say(shop, "m1", "Can order 42 come on 4 March 2027?", search);
+        assert_eq!(say(shop, "m2", "Book it.", script), [told]);
+    }
+}
+
+#[test]
+fn a_request_that_no_call_took_up_is_noticed() {
+    for (text, is_left_out) in
+        [("Cancel order 42.", false), ("Cancel order 42 and order 43.", true)]
+    {
+        let (shop, model) = (&mut Shop::sample(), Model::serve(CANCEL).unwrap());
+        let reply = restart(shop).unwrap().chat(&model.url, "m1", text).unwrap();
+        assert_eq!(reply.left_out.is_some(), is_left_out);
+    }
 }
 
 #[test]

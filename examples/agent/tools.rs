@@ -1,8 +1,8 @@
-//! The agent's eight tools: four lookups and four actions.
+//! The agent's eleven tools: six lookups and five actions.
 
 use anteroom::evidence::{Evidence, Origin};
-use anteroom::types::{Money, Text};
-use anteroom::{Action, Contract, Fault, Findings, Found};
+use anteroom::types::{Date, Money, Text};
+use anteroom::{Action, Contract, Fault, Findings, Found, Row};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,9 @@ anteroom::toolbox! {
         Track(OrderNumber) as "track_parcel",
         List(ListOrders),
         Help(SearchHelp),
+        Cards(ListCards),
+        Slots(FindSlots),
+        Schedule(Schedule),
         Refund(Refund),
         Redirect(Redirect),
         Cancel(Cancel),
@@ -38,11 +41,36 @@ pub struct SearchHelp {
     pub query: Text<1, 200>,
 }
 
-/// Pays money back.
+/// Lists the customer's cards.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ListCards {}
+
+/// Lists the vans that can deliver on one day.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct FindSlots {
+    pub day: Date,
+}
+
+/// Sets when an order is delivered.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Schedule {
+    order: Found<u32>,
+    slot: Row<Slot>,
+}
+
+/// A search's result names only vans. The day is in the call that it answers.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Slot {
+    van: Found<String>,
+    day: Found<Date>,
+}
+
+/// Pays money back to one of the customer's cards.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Refund {
     order: Found<u32>,
     amount: Found<Money<1, 1_000_000>>,
+    card: Found<String>,
 }
 
 /// Sends an order to another address.
@@ -79,6 +107,9 @@ contracts! {
     OrderNumber: "order_number",
     ListOrders: "list_orders",
     SearchHelp: "search_help",
+    ListCards: "list_cards",
+    FindSlots: "find_slots",
+    Schedule: "schedule",
     Refund: "refund",
     Redirect: "redirect",
     Cancel: "cancel",
@@ -119,7 +150,17 @@ impl Action for Refund {
         }
     }
 
-    fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
+    /// Each card's id is in the shop's records, so that alone does not say which one the customer meant.
+    fn authorize(
+        &self,
+        customer: &str,
+        order: &Option<Order>,
+        evidence: &Evidence,
+    ) -> Result<(), Fault> {
+        let is_ours = evidence.origins("/card").contains(&Origin::Record);
+        if !(is_ours && evidence.is_chosen_by_user("/card")) {
+            return Err(Fault::new("not_chosen", "expected the card that the customer named"));
+        }
         require_owner(customer, order)
     }
 }
@@ -169,6 +210,33 @@ impl Effect for Redirect {
 
     fn apply(&self, order: &mut Order) {
         order.address = self.address.to_string();
+    }
+}
+
+impl Action for Schedule {
+    type Facts = Option<Order>;
+    type Principal = str;
+
+    fn verify(&self, _: &(), order: &Option<Order>, findings: &mut Findings) {
+        require_unshipped(order, findings);
+    }
+
+    fn authorize(&self, customer: &str, order: &Option<Order>, _: &Evidence) -> Result<(), Fault> {
+        require_owner(customer, order)
+    }
+
+    fn needs_review(&self, _: &Option<Order>) -> bool {
+        false
+    }
+}
+
+impl Effect for Schedule {
+    fn order(&self) -> u32 {
+        *self.order
+    }
+
+    fn apply(&self, order: &mut Order) {
+        order.delivery = Some(format!("{} on {}", self.slot.van, self.slot.day));
     }
 }
 

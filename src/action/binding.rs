@@ -177,6 +177,15 @@ fn unmoved(then: Digest, now: Digest, message: &'static str) -> Result<(), Rejec
 }
 
 pub(super) fn sources_digest(sources: &Sources) -> Digest {
+    let digest = texts_and_settings_digest(sources);
+    let calls: Vec<_> = sources.entries().map(|(_, source)| source.arguments.as_ref()).collect();
+    match calls.iter().any(Option::is_some) {
+        true => Digest::of_json(&("sources and calls", digest, calls)),
+        false => digest,
+    }
+}
+
+fn texts_and_settings_digest(sources: &Sources) -> Digest {
     let origins: Vec<_> = sources.iter().map(|(_, _, origin)| origin).collect();
     let settings: Vec<_> =
         sources.entries().map(|(_, source)| (source.locale, source.written_on)).collect();

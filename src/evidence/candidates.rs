@@ -26,6 +26,8 @@ pub(super) const BORDER: &str = "\n\n|\n\n";
 const FEW_TEXTS: usize = 8;
 /// Figures with no full reading, such as "15 January", that are compared with every value.
 const MOST_PARTIAL: usize = 64;
+/// Documents up to which it does not pay to keep their [`Keys`].
+const FEW_DOCUMENTS: usize = 8;
 /// A date is near another within so many days, and a time within so many minutes.
 const NEAR_DAYS: f64 = 31.0;
 const NEAR_MINUTES: f64 = 60.0;
@@ -104,6 +106,14 @@ fn find_figures<'a>(
     }
     let mut partial = 0;
     for document in documents {
+        let slot = document.keys(kind).filter(|_| documents.len() > FEW_DOCUMENTS);
+        if let Some(own) = slot.map(|slot| slot.get_or_init(|| Keys::of(document, kind).into()))
+            && by_key.len() <= own.all.len()
+            && !by_key.keys().any(|key| own.all.contains(key))
+            && !(own.has_partial && partial < MOST_PARTIAL)
+        {
+            continue;
+        }
         for &figure in
             document.for_kind(kind).figures().iter().filter(|figure| kind.is_kind_of(figure))
         {
@@ -126,6 +136,27 @@ fn find_figures<'a>(
                 partial += 1;
             }
         }
+    }
+}
+
+/// The keys of one source's figures of one kind. Each call of a long conversation searches all its
+/// sources, and with these it goes through the figures of only those that may hold a value.
+#[derive(Clone, Default)]
+pub(super) struct Keys {
+    all: HashSet<u64>,
+    /// Some figure has no full reading.
+    has_partial: bool,
+}
+
+impl Keys {
+    fn of(document: &Document, kind: Sought) -> Self {
+        let mut this = Self::default();
+        for figure in document.figures().iter().filter(|figure| kind.is_kind_of(figure)) {
+            let own = keys(kind, figure);
+            this.has_partial |= own.is_empty();
+            this.all.extend(own.into_iter().map(f64::to_bits));
+        }
+        this
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::candidates::Keys;
 use super::layout::{Layout, Structure};
 use super::names::{self, Name};
 use super::sought::Sought;
@@ -26,6 +27,8 @@ pub(super) struct Reading {
     names: OnceLock<Vec<Name>>,
     /// The figures at their places in the original text, if that is not the shown one.
     in_original: OnceLock<Index>,
+    /// For numbers, amounts, days, times and currencies.
+    keys: [OnceLock<Box<Keys>>; 5],
 }
 
 pub(super) struct Document<'a> {
@@ -69,7 +72,12 @@ impl Reading {
             let exact = numbers.iter().map(|bytes| Figure::of_json(text, bytes.clone()));
             index = index.with_figures(text.len(), read.chain(exact));
         }
-        Self { index, names: OnceLock::new(), in_original: OnceLock::new() }
+        Self {
+            index,
+            names: OnceLock::new(),
+            in_original: OnceLock::new(),
+            keys: Default::default(),
+        }
     }
 
     pub fn in_original(&self, source: &Source) -> &Index {
@@ -124,6 +132,11 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Its source's own, or else the contract's.
+    pub fn locale(&self) -> Option<Locale> {
+        self.reading.index.locale()
+    }
+
     pub fn place(&self, bytes: Range<usize>) -> Place {
         Place { document: self.number, start: bytes.start, end: bytes.end }
     }
@@ -141,6 +154,18 @@ impl<'a> Document<'a> {
     pub fn figures(&self) -> &[&'a Figure] {
         let read = || self.reading.index.within(self.values, 0..self.values.len()).collect();
         self.figures.get_or_init(read)
+    }
+
+    /// Where the source keeps the keys of its figures of one kind, if it does.
+    pub fn keys(&self, kind: Sought) -> Option<&'a OnceLock<Box<Keys>>> {
+        self.reading.keys.get(match kind {
+            Sought::Number(_) => 0,
+            Sought::Amount(..) => 1,
+            Sought::Day(_) => 2,
+            Sought::Time(_) => 3,
+            Sought::Currency(_) => 4,
+            _ => return None,
+        })
     }
 
     /// The figures that begin in a stretch of the text.

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::budget::Budget;
 use super::citation::count_code_points;
 use super::claim::Claims;
+use super::echo::CitedEchoes;
 use super::found_places::{FoundPlaces, LabelledQuotes, Setting, Settlement};
 use super::free_text::FreeText;
 use super::locate::{MAX_PLACES, Places, locate, occur_folded};
@@ -63,6 +64,7 @@ pub(crate) fn examine(
 
     let (mut flags, mut labelled) = (Vec::new(), Vec::new());
     let mut budget = Budget::new(sources.bytes());
+    let mut echoes = CitedEchoes::new(tree, locale);
     let mut free_text = FreeText::new(sources, locale);
     // The flags of values that are one end of a range, and the ends that the proposal holds.
     let (mut of_ranges, mut held) = (Vec::new(), HashSet::default());
@@ -92,6 +94,13 @@ pub(crate) fn examine(
         let Some(Citation { path, .. }) = own.first().and_then(|&at| citations.get(at)) else {
             continue;
         };
+        let compared = own.iter().filter(|&&at| citations.get(at).is_some_and(|it| it.compared));
+        if let Some(flag) =
+            compared.filter_map(quoted).find_map(|it| echoes.judge(path, *value, it.source))
+        {
+            flags.push(flag);
+            continue;
+        }
         if let Some(query) = query {
             // One place under the label is enough, so a quote's further places may go unread.
             let quotes = own.iter().filter_map(quoted).flat_map(|quote| {

@@ -13,7 +13,7 @@ use super::locate::MAX_PLACES;
 use super::lookup::{Outcomes, flag_of_quotes, look_up};
 use super::query::{Query, Target};
 use super::verdict::{FlagReason, MOST_TRIED};
-use super::{Flag, FlagCode, Locale, Location, Sources};
+use super::{Flag, FlagCode, Locale, Location, Sources, siblings};
 use crate::decode::{Limits, Tree, parse};
 use crate::invariant::debug_expect;
 use crate::rejection::Pointer;
@@ -90,6 +90,12 @@ impl FoundPlaces {
         let mut raise = |path: Pointer, reason: &FlagReason, label| {
             flags.push(Flag::restored(path.clone(), reason.code, reason.message.clone()));
             let mut places = reason.rivals.clone();
+            // A call's arguments are shown with its result, and have no place in that text.
+            places.retain(|it| {
+                documents
+                    .get(it.document)
+                    .is_some_and(|document| !document.layout.to_original(it.bytes()).is_empty())
+            });
             places.sort_unstable();
             cite(&mut this.rivals, (&ids, &documents), path, &places, label);
         };
@@ -162,6 +168,13 @@ impl FoundPlaces {
             count_code_points(found.iter_mut(), &self.setting.sources);
             found
         })
+    }
+
+    /// Whether the user states what sets the record of the value at a path apart.
+    pub fn is_chosen(&self, path: &Pointer) -> bool {
+        let claim = self.paths().iter().position(|other| other == path);
+        let outcome = claim.and_then(|claim| self.outcomes.get(claim));
+        outcome.is_some_and(|it| siblings::is_chosen(&self.setting.documents().1, &it.places))
     }
 
     /// The words that name the value at a path, wherever it stands.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Flag, Locale, Sources};
+use super::{Flag, Locale, Source, Sources};
 use crate::rejection::Pointer;
 use crate::text::{Day, Decimal, Doubt, Figure, Index, Layer, Number, Unit, Value, Year};
 
@@ -13,7 +13,8 @@ use crate::text::{Day, Decimal, Doubt, Figure, Index, Layer, Number, Unit, Value
 pub(super) struct FreeText<'a> {
     sources: &'a Sources,
     locale: Option<Locale>,
-    inventories: HashMap<&'a str, Inventory>,
+    /// Of each source, and of the call that it answers.
+    inventories: HashMap<&'a str, (Inventory, Option<Inventory>)>,
 }
 
 /// All that one source may state.
@@ -58,12 +59,18 @@ impl<'a> FreeText<'a> {
 
         let cited: BTreeSet<_> = cited.collect();
         for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
-            let shown = source.layout().values(&source.text);
-            let read = || Inventory::of(shown, &source.reading(self.locale, Layer::Plain).index);
-            self.inventories.entry(id).or_insert_with(read);
+            let read = |source: &Source| {
+                let shown = source.layout().values(&source.text);
+                Inventory::of(shown, &source.reading(self.locale, Layer::Plain).index)
+            };
+            let both = || (read(source), source.call().map(|call| read(&call.source)));
+            self.inventories.entry(id).or_insert_with(both);
         }
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
-        let is_stated = |figure: &&Figure| inventories.iter().any(|source| source.has(figure));
+        let is_stated = |figure: &&Figure| {
+            let is_echo = |call: &Option<Inventory>| call.as_ref().is_some_and(|it| it.has(figure));
+            inventories.iter().any(|(source, call)| source.has(figure) && !is_echo(call))
+        };
 
         // Some words have a second reading: "at 7" is a time and a number, and "3 cent" is 300 in
         // a French source's own language. It is enough that a source has one of them.

@@ -8,6 +8,7 @@ use foldhash::fast::FixedState;
 use super::candidates::{self, Candidates, Nearest};
 use super::claim::{FoundClaim, Group, GroupKind};
 use super::document::{Document, Place};
+use super::echo::Echoes;
 use super::labels::Under;
 use super::query::{LabelWords, Query, Target};
 use super::rows::{self, List, Matches, Member, Row};
@@ -72,6 +73,15 @@ pub(super) fn look_up(
     let mut targets: Vec<_> = values.1.iter().map(|&target| (target, 0)).collect();
     value_of.iter().for_each(|&value| targets.get_mut(value).into_iter().for_each(|it| it.1 += 1));
     let candidates = candidates::find(documents, &targets, fold);
+    let mut nodes = vec![None; targets.len()];
+    for (claim, &value) in claims.iter().zip(&value_of).filter(|(it, _)| it.node != usize::MAX) {
+        nodes.get_mut(value).into_iter().for_each(|node| *node = Some(claim.node));
+    }
+    let echoes = Echoes::new(documents, &targets, &candidates, |value| {
+        let mut sent = response?;
+        sent.at = (*nodes.get(value)?)?;
+        (!sent.is_container()).then(|| sent.to_value())
+    });
 
     // A row of nulls has no place, so each of them is checked against all sources.
     let mut has_value = vec![false; groups.len()];
@@ -102,9 +112,13 @@ pub(super) fn look_up(
             Some((row_of(it)?, Member { claim, query: &it.query, value, label, field }))
         });
         let (rows, lists, nodes) = lists(groups, &has_value, members);
-        let matches = Matches { documents, candidates: &candidates, labels: &labels };
+        let matches =
+            Matches { documents, candidates: &candidates, labels: &labels, echoes: &echoes };
         outcomes.distinct.reserve(claims.len());
-        let flags = rows::judge(matches, &rows, &lists, |claim, outcome| {
+        let flags = rows::judge(matches, &rows, &lists, |claim, mut outcome| {
+            if let Some(&value) = value_of.get(claim) {
+                echoes.discount(value, true, &mut outcome, None);
+            }
             let is_judged = outcome.flag.is_some()
                 || !outcome.places.is_empty()
                 || claims.get(claim).is_some_and(|it| it.query.is_null);
@@ -125,7 +139,7 @@ pub(super) fn look_up(
         let label = label.filter(|_| row_of(claim).is_none());
         *number = *judged.entry((value, label)).or_insert_with(|| {
             let candidates = candidates.get(value).unwrap_or(&none);
-            let outcome = match label
+            let mut outcome = match label
                 .and_then(|label| labels.get(label))
                 .filter(|_| !candidates.is_partial)
             {
@@ -137,6 +151,8 @@ pub(super) fn look_up(
             {
                 outcomes.anywhere.insert(outcomes.distinct.len(), candidates.places.to_vec());
             }
+            let anywhere = outcomes.anywhere.get_mut(&outcomes.distinct.len());
+            echoes.discount(value, false, &mut outcome, anywhere);
             outcomes.distinct.push(outcome);
             outcomes.distinct.len() - 1
         });

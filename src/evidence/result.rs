@@ -127,6 +127,35 @@ impl Evidence {
         self.provenance(path).is_some_and(|provenance| provenance.is_from_user)
     }
 
+    /// Whether the user chose the record that the [`Found`](crate::Found) value at `path` stands in: they
+    /// state the value itself, or any value of that record which its siblings lack. The value has no flag.
+    ///
+    /// Siblings are the other records of its JSON list or object, or the other rows of its table. A
+    /// record that has none was not chosen, and nor was a line of plain text.
+    ///
+    /// ```
+    /// use anteroom::{Contract, Found, Request, Sources};
+    ///
+    /// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+    /// struct Charge {
+    ///     card: Found<String>,
+    /// }
+    /// # impl Contract for Charge { const NAME: &str = "charge"; const VERSION: u32 = 1; type Context = (); }
+    ///
+    /// let cards = r#"[{"id": "c_1", "last_four": "7334"}, {"id": "c_2", "last_four": "5018"}]"#;
+    /// let sources = Sources::new().user("chat", "Use the card ending 7334.").record("cards", cards);
+    /// let request = Request::<Charge>::new((), sources);
+    /// assert!(request.check(r#"{"card": "c_1"}"#)?.evidence().is_chosen_by_user("/card"));
+    /// assert!(!request.check(r#"{"card": "c_2"}"#)?.evidence().is_chosen_by_user("/card"));
+    /// # Ok::<(), anteroom::Rejection>(())
+    /// ```
+    pub fn is_chosen_by_user(&self, path: &str) -> bool {
+        let pointer = Pointer::parse(path);
+        self.is_from_user(path)
+            || self.flags.iter().all(|flag| *flag.path() != pointer)
+                && self.places.as_ref().is_some_and(|places| places.is_chosen(&pointer))
+    }
+
     fn provenance(&self, path: &str) -> Option<&Provenance> {
         self.provenances.get_or_init(|| self.provenances()).get(&Pointer::parse(path))
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::document::Reading;
+use super::echo::Call;
 use super::fold::Folded;
 use super::layout::Layout;
 use super::query::LabelWords;
@@ -51,6 +52,8 @@ pub struct Source {
     pub(crate) format: Option<Format>,
     /// Further words for some labels, by the labels' keys.
     pub(crate) words: BTreeMap<String, Vec<String>>,
+    /// Of the call that it answers.
+    pub(crate) arguments: Option<String>,
     is_ascii: bool,
     read: Read,
 }
@@ -60,6 +63,7 @@ pub struct Source {
 struct Read {
     folded: OnceLock<Box<Folded>>,
     layout: OnceLock<Box<Layout>>,
+    call: OnceLock<Box<Call>>,
     readings: OnceLock<Box<Readings>>,
 }
 
@@ -89,8 +93,8 @@ pub struct Sources(Arc<Shared>);
 
 #[derive(Clone, Default)]
 struct Shared {
-    /// Boxed, since the map allocates room for eleven at a time.
-    by_id: BTreeMap<String, Box<Source>>,
+    /// Shared, so that to add one beside a living clone copies no text and reads none again.
+    by_id: BTreeMap<String, Arc<Source>>,
     has_repeated_id: bool,
     bytes: usize,
     sha256: OnceLock<Digest>,
@@ -134,8 +138,9 @@ impl Sources {
         match shared.by_id.entry(id.into()) {
             Entry::Occupied(first) => shared.has_repeated_id |= **first.get() != source,
             Entry::Vacant(slot) => {
-                shared.bytes = shared.bytes.saturating_add(source.text.len());
-                slot.insert(Box::new(source));
+                let size = source.text.len() + source.arguments.as_ref().map_or(0, String::len);
+                shared.bytes = shared.bytes.saturating_add(size);
+                slot.insert(Arc::new(source));
             }
         }
         shared.sha256.take();
@@ -144,7 +149,7 @@ impl Sources {
 
     /// The source with this id.
     pub fn get(&self, id: &str) -> Option<&Source> {
-        self.0.by_id.get(id).map(Box::as_ref)
+        self.0.by_id.get(id).map(Arc::as_ref)
     }
 
     /// The text with this id.
@@ -206,6 +211,7 @@ impl Source {
             offset: None,
             format: None,
             words: BTreeMap::new(),
+            arguments: None,
             read: Read::default(),
         }
     }
@@ -235,6 +241,16 @@ impl Source {
     #[must_use]
     pub fn with_format(self, format: Format) -> Self {
         Self { format: Some(format), read: Read::default(), ..self }
+    }
+
+    /// Makes it the result of a tool's call that had these arguments, as
+    /// [`Toolbox::add_result`](crate::tools::Toolbox::add_result) does.
+    ///
+    /// A value that the arguments hold gets no support and no origin from this source. If the result is
+    /// JSON, they join each of its records, so that a [`Row`](super::Row) can have the date that was asked for.
+    #[must_use]
+    pub fn with_arguments(self, json: impl Into<String>) -> Self {
+        Self { arguments: Some(json.into()), read: Read::default(), ..self }
     }
 
     /// Adds to a label's words in this source, such as those that one supplier uses.
@@ -293,7 +309,19 @@ impl Source {
     }
 
     pub(super) fn layout(&self) -> &Layout {
-        self.read.layout.get_or_init(|| Box::new(Layout::new(&self.text, self.format)))
+        self.read.layout.get_or_init(|| {
+            Box::new(Layout::new(&self.text, self.format, self.arguments.as_deref()))
+        })
+    }
+
+    /// The call that it answers.
+    pub(super) fn call(&self) -> Option<&Call> {
+        let (arguments, Self { locale, written_on, offset, .. }) = (self.arguments.as_ref()?, self);
+        Some(self.read.call.get_or_init(|| {
+            let (locale, written_on, offset) = (*locale, *written_on, *offset);
+            let source = Self { locale, written_on, offset, ..Self::retrieved(arguments) };
+            Box::new(Call::new(source))
+        }))
     }
 
     /// Its figures, as its own locale reads them, or else the contract's.
@@ -335,6 +363,8 @@ struct Stored<Text> {
     format: Option<Format>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     words: BTreeMap<String, Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<Text>,
 }
 
 impl Serialize for Source {
@@ -347,6 +377,7 @@ impl Serialize for Source {
             offset: self.offset,
             format: self.format,
             words: self.words.clone(),
+            arguments: self.arguments.as_ref(),
         }
         .serialize(serializer)
     }
@@ -354,9 +385,9 @@ impl Serialize for Source {
 
 impl<'de> Deserialize<'de> for Source {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { text, origin, locale, written_on, offset, format, words } =
+        let Stored { text, origin, locale, written_on, offset, format, words, arguments } =
             Stored::deserialize(deserializer)?;
-        Ok(Self { locale, written_on, offset, format, words, ..Self::new(text, origin) })
+        Ok(Self { locale, written_on, offset, format, words, arguments, ..Self::new(text, origin) })
     }
 }
 
@@ -408,6 +439,7 @@ impl PartialEq for Source {
             self.offset,
             self.format,
             &self.words,
+            &self.arguments,
         ) == (
             &other.text,
             other.origin,
@@ -416,6 +448,7 @@ impl PartialEq for Source {
             other.offset,
             other.format,
             &other.words,
+            &other.arguments,
         )
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::action::{History, Parked, PendingReview, Question, Turn};
 use crate::args::Args;
 use crate::contract::{Checked, Contract, Request};
-use crate::evidence::Sources;
+use crate::evidence::{Evidence, Locale, Sources};
 use crate::provider::{Declaration, DialectError, Mode, Provider, ToolCall};
 use crate::rejection::Rejection;
 use crate::repair::Attempt;
@@ -80,6 +80,11 @@ pub trait Entry<T: Tools>: Send + Sync {
 
     fn declare(&self) -> Declaration;
 
+    fn locale(&self) -> Option<Locale>;
+
+    /// The checked JSON of a call that passes, with its evidence.
+    fn read(&self, setting: &Setting<T::Context>, call: &ToolCall) -> Option<(String, Evidence)>;
+
     /// Checks a call as the attempt after `earlier`.
     fn check(
         &self,
@@ -142,6 +147,15 @@ impl<T: Tools, C: Contract> Entry<T> for Typed<T, C> {
 
     fn is_action(&self) -> bool {
         self.resume.is_some()
+    }
+
+    fn locale(&self) -> Option<Locale> {
+        C::LOCALE
+    }
+
+    fn read(&self, setting: &Setting<T::Context>, call: &ToolCall) -> Option<(String, Evidence)> {
+        let checked = self.request(setting, &setting.sources).check(call).ok()?;
+        Some((checked.record().json.clone(), checked.evidence().clone()))
     }
 
     fn declare(&self) -> Declaration {

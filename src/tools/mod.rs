@@ -29,6 +29,7 @@
 
 mod declare;
 mod entry;
+mod passed;
 mod retries;
 mod saved;
 mod toolbox;

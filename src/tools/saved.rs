@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::passed::PassedCalls;
 use super::retries::Retries;
 use crate::action::Log;
 use crate::evidence::Sources;
@@ -12,7 +13,7 @@ pub(super) const FORMAT: u32 = 3;
 
 /// What a [`Toolbox`](super::Toolbox) knows of its conversation. Store it as JSON.
 ///
-/// It holds the sources' texts and the arguments of refused actions, which `Debug` does not show. It is
+/// It holds the sources' texts and the arguments of calls, which `Debug` does not show. It is
 /// no proof, and is not signed: whoever can write to its storage can make the toolbox forget a call.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,8 @@ pub struct Saved {
     pub(super) fold_quotes: bool,
     pub(super) sources: Sources,
     pub(super) retries: Retries,
+    #[serde(default, skip_serializing_if = "PassedCalls::is_empty")]
+    pub(super) passed: PassedCalls,
     pub(super) history: Log,
 }
 

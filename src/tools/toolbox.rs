@@ -1,10 +1,11 @@
 use std::fmt;
 
 use super::entry::{Entry, Passed, Setting, Tools};
+use super::passed::PassedCalls;
 use super::retries::Retries;
 use super::saved::{FORMAT, Saved};
 use crate::action::{History, Parked, PendingReview, Question, Turn};
-use crate::evidence::{Source, Sources};
+use crate::evidence::{Flag, Origin, Source, Sources, unused_figures};
 use crate::provider::ToolCall;
 use crate::rejection::{Rejection, Stage, code};
 
@@ -18,6 +19,7 @@ pub struct Toolbox<T: Tools> {
     tools: Vec<Box<dyn Entry<T>>>,
     setting: Setting<T::Context>,
     retries: Retries,
+    passed: PassedCalls,
 }
 
 impl<T: Tools> Toolbox<T> {
@@ -27,15 +29,21 @@ impl<T: Tools> Toolbox<T> {
         let (intent, history) = (intent.into(), History::default());
         let setting =
             Setting { intent, context, sources, unwrap: false, fold_quotes: false, history };
-        Self { tools: T::entries(), setting, retries: Retries::default() }
+        Self {
+            tools: T::entries(),
+            setting,
+            retries: Retries::default(),
+            passed: PassedCalls::default(),
+        }
     }
 
     /// Takes a conversation up where [`save`](Self::save) left it. The context is never stored.
     pub fn restore(saved: Saved, context: T::Context) -> Self {
-        let Saved { format: _, intent, unwrap, fold_quotes, sources, retries, history } = saved;
+        let Saved { format: _, intent, unwrap, fold_quotes, sources, retries, passed, history } =
+            saved;
         let history = History::restore(history);
         let setting = Setting { intent, context, sources, unwrap, fold_quotes, history };
-        Self { tools: T::entries(), setting, retries }
+        Self { tools: T::entries(), setting, retries, passed }
     }
 
     /// All that it knows, apart from its context. Save it once the calls of a turn have been carried
@@ -49,6 +57,7 @@ impl<T: Tools> Toolbox<T> {
             fold_quotes: *fold_quotes,
             sources: sources.clone(),
             retries: self.retries.clone(),
+            passed: self.passed.clone(),
             history: history.save(),
         }
     }
@@ -62,6 +71,7 @@ impl<T: Tools> Toolbox<T> {
             self.setting.intent = intent;
             self.setting.history.next_message();
             self.retries.next_message();
+            self.passed = PassedCalls::default();
         }
     }
 
@@ -79,13 +89,42 @@ impl<T: Tools> Toolbox<T> {
         self
     }
 
-    /// Adds a text that later calls may rest on, such as a page. Give it a new id.
+    /// Adds a text that later calls may rest on, such as an attachment. Give it a new id. For what a
+    /// call returned, use [`add_result`](Self::add_result).
     ///
     /// Once the sources are over [`Sources::MAX_BYTES`], every call is refused, and no more are kept.
     pub fn add_source(&mut self, id: impl Into<String>, source: Source) {
         if !self.setting.sources.are_too_large() {
             self.setting.sources = std::mem::take(&mut self.setting.sources).with(id, source);
         }
+    }
+
+    /// Adds what a call returned, as [`add_source`](Self::add_source) does.
+    ///
+    /// The result [knows its call](Source::with_arguments). So "flight HAT999 not found" is no support
+    /// for `HAT999`, and each flight that a search found has the date that was asked for.
+    pub fn add_result(&mut self, id: impl Into<String>, call: &ToolCall, result: Source) {
+        self.add_source(id, result.with_arguments(call.arguments()));
+    }
+
+    /// The flag for the figures in the user's message that none of its calls uses, if there are any. It
+    /// is [`Contract::COMPLETE`](crate::Contract::COMPLETE) for all calls together, and shows that one is missing.
+    ///
+    /// Ask when the model has finished. Each call that has passed [`check_all`](Self::check_all) for
+    /// this message counts, lookups too. The message is the user's source that has the intent for its
+    /// id, as after [`next_message`](Self::next_message), or else all the user's sources.
+    pub fn unused_figures(&self) -> Option<Flag> {
+        let Setting { intent, sources, .. } = &self.setting;
+        let own = sources.get(intent).filter(|source| source.origin() == Origin::User);
+        let message =
+            own.map_or_else(|| sources.clone(), |own| Sources::new().with(intent, own.clone()));
+        let read = |call: ToolCall| {
+            self.tools.iter().find(|tool| call.is_for(tool.name()))?.read(&self.setting, &call)
+        };
+        let calls: Vec<_> = self.passed.calls().filter_map(read).collect();
+        let locale = self.tools.iter().find_map(|tool| tool.locale());
+        let proposals = calls.iter().map(|(json, evidence)| (json.as_str(), evidence));
+        unused_figures(&message, locale, proposals).map(|unused| unused.flag)
     }
 
     /// The texts that calls may rest on.
@@ -114,14 +153,16 @@ impl<T: Tools> Toolbox<T> {
         &mut self,
         calls: &'c [ToolCall],
     ) -> Vec<(&'c ToolCall, Result<T, Rejection>)> {
-        let Self { tools, setting, retries } = self;
+        let Self { tools, setting, retries, passed } = self;
         let is_action =
             |call: &ToolCall| tools.iter().any(|t| call.is_for(t.name()) && t.is_action());
         let verdicts =
             retries.judge(calls, is_action, |earlier, call| check(tools, setting, earlier, call));
         let mut turn = Turn::default();
         let admitted = verdicts.into_iter().map(|verdict| (verdict?.admit)(setting, &mut turn));
-        calls.iter().zip(admitted).collect()
+        let judged: Vec<_> = calls.iter().zip(admitted).collect();
+        judged.iter().filter(|(_, verdict)| verdict.is_ok()).for_each(|(call, _)| passed.add(call));
+        judged
     }
 
     /// Takes up a stored review under its tool, against the sources that it rested on. The toolbox's

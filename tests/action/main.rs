@@ -32,6 +32,7 @@ mod leniency;
 mod operations;
 mod reasons;
 mod repair;
+mod results;
 mod resume;
 mod review;
 mod rule_flags;

@@ -3,11 +3,14 @@
 //! An object is a record, and its scalars belong to the objects inside it too. So is a list inside a
 //! list. Each scalar of any other list is a record of its own: in `{"items": ["Tea", "Cake"],
 //! "prices": [3, 5]}`, nothing ties Tea to either price.
+//!
+//! The result of a call is read as if an object with the call's arguments stood around it.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use super::shown::{AFTER_CELL, AFTER_LINE, Shown};
 use super::structure::{Cell, Line, Record, Structure};
@@ -37,14 +40,19 @@ struct Reader<'a> {
     ends: Vec<usize>,
 }
 
-pub(super) fn read(original: &str) -> Option<(Shown, Structure)> {
+/// Arguments of one call that join its result.
+const MOST_ARGUMENTS: usize = 32;
+
+pub(super) fn read(original: &str, arguments: Option<&str>) -> Option<(Shown, Structure)> {
     let text = original.trim_start_matches('\u{FEFF}').trim_start();
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     if !text.starts_with(['{', '[']) || !values.all(|value| value.is_ok()) {
         return None;
     }
+    let arguments = arguments.map(|json| joining(json, original)).unwrap_or_default();
     let mut reader = Reader { original, ..Reader::default() };
     reader.structure.tables.push(0..0);
+    reader.begin_call(&arguments);
     // The text is valid, so the first byte of each token tells its kind.
     let mut at = original.len() - text.len();
     while let Some(rest @ [first, ..]) = original.as_bytes().get(at..) {
@@ -58,7 +66,18 @@ pub(super) fn read(original: &str) -> Option<(Shown, Structure)> {
         }
         at += length;
     }
+    reader.end();
     Some(reader.finish())
+}
+
+/// The strings and numbers among a call's arguments, each with its key in quotes. Where the result has
+/// a key too, it says so itself: the second leg of a trip may have another `date` than was asked for.
+fn joining(arguments: &str, result: &str) -> Vec<(String, Value)> {
+    let members: Map<_, _> = serde_json::from_str(arguments).unwrap_or_default();
+    let scalars = members.into_iter().filter(|(_, value)| value.is_string() || value.is_number());
+    let quoted =
+        scalars.take(MOST_ARGUMENTS).map(|(key, value)| (Value::from(key).to_string(), value));
+    quoted.filter(|(key, _)| !result.contains(key)).collect()
 }
 
 fn token_length(rest: &[u8]) -> usize {
@@ -79,7 +98,26 @@ impl Open {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// Opens the object around a result. Its cells have no bytes in the original.
+    fn begin_call(&mut self, arguments: &'a [(String, Value)]) {
+        if arguments.is_empty() {
+            return;
+        }
+        self.begin(true);
+        for (column, (key, value)) in arguments.iter().enumerate() {
+            self.keys.insert(key, column);
+            let start = self.shown.text.len();
+            self.shown
+                .replace(0..0, &value.as_str().map_or_else(|| value.to_string(), String::from));
+            let bytes = self.shown.trimmed_from(start);
+            self.shown.json_numbers.extend(value.is_number().then(|| bytes.clone()));
+            let (columns, heading) = (column..column + 1, Some(column));
+            self.push(Cell { bytes, columns, records: 0..1, heading, ..Cell::default() }, false);
+        }
+        self.open.iter_mut().for_each(|open| open.expects_key = false);
+    }
+
     fn begin(&mut self, is_object: bool) {
         let outer = self.open.last();
         let is_record = is_object || outer.is_some_and(|outer| !outer.is_object);

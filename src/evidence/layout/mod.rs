@@ -43,10 +43,11 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(original: &str, format: Option<Format>) -> Self {
+    /// `arguments` are those of the call that the text answers.
+    pub fn new(original: &str, format: Option<Format>, arguments: Option<&str>) -> Self {
         let read = match format {
             Some(Format::Csv) => Some(csv::read(original)),
-            None => json::read(original).or_else(|| markup::read(original)),
+            None => json::read(original, arguments).or_else(|| markup::read(original)),
         };
         read.map_or_else(Self::default, |(shown, structure)| Self {
             shown: Some(shown),

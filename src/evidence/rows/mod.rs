@@ -18,6 +18,7 @@ use self::columns::Columns;
 use self::place::Placer;
 use super::candidates::Candidates;
 use super::document::{Document, Place};
+use super::echo::Echoes;
 use super::labels::Under;
 use super::query::Query;
 use super::verdict::{FlagReason, Outcome};
@@ -56,6 +57,7 @@ pub(super) struct Matches<'s, 'a> {
     pub documents: &'s [Document<'a>],
     pub candidates: &'s [Candidates<'a>],
     pub labels: &'s [Under<'a>],
+    pub echoes: &'s Echoes,
 }
 
 /// The records that a row takes, and the place of each of its members there.

@@ -365,6 +365,11 @@ impl<'s, 'a> Placer<'s, 'a> {
         records: Range<usize>,
         needs_all: bool,
     ) -> Option<Run> {
+        // A result that only repeats a row's values does not say that they belong together.
+        let mut values = row.members.iter().filter(|it| !it.query.is_null);
+        if values.all(|it| self.matches.echoes.has(it.value, document.number)) {
+            return None;
+        }
         let mut order: SmallVec<[_; 8]> = row
             .members
             .iter()
