@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -12,7 +12,7 @@ use super::decimal::Decimal;
 use super::figure::Measure;
 use super::language::{Role, Tag};
 use super::languages::LANGUAGES;
-use super::lexer::{Gap, Kind};
+use super::lexer::Gap;
 
 /// The most tokens in a name: `c. à s.`, "Imp. fluid ounces".
 const LONGEST_NAME: usize = 5;
@@ -126,8 +126,17 @@ static NAMES: LazyLock<HashMap<String, Vec<Name>>> = LazyLock::new(|| {
     names
 });
 
+/// The first words of the names that go on: "fl" of "fl oz", and "m" of "m3".
+static FIRST_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let splits = NAMES.keys().filter_map(|name| name.split_once(|c: char| !c.is_alphabetic()));
+    splits.map(|(first, _)| first).collect()
+});
+
 /// Without accents, and with one space for whatever parts two words: `fl.oz.` is "fl oz", `m³` "m3".
 fn spelling(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return name.into();
+    }
     let plain: String = name.nfkd().filter(|&c| !is_combining_mark(c)).collect();
     let words = plain.split([' ', '.', '-', '_']).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").replace('ß', "ss")
@@ -140,17 +149,18 @@ pub(super) fn by_id(id: &str) -> Option<Unit> {
 /// The longest name of a unit at `start`.
 pub(super) fn at(start: Cursor<'_>) -> Option<Named<'_>> {
     (start.is_word() || start.is_mark("%‰")).then_some(())?;
+    if !FIRST_WORDS.contains(&*spelling(start.text()).to_lowercase()) {
+        return named(start, start.next());
+    }
     let is_inside = |at: &Cursor| start.distance_to(*at) == 0 || at.gap() <= Gap::Space;
     let tokens: Vec<_> = start.rest_of_text().take(LONGEST_NAME).take_while(is_inside).collect();
-    tokens.into_iter().rev().filter(|last| !last.is_mark(".-")).find_map(|last| {
-        let end = last.next();
-        // The rest of a compound number word has the span of all of it.
-        let is_split = matches!(end.kind(), Some(Kind::Word(_))) && end.gap() == Gap::Inside;
-        (!is_split).then(|| named(start, end))?
-    })
+    let lasts = tokens.into_iter().rev().filter(|last| !last.is_mark(".-"));
+    lasts.map(Cursor::next).find_map(|end| named(start, end))
 }
 
 fn named<'a>(start: Cursor<'a>, end: Cursor<'a>) -> Option<Named<'a>> {
+    // Each part of a compound number word has the span of all of it.
+    (end.gap() != Gap::Inside).then_some(())?;
     let written = spelling(start.text_to(end));
     let letters = written.chars().count();
     // Short words of other languages, such as Italian "once", are likely to mean something else.
