@@ -1,5 +1,6 @@
 //! What the results of a conversation's calls support, and what the user chose among them.
 
+use anteroom::action::Parked;
 use anteroom::evidence::{Format, Label, Labelled, Origin, Source};
 use anteroom::provider::ToolCall;
 use anteroom::tools::Toolbox;
@@ -9,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::*;
-use crate::support::{Decodable, outcome};
+use crate::support::{Decodable, outcome, read_json};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Holder<T> {
@@ -282,4 +283,16 @@ fn a_figure_is_found_among_many_results_as_among_few() {
         let partial = check::<Found<Date>>(&tools, json!("2027-07-04"));
         assert_eq!(partial.flags()[0].code(), anteroom::evidence::FlagCode::Ambiguous);
     }
+}
+
+/// Never regenerate these fixtures.
+#[test]
+fn a_stored_result_keeps_its_call_and_its_review_still_holds() {
+    let stored =
+        ["toolbox", "parked"].map(|name| read_json(&format!("stored/v3/{name}-results.json")));
+    let tools = Toolbox::<Tool>::restore(serde_json::from_value(stored[0].clone()).unwrap(), ());
+    let parked: Parked = serde_json::from_value(stored[1].clone()).unwrap();
+    assert_eq!([json!(tools.save()), json!(parked)], stored);
+    assert!(tools.unused_figures().unwrap().message().contains(r#"states "57","#));
+    assert_eq!(outcome(tools.resume(&parked)), "ok");
 }
