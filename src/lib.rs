@@ -81,7 +81,7 @@ pub use contract::{Checked, Contract, Findings, NewFinding, NewFlag, Request, Re
 pub use decode::{Decoded, Leniency, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]
-pub use evidence::{Cited, Found, Row, Sources, Table};
+pub use evidence::{Cited, Found, Labelled, Row, Sources, Table};
 #[cfg(debug_assertions)]
 #[doc(hidden)]
 pub use invariant::steps;

@@ -119,9 +119,9 @@ impl Findings {
     /// Says that `rule` shows the value at `path` to be the right one, so that a flag there with one of
     /// these `codes` needs no person. Net plus tax being the total may show that, whatever their labels.
     ///
-    /// It settles only a doubt about a value's label, or about whether a [`Table`](crate::Table) is
-    /// whole. A value that no source states keeps its flag, and so do a null, a cited value and one
-    /// outside its row. It has no effect in [`verify`](crate::Action::verify).
+    /// It settles only a doubt about a value's label, about whether a [`Table`](crate::Table) is whole,
+    /// or about a table's text that stands apart from its row, in the rows' order. A value that no source states keeps its flag, and so do a cited value and one
+    /// of another row. It has no effect in [`verify`](crate::Action::verify).
     /// [`Evidence::settled`](crate::evidence::Evidence::settled) and the audit record list what was settled.
     pub fn settle(&mut self, path: impl Display, codes: &'static [FlagCode], rule: &'static str) {
         self.settlements.push(Settlement { path: Pointer::parse(&path.to_string()), codes, rule });

@@ -94,3 +94,25 @@ pub trait Contract: Serialize + DeserializeOwned + JsonSchema + 'static {
         let _ = references;
     }
 }
+
+/// Makes a type a [`Contract`] with this name and version, and no context or rules.
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct Search { query: String }
+/// anteroom::contract!(Search, "search", 1);
+///
+/// let request = anteroom::Request::<Search>::new((), anteroom::Sources::new());
+/// assert_eq!(request.check(r#"{"query": "rye"}"#)?.proposal().query, "rye");
+/// # Ok::<(), anteroom::Rejection>(())
+/// ```
+#[macro_export]
+macro_rules! contract {
+    ($type:ty, $name:expr, $version:expr $(,)?) => {
+        impl $crate::Contract for $type {
+            const NAME: &'static str = $name;
+            const VERSION: u32 = $version;
+            type Context = ();
+        }
+    };
+}

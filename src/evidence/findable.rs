@@ -5,7 +5,7 @@ use super::query::{Query, Target};
 use super::sought::Sought;
 use crate::text::Decimal;
 use crate::types::{
-    Currency, Date, Identifier, Int, Matching, Money, Name, Pattern, Text, Time, Verbatim,
+    Currency, Date, Iban, Identifier, Int, Matching, Money, Name, Pattern, Text, Time, Verbatim,
 };
 
 /// A value that can be looked for in the sources, inside a [`Found`](crate::Found) or a
@@ -79,6 +79,7 @@ macro_rules! texts {
 texts! {
     [] String => Words, |text| text;
     [const MIN: usize, const MAX: usize] Text<MIN, MAX> => Words, |text| text.as_ref();
+    [] Iban => Iban, |iban| iban.as_str();
     [P: Pattern] Matching<P> => Words, |text| text.as_ref();
     [T: AsRef<str>] Verbatim<T> => Words, |text| text.0.as_ref();
     [T: AsRef<str>] Identifier<T> => Identifier, |text| text.0.as_ref();

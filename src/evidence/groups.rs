@@ -11,6 +11,7 @@ use smol_str::SmolStr;
 use super::edges::{gap_at, is_whole, split, splits_token, word_length};
 use super::fold::is_line_break;
 use crate::text::chars::is_invisible;
+use crate::types::modulo_97;
 
 /// The groups of the longest IBAN, and the characters of the shortest, by ISO 13616.
 const MOST_GROUPS: usize = 9;
@@ -131,11 +132,6 @@ fn splits_iban(left: &[Group], right: &[Group]) -> Option<bool> {
         end.filter(|&count| count >= head).map(|count| count > head)
     });
     ends.max()
-}
-
-fn modulo_97(remainder: u32, group: &str) -> u32 {
-    let digits = group.chars().filter_map(|c| c.to_digit(36));
-    digits.fold(remainder, |sum, digit| (sum * if digit < 10 { 10 } else { 100 } + digit) % 97)
 }
 
 /// Three or more groups of four, of which the last may be shorter.

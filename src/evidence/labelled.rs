@@ -13,38 +13,66 @@ use super::{Findable, Mention, Passage, Stated, lookup, nulls, recorder};
 /// The words that a [`Labelled`] value belongs to.
 ///
 /// They match as whole words in any case, so "Subtotal" is not "total". A space in a phrase also
-/// matches a hyphen. List each form that you expect: "page" and "pages".
+/// matches a hyphen. List each form that you expect: "page" and "pages". With a star before it, a
+/// phrase may end a compound: `*rechnung` matches "Handelsrechnung".
+///
+/// [`label!`](crate::label) declares one in a line.
 pub trait Label {
     /// One of these must belong to the value: before or after it in its line or clause, or as the
     /// heading above it.
     const WORDS: &'static [&'static str];
     /// None of these may belong to it, as "sub total" does to a subtotal.
     const NOT: &'static [&'static str] = &[];
-    /// Whether a source may have other values under this label, as a receipt has several totals.
+    /// Whether the sources may have other values under this label, as a receipt has several totals.
     /// If not, a second value is flagged wherever it stands. In a [`Row`](crate::Row), it always may.
     const SEVERAL: bool = false;
 }
 
-/// A value that must stand under a [`Label`]. It has the JSON and the schema of a `T`.
-///
-/// Put it in a [`Found`](crate::Found) or a [`Cited`](crate::Cited). On its own it is checked as in a
-/// `Found`. A null in `Found<Option<Labelled<..>>>` is flagged if a source has a value under the label.
+/// Declares a [`Label`]: its words, then perhaps its [`NOT`](Label::NOT), then perhaps `several`.
 ///
 /// ```
-/// use anteroom::evidence::{Label, Labelled};
-/// use anteroom::{Contract, Found, Request, Sources};
+/// anteroom::label!(Pages: ["page", "pages"]);
+/// anteroom::label!(pub Total: ["total", "amount due"], not ["sub total"], several);
 ///
-/// struct Pages;
+/// use anteroom::evidence::Label;
+/// assert!(Total::SEVERAL && !Pages::SEVERAL && Total::NOT == ["sub total"]);
+/// ```
+#[macro_export]
+macro_rules! label {
+    ($(#[$meta:meta])* $vis:vis $name:ident: $words:expr $(, not $not:expr)? $(,)?) => {
+        $crate::label!(@with false, $(#[$meta])* $vis $name: $words $(, not $not)?);
+    };
+    ($(#[$meta:meta])* $vis:vis $name:ident: $words:expr $(, not $not:expr)?, several $(,)?) => {
+        $crate::label!(@with true, $(#[$meta])* $vis $name: $words $(, not $not)?);
+    };
+    (@with $several:literal, $(#[$meta:meta])* $vis:vis $name:ident: $words:expr $(, not $not:expr)?) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug)]
+        $vis struct $name;
+
+        impl $crate::evidence::Label for $name {
+            const WORDS: &'static [&'static str] = &$words;
+            $(const NOT: &'static [&'static str] = &$not;)?
+            const SEVERAL: bool = $several;
+        }
+    };
+}
+
+/// A value that must stand under a [`Label`]. It has the JSON and the schema of a `T`.
 ///
-/// impl Label for Pages {
-///     const WORDS: &[&str] = &["page", "pages"];
-/// }
+/// It is looked for as a [`Found`](crate::Found) is, or in its quote if it is in a [`Cited`](crate::Cited).
+/// A null for an `Option<Labelled<..>>` is flagged if a source has a value under the label.
+///
+/// ```
+/// use anteroom::{Labelled, Request, Sources};
+///
+/// anteroom::label!(Pages: ["page", "pages"]);
 ///
 /// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 /// struct Brief {
-///     pages: Found<Labelled<u32, Pages>>,
+///     pages: Labelled<u32, Pages>,
 /// }
-/// # impl Contract for Brief { const NAME: &str = "brief"; const VERSION: u32 = 1; type Context = (); }
+/// anteroom::contract!(Brief, "brief", 1);
 ///
 /// let request = Request::<Brief>::new((), Sources::new().user("mail", "Our 8 branches need 12 pages."));
 /// assert!(request.check(r#"{"pages": 12}"#)?.flags().is_empty());

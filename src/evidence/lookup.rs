@@ -115,7 +115,7 @@ pub(super) fn look_up(
         let matches =
             Matches { documents, candidates: &candidates, labels: &labels, echoes: &echoes };
         outcomes.distinct.reserve(claims.len());
-        let flags = rows::judge(matches, &rows, &lists, |claim, mut outcome| {
+        let flags = rows::judge(matches, &rows, &lists, &mut |claim, mut outcome| {
             if let Some(&value) = value_of.get(claim) {
                 echoes.discount(value, true, &mut outcome, None);
             }

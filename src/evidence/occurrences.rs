@@ -12,6 +12,8 @@ use super::search::{self, Matches, Shared, Wanted};
 pub(crate) enum Spacing {
     /// Any run of whitespace matches any other, line breaks included.
     Words,
+    /// All whitespace is ignored, since an IBAN may be printed over two lines.
+    Iban,
     /// Spaces that group an identifier are ignored, in the text and in the source.
     Identifier,
     /// Letter case and all that parts words are ignored.
@@ -31,7 +33,7 @@ pub(super) fn occurrences(
 ) -> Shared<Matches> {
     let spaces = match spacing {
         Spacing::Words => Spaces::Single,
-        Spacing::Identifier => Spaces::Dropped,
+        Spacing::Identifier | Spacing::Iban => Spaces::Dropped,
         Spacing::Name => Spaces::AsInNames,
     };
     let form = Form { typography: fold, spaces };

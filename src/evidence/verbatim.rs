@@ -9,7 +9,7 @@ use super::occurrences::is_same_name;
 use super::search::{self, Wanted};
 use super::sought::Sought;
 use super::{Mention, Passage, Stated};
-use crate::types::{Identifier, Name, Verbatim, is_blank};
+use crate::types::{Iban, Identifier, Name, Verbatim, is_blank};
 
 /// Characters by which a value may reach past a quote that cuts it. A source may have no spaces.
 const LONGEST_TOKEN: usize = 120;
@@ -41,6 +41,12 @@ impl<T: AsRef<str>> Stated for Name<T> {
             Some(sought) if !as_text.contains(&Mention::Same) => passage.compare(sought),
             _ => Some(as_text),
         }
+    }
+}
+
+impl Stated for Iban {
+    fn mentions(&self, passage: &Passage) -> Option<Vec<Mention>> {
+        Identifier(self.as_str()).mentions(passage)
     }
 }
 

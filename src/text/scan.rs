@@ -333,7 +333,9 @@ fn joins_numbers(low: &Number, high: &Number, [start, after, next, end]: [Cursor
     }
     if after.is_dash() || after.is_mark("/~") {
         let is_tight = after.touches() && after.next().touches();
-        let is_spaced = after.is_dash() && !after.touches() && !after.next().touches() && rises();
+        // A dash in a cell of its own stands for an empty one.
+        let is_near = |at: Cursor| !at.touches() && at.gap() != Gap::Wide;
+        let is_spaced = after.is_dash() && is_near(after) && is_near(after.next()) && rises();
         return (is_tight || is_spaced) && reaches(after.next());
     }
     let (low_value, high_value) = (low.integer(), high.integer());

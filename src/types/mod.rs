@@ -138,6 +138,7 @@ macro_rules! string_like {
 mod constant;
 mod currency;
 mod date;
+mod iban;
 mod identifier;
 mod list;
 mod matching;
@@ -153,6 +154,8 @@ pub mod unit;
 pub use constant::{True, Version};
 pub use currency::Currency;
 pub use date::Date;
+pub use iban::Iban;
+pub(crate) use iban::modulo_97;
 pub use identifier::Identifier;
 pub use list::List;
 pub use matching::{Matching, Pattern};

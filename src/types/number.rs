@@ -74,7 +74,9 @@ inline_schema!([const MIN: i64, const MAX: i64] Int<MIN, MAX>, format!("Int_{MIN
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(transparent)]
-pub struct Money<const MIN: i64, const MAX: i64, const DECIMALS: u32 = 2>(Int<MIN, MAX>);
+pub struct Money<const MIN: i64 = 0, const MAX: i64 = 999_999_999_999, const DECIMALS: u32 = 2>(
+    Int<MIN, MAX>,
+);
 
 impl<const MIN: i64, const MAX: i64, const DECIMALS: u32> Money<MIN, MAX, DECIMALS> {
     /// Minor units in a major one. Too many decimals overflow here, and so do not compile.

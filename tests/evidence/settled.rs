@@ -33,12 +33,14 @@ fn a_rule_settles_a_label_and_never_a_value_that_no_source_states() {
     assert_eq!(json!(checked.audit())["settled"], json!([{"path": "/total", "code": "adds_up"}]));
     assert_eq!(checked.evidence().origins("/total"), [Origin::User]);
 
+    assert!(check(&[Omitted], "Total 9.00", json!(null)).flags().is_empty());
+
     let all = &[NotStated, Differs, Ambiguous, OneOfSeveral, Omitted];
     for (codes, text, total) in [
         (&[NotStated][..], "Owed 9.00\nTotal 8.00", json!(9)),
         (all, "Total 9.00", json!(8)),
         (all, "Total 1.250", json!(1250)),
-        (all, "Total 9.00", json!(null)),
+        (&[NotStated], "Total 9.00", json!(null)),
     ] {
         let checked = check(codes, text, total);
         assert_eq!(
@@ -54,7 +56,7 @@ fn the_words_that_name_a_value_can_be_added_to_its_label() {
     let first =
         check::<Labelled<f64, Total>>(sources("Fee  2.00\nOwed to us (net):  9.00"), json!(9));
     let names = first.evidence().names("/v");
-    assert_eq!((first.flags().len(), &names[..]), (1, &["Owed to us (net".to_owned()][..]));
+    assert_eq!((first.flags().len(), &names[..]), (1, &["Owed to us (net)".to_owned()][..]));
 
     let second = Source::user("Fee  3.00\nOwed to us (net):  7.00").with_words::<Total>(names);
     let stored = serde_json::from_value::<Source>(json!(second)).unwrap();

@@ -134,7 +134,9 @@ fn push_matches<'a>(
     for name in names.iter().filter(|name| !is_skipped(name.side) && !is_no_count(name)) {
         for place in words.within(&name.words).iter().filter(|_| !is_vetoed(name.side)) {
             let is_article = is_article(figure) && figure.span.end <= place.start;
-            let fit = match name.is_sure {
+            // `Qty Price` above a figure is two headings that one space parts.
+            let is_crowded = name.side != Side::Beside && touches(&words.others, &name.words);
+            let fit = match name.is_sure && !is_crowded {
                 _ if is_article => Fit::Article,
                 true => Fit::Sure,
                 false => Fit::Unsure("the label may belong to another value"),

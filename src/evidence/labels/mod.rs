@@ -9,7 +9,7 @@ use std::ops::Range;
 use self::phrases::Phrases;
 use super::Figure;
 use super::candidates::{Candidates, doubt_about};
-use super::document::{Document, Place};
+use super::document::{Document, Place, touches};
 use super::names;
 use super::query::{LabelWords, Query, Target};
 use super::verdict::{MOST_TRIED, Outcome, Scope, Statements};
@@ -41,6 +41,8 @@ pub(super) enum Fit {
 pub(super) struct Under<'a> {
     all: Vec<Labelled<'a>>,
     rivals: Vec<Labelled<'a>>,
+    /// The rivals that are codes.
+    codes: Vec<Labelled<'a>>,
     label: &'static LabelWords,
 }
 
@@ -49,6 +51,8 @@ struct Words {
     places: Vec<Range<usize>>,
     /// Those of `Label::NOT`.
     vetoes: Vec<Range<usize>>,
+    /// Those of the proposal's other labels, apart from these.
+    others: Vec<Range<usize>>,
 }
 
 impl Words {
@@ -61,14 +65,15 @@ impl Words {
         };
         let mut places = Phrases::new(phrases(label)).find(document.text);
         if places.is_empty() {
-            return Self { places, vetoes: Vec::new() };
+            return Self { places, vetoes: Vec::new(), others: Vec::new() };
         }
         let mut vetoes = Phrases::new(label.not.iter().copied()).find(document.text);
         vetoes.retain(|veto| !is_inside(veto, &places));
-        let longer =
+        let mut others =
             Phrases::new(others.iter().flat_map(|other| phrases(other))).find(document.text);
-        places.retain(|place| !is_inside(place, &longer));
-        Self { places, vetoes }
+        places.retain(|place| !is_inside(place, &others));
+        others.retain(|other| !touches(&places, other));
+        Self { places, vetoes, others }
     }
 
     /// Those that lie in a stretch of the text. A phrase may end in a mark after it, as "no." does.
@@ -76,6 +81,10 @@ impl Words {
         let at = |offset| self.places.partition_point(|place| place.start < offset);
         self.places.get(at(bytes.start)..at(bytes.end)).unwrap_or_default()
     }
+}
+
+fn is_code(documents: &[Document], place: Place) -> bool {
+    documents.get(place.document).is_some_and(|document| texts::is_code(document, place))
 }
 
 /// Whether a longer one of the sorted `places` covers `bytes`.
@@ -106,8 +115,9 @@ impl<'a> Under<'a> {
                 None => all.append(&mut texts::under(document, &words, is_in_row)),
             }
         }
-        let rivals = all.iter().filter(|it| it.is_rival && !is_in_row).cloned().collect();
-        Self { all, rivals, label }
+        let rivals: Vec<_> = all.iter().filter(|it| it.is_rival && !is_in_row).cloned().collect();
+        let codes = rivals.iter().filter(|it| it.figure.is_none() && is_code(documents, it.place));
+        Self { all, codes: codes.cloned().collect(), rivals, label }
     }
 
     /// What the label says of a value that stands here, if it is under the label at all.
@@ -155,7 +165,10 @@ impl<'a> Under<'a> {
         if !places.is_empty() {
             statements = Statements::stated();
         }
+        let is_code = |place: &Place| query.target.sought().is_none() && is_code(documents, *place);
         let rivals = match (places.is_empty(), statements.has_doubts()) {
+            // Beside a code, only another code may be meant: not the "Page 1" after a title "Invoice".
+            (false, _) if !self.label.several && places.first().is_some_and(is_code) => &self.codes,
             (false, _) if !self.label.several => &self.rivals,
             (true, false) if !self.rivals.is_empty() => &self.rivals,
             (true, false) => &self.all,
@@ -170,7 +183,8 @@ impl<'a> Under<'a> {
         }
         let label = written.unwrap_or(self.label.first_word());
         let mut flag = statements.verdict(Scope::Label(label));
-        if let Some(flag) = flag.as_mut().filter(|_| !candidates.places.is_empty()) {
+        if let Some(flag) = flag.as_mut().filter(|_| query.is_null || !candidates.places.is_empty())
+        {
             flag.may_be_settled = true;
             if own.is_empty() {
                 let places = candidates.places.iter().take(MOST_TRIED);
@@ -226,8 +240,10 @@ pub(super) fn names_at<'a>(documents: &[Document<'a>], place: Place) -> Vec<&'a 
             }
         };
     names.dedup();
-    let texts = names
-        .into_iter()
-        .map(|words| document.get(words).trim_matches(|c: char| !c.is_alphanumeric()));
+    let texts = names.into_iter().map(|words| {
+        let bracket =
+            usize::from(document.text.get(words.end..).is_some_and(|rest| rest.starts_with(')')));
+        document.get(words.start..words.end + bracket).trim_matches([' ', ':', '*', '#'])
+    });
     texts.filter(|text| text.contains(char::is_alphabetic)).collect()
 }

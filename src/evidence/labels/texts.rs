@@ -6,9 +6,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{Fit, Labelled, Words};
+use crate::evidence::Figure;
 use crate::evidence::document::{Document, Place, touches};
-use crate::evidence::names::{self, is_count, is_minor};
-use crate::text::{is_function_word, is_linking_word};
+use crate::evidence::names::{self, is_count, is_minor, number_of};
+use crate::text::{Unit, is_function_word, is_linking_word};
 
 /// The most bytes from a label to its value, and the most of a value that are read.
 const REACH: usize = 400;
@@ -44,6 +45,15 @@ pub(super) fn under<'a>(
         let own = names::before(document, cell.bytes.start..place.end, number).words.start;
         if touches(&words.vetoes, &(own.min(place.start)..start.min(cell.bytes.end).max(place.end)))
         {
+            continue;
+        }
+        if let Some(code) = code_after_date(document, place) {
+            fields.push(Field {
+                words: place.clone(),
+                has_colon: false,
+                beside: Some(code),
+                below: Vec::new(),
+            });
             continue;
         }
         let gap = document.get(place.end..start);
@@ -101,7 +111,7 @@ fn choose<'a>(
     field: Field<'a>,
 ) -> impl Iterator<Item = Labelled<'a>> + use<'a> {
     let Field { mut beside, mut below, .. } = field;
-    let is_code = |it: &Labelled| begins_with_code(document.get(it.place.bytes()));
+    let is_code = |it: &Labelled| is_code(document, it.place);
     match beside.as_ref().map(is_code).zip(below.first().map(is_code)) {
         Some((true, false)) => below.clear(),
         Some((false, true)) => beside = None,
@@ -153,11 +163,11 @@ fn past_fillers(document: &Document, bytes: Range<usize>) -> usize {
         has_colon |= gap.contains(':');
         is_bracketed = gap.contains('(') && !has_colon || is_bracketed && !gap.contains(')');
         let is_short = text.chars().count() <= 2 && !has_digit(text) && !is_function_word(text);
-        let is_whole = rest.is_empty() || rest.starts_with([' ', '.', ':', '°', '#', '\t']);
+        let is_whole = rest.is_empty()
+            || rest.starts_with([' ', '\u{a0}', '.', ':', '°', '#', '\t', '\r', '\n']);
         let is_filler = is_whole
             && (is_linking_word(text) || is_short && !has_colon && !is_code_prefix(text, rest));
-        let is_aside =
-            is_bracketed && rest.split_once(')').is_some_and(|(_, after)| !after.trim().is_empty());
+        let is_aside = is_bracketed && rest.contains(')');
         if count == MOST_FILLERS || !is_filler && !is_aside {
             return word.start;
         }
@@ -195,12 +205,52 @@ fn code_before<'a>(
     Some(Labelled { text_from: bytes.start, ..found })
 }
 
+/// The code of "Invoice of 4 May no. 42", also with each part in a line of its own.
+fn code_after_date<'a>(document: &Document, label: &Range<usize>) -> Option<Labelled<'a>> {
+    let rest = document.head(label.end..document.values.len().max(label.end), REACH);
+    let start = past_fillers(document, rest.clone());
+    let date = document.figures_in(&(start..start + 1)).iter().find(|it| it.date().is_some())?;
+    let marker = document
+        .words(date.span.end..rest.end)
+        .next()
+        .filter(|it| is_linking_word(document.get(it.clone())))?;
+    let start = document.words(marker.end..rest.end).next()?.start;
+    let structure = document.structure();
+    let code =
+        value(document, label, start..structure.cell(structure.cell_at(start)?).bytes.end, false)?;
+    Some(Labelled { text_from: marker.end, ..code })
+        .filter(|it| it.is_rival && is_code(document, it.place))
+}
+
+/// Whether a text is like `A-17` or `RE 42`, and is no date or amount.
+pub(super) fn is_code(document: &Document, place: Place) -> bool {
+    let mut words = document.get(place.bytes()).split(char::is_whitespace);
+    let first = words.next().unwrap_or_default();
+    let is_other = |figure: &&Figure| {
+        figure.span.end >= place.start + first.len()
+            && !is_minor(figure)
+            && match number_of(figure) {
+                Some(number) => number.last_digits == 2 || number.unit != Unit::None,
+                // `20270104` may as well be a code.
+                None => {
+                    figure.date().is_some()
+                        && !document.get(figure.bytes()).bytes().all(|it| it.is_ascii_digit())
+                }
+            }
+    };
+    (has_digit(first) || first.len() <= 3 && words.next().is_some_and(has_digit))
+        && !document
+            .figures_in(&(place.start.saturating_sub(1)..place.start + 1))
+            .iter()
+            .any(is_other)
+}
+
 /// Whether a text leaves out the rest of a code, as "RE" does in "No.: RE 42".
 pub(super) fn is_cut(document: &Document, whole: &Labelled, own: Place) -> bool {
     let rest = own.end..whole.place.end.max(own.end);
     let is_other_field = document.figures_in(&rest).iter().any(|it| !is_minor(it) && !is_count(it));
     let has_long_word = |word: Range<usize>| word.len() > 3 && !has_digit(document.get(word));
-    document.get(rest).strip_prefix(' ').is_some_and(begins_with_code)
+    document.get(rest).strip_prefix(char::is_whitespace).is_some_and(begins_with_code)
         && !is_other_field
         && !document.words(whole.place.bytes()).any(has_long_word)
 }
@@ -225,7 +275,7 @@ pub(super) fn names_at(document: &Document, start: usize) -> Vec<Range<usize>> {
 }
 
 fn begins_with_code(text: &str) -> bool {
-    has_digit(text.split(' ').next().unwrap_or_default())
+    has_digit(text.split(char::is_whitespace).next().unwrap_or_default())
 }
 
 fn has_digit(text: &str) -> bool {

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::records::clauses;
 use super::structure::{Cell, HEADING_LINES, Line, Record, Structure};
 use crate::text::{is_function_word, is_linking_word};
@@ -77,7 +79,10 @@ fn runs_on(upper: &str, lower: &str) -> bool {
         && is_prose(lower)
         && !lower.trim().is_empty()
         && upper.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).nth(2).is_some()
-        && upper.split(' ').any(|word| is_function_word(word) || is_linking_word(word))
+        && upper
+            .split(' ')
+            .chain(lower.split(' ').take(1))
+            .any(|word| is_function_word(word) || is_linking_word(word))
 }
 
 impl Cutter {
@@ -90,15 +95,19 @@ impl Cutter {
         if begins_table && (follows_blank || !self.is_in_headings) {
             self.headings.clear();
         }
-        let fits_headings = self.headings.front().is_some_and(|it| it.matches(&cut, to));
+        let pair = |lines: &'_ VecDeque<Cut>| -> SmallVec<[Pair; 3]> {
+            lines.iter().map(|upper| Pair::new(upper, &cut, to)).collect()
+        };
+        let (headings, recent) = (pair(&self.headings), pair(&self.recent));
+        let fits_headings = headings.first().is_some_and(Pair::fits);
 
         let first = to.records.len();
         let is_heading = begins_table;
         let record = |bytes| Record { bytes, is_heading, parent: None, table: None };
         clauses(text, bytes, cut.cells.len(), |clause| to.records.push(record(clause)));
         for number in cut.cells.clone() {
-            let heading = self.headings.iter().find_map(|line| line.over(&cut, number, to));
-            let above = self.above(text, &cut, number, to);
+            let heading = headings.iter().find_map(|pair| pair.over(number, to));
+            let above = above(text, &recent, number, to);
             if let Some(cell) = to.cells.get_mut(number) {
                 (cell.heading, cell.above, cell.records) =
                     (heading, above, first..to.records.len());
@@ -115,42 +124,90 @@ impl Cutter {
         self.recent.push_front(cut);
         self.recent.truncate(NEAR_LINES);
     }
+}
 
-    fn above(&self, text: &str, own: &Cut, number: usize, to: &Structure) -> Option<usize> {
-        let (cell, nearest) = (to.cell(number), self.recent.front()?);
-        let left = (number > own.cells.start).then(|| to.cell(number - 1));
-        // A value at the right margin may have its name at the left of the line above.
-        let last = nearest.cells.end - 1;
-        let is_indented = number + 1 == own.cells.end
-            && (nearest.fields, own.fields) == (None, None)
-            && left.is_none_or(|left| left.columns.end < to.cell(last).columns.start)
-            && to.cell(last).columns.end <= cell.columns.start
-            && text.get(cell.bytes.clone()).is_some_and(|it| it.contains(char::is_numeric));
-        if is_indented {
-            return Some(last);
+/// The nearest cell above one of the lower line.
+fn above(text: &str, recent: &[Pair], number: usize, to: &Structure) -> Option<usize> {
+    let (cell, Pair { upper, lower, .. }) = (to.cell(number), recent.first()?);
+    let left = (number > lower.cells.start).then(|| to.cell(number - 1));
+    // A value at the right margin may have its name at the left of the line above.
+    let last = upper.cells.end - 1;
+    let is_indented = number + 1 == lower.cells.end
+        && (upper.fields, lower.fields) == (None, None)
+        && left.is_none_or(|left| left.columns.end < to.cell(last).columns.start)
+        && to.cell(last).columns.end <= cell.columns.start
+        && text.get(cell.bytes.clone()).is_some_and(|it| it.contains(char::is_numeric));
+    if is_indented {
+        return Some(last);
+    }
+    let is_over =
+        |pair: &&Pair| pair.by == By::Order || !pair.upper.overlaps(lower, cell, to).is_empty();
+    let pair = recent.iter().find(is_over)?;
+    // A title over several cells is above none of them.
+    let is_only = |&upper: &usize| {
+        pair.by == By::Order || lower.overlaps(&pair.upper, to.cell(upper), to).len() == 1
+    };
+    pair.over(number, to).filter(is_only)
+}
+
+/// Two lines, and how the cells of the lower one are told to be below those of the upper one.
+struct Pair {
+    upper: Cut,
+    lower: Cut,
+    by: By,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum By {
+    /// They have equally many cells, which need not be aligned.
+    Order,
+    Overlap,
+    /// They have equally many, and are aligned in another way. Only where both agree is it sure.
+    Both,
+}
+
+impl Pair {
+    fn new(upper: &Cut, lower: &Cut, to: &Structure) -> Self {
+        let is_even = upper.cells.len() == lower.cells.len()
+            && upper.cells.len() > 1
+            && upper.fields.is_some() == lower.fields.is_some()
+            && (upper.fields.is_none() || upper.fields != lower.fields);
+        let by = if is_even {
+            let overs = || lower.cells.clone().map(|cell| upper.overlaps(lower, to.cell(cell), to));
+            let is_wide = |line: &Cut| {
+                line.cells
+                    .clone()
+                    .skip(1)
+                    .any(|it| to.cell(it - 1).columns.end + 3 < to.cell(it).columns.start)
+            };
+            let is_shifted = overs()
+                .zip(upper.cells.clone())
+                .any(|(over, own)| over.len() == 1 && over.start != own);
+            if is_shifted && is_wide(upper) && is_wide(lower) { By::Both } else { By::Order }
+        } else {
+            By::Overlap
+        };
+        Self { upper: upper.clone(), lower: lower.clone(), by }
+    }
+
+    fn fits(&self) -> bool {
+        self.by == By::Order
+            || self.upper.fields.is_some() && self.upper.fields == self.lower.fields
+    }
+
+    /// The one cell of the upper line that is in the column of one of the lower.
+    fn over(&self, number: usize, to: &Structure) -> Option<usize> {
+        let in_order = self.upper.cells.start + (number - self.lower.cells.start);
+        let found = self.upper.overlaps(&self.lower, to.cell(number), to);
+        match self.by {
+            By::Order => Some(in_order),
+            By::Overlap => (found.len() == 1).then_some(found.start),
+            By::Both => (found == (in_order..in_order + 1)).then_some(in_order),
         }
-        let is_over =
-            |line: &&Cut| line.matches(own, to) || !line.overlaps(own, cell, to).is_empty();
-        let line = self.recent.iter().find(is_over)?;
-        // A title over several cells is above none of them.
-        line.over(own, number, to).filter(|&upper| own.over(line, upper, to) == Some(number))
     }
 }
 
 impl Cut {
-    /// Whether the cells of both lines pair off, however they are aligned.
-    fn matches(&self, other: &Self, to: &Structure) -> bool {
-        let columns = |line: &Self, at| &to.cell(line.cells.start + at).columns;
-        let is_shifted = |a, b| columns(a, 0).start >= columns(b, 1).start;
-        self.cells.len() == other.cells.len()
-            && self.cells.len() > 1
-            && (self.fields.is_none() || self.fields != other.fields)
-            && self.fields.is_some() == other.fields.is_some()
-            && !is_shifted(self, other)
-            && !is_shifted(other, self)
-            || self.fields.is_some() && self.fields == other.fields
-    }
-
     /// The cells of this line that share columns with a cell of another.
     fn overlaps(&self, other: &Self, cell: &Cell, to: &Structure) -> Range<usize> {
         let cells = to.cells.get(self.cells.clone()).filter(|_| self.fields == other.fields);
@@ -158,15 +215,6 @@ impl Cut {
         let first = cells.partition_point(|own| own.columns.end <= cell.columns.start);
         let end = cells.partition_point(|own| own.columns.start < cell.columns.end);
         self.cells.start + first..self.cells.start + end.max(first)
-    }
-
-    /// The one cell of this line that is in the column of a cell of another.
-    fn over(&self, other: &Self, number: usize, to: &Structure) -> Option<usize> {
-        if self.matches(other, to) && (self.fields.is_none() || self.fields != other.fields) {
-            return Some(self.cells.start + (number - other.cells.start));
-        }
-        let found = self.overlaps(other, to.cell(number), to);
-        (found.len() == 1).then_some(found.start)
     }
 }
 

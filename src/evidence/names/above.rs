@@ -101,7 +101,11 @@ impl<'d, 'a> Columns<'d, 'a> {
     fn is_label(&self, cell: &Cell) -> bool {
         let (document, bytes) = (self.document, &cell.bytes);
         let is_value = |figure: &&crate::evidence::Figure| {
+            let is_aside =
+                document.get(figure.span.end..bytes.end.max(figure.span.end)).starts_with(')')
+                    && super::is_count(figure);
             !is_minor(figure)
+                && !is_aside
                 && super::number_of(figure).is_none_or(|it| it.unit != crate::text::Unit::Percent)
         };
         bytes.len() <= LONGEST_HEADING

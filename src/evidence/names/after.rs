@@ -10,8 +10,8 @@ use crate::evidence::document::Document;
 use crate::text::{is_conjunction, is_function_word, is_linking_word};
 
 const REACH: usize = 160;
-/// The words that surely name a count, as in "two economy tickets", and those that may. In
-/// "8 branches need pages", the third is not what the 8 counts.
+/// The words that surely name a count, as in "two economy tickets", and those that may. Past the
+/// second, they do so only up to the first plural: "3 round trip tickets", but not "8 branches need pages".
 const NEAR_WORDS: usize = 2;
 const FAR_WORDS: usize = 5;
 
@@ -133,7 +133,11 @@ fn noun(document: &Document, bytes: Range<usize>, is_count: bool, is_followed: b
     if rest.trim_start().starts_with(':') {
         return Noun::default();
     }
-    let near_words = if is_count { NEAR_WORDS } else { 1 };
+    let is_plural = |word: &Range<usize>| {
+        document.get(word.clone()).strip_suffix('s').is_some_and(|stem| !stem.ends_with(['s', 'u']))
+    };
+    let plural = words.iter().position(is_plural).map_or(0, |at| at + 1);
+    let near_words = if is_count { NEAR_WORDS.max(plural) } else { 1 };
     let near = first.start..words.get(near_words - 1).unwrap_or(last).end;
     let is_link = |word: Range<usize>| is_linking_word(document.get(word));
     let is_link = stop.is_some() && document.words(at..bytes.end).all(is_link);

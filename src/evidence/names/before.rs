@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::evidence::document::Document;
-use crate::text::{currencies, is_conjunction, is_function_word, is_linking_word};
+use crate::text::{currencies, is_abbreviation, is_conjunction, is_function_word, is_linking_word};
 
 /// The most bytes from a name to its value. Columns may be far apart.
 const REACH: usize = 400;
@@ -37,7 +37,9 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
     let has_lines = structure.line_of(structure.cell(cell)).is_declared;
     let mut lead = Lead { words: bytes.end..bytes.end, is_cut_off: true, ..Lead::default() };
     let (mut words, mut depth) = (document.words(bytes.clone()).rev(), 0_usize);
-    for count in 0.. {
+    // The words so far. A code such as `RE-41-B` is one.
+    let mut count = 0;
+    for run in 0..2 * WORDS_IN_FIELD {
         let word = words.next();
         let from = word.as_ref().map_or(bytes.start, |word| word.end);
         let gap = document.get(from..lead.words.start);
@@ -63,6 +65,7 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
         lead.is_field |= is_edge || has_colon;
         lead.is_in_other_cell |= is_edge;
         let is_prose = depth == 0 && !lead.is_in_other_cell;
+        count += usize::from(run > 0 && gap.contains(char::is_whitespace));
         let most = if lead.is_field { WORDS_IN_FIELD } else { WORDS_IN_PROSE };
         if count == most
             || gap.contains("; ")
@@ -71,7 +74,7 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
             break;
         }
         let Some(word) = word else { return Lead { is_cut_off: false, ..lead } };
-        if count == 0 {
+        if run == 0 {
             let is_preposition = is_function_word(text) && !is_linking_word(text);
             lead.is_loose = !lead.is_field && is_preposition || gap.contains(". ");
             (lead.words.end, lead.ends_in_content) = (word.end, has_content(text));
@@ -84,9 +87,12 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
 
 /// A point after a short word ends no sentence if few words follow: "incl. VAT 11.90".
 fn ends_clause(gap: &str, word_before: &str, words_after: usize) -> bool {
-    let may_abbreviate = (1..=4).contains(&word_before.chars().count()) && words_after <= 2;
+    let may_abbreviate = || {
+        (1..=4).contains(&word_before.chars().count()) && words_after <= 2
+            || is_abbreviation(word_before)
+    };
     let is_point = gap.contains(". ") && !gap.contains("..") && !gap.contains(':');
-    gap.contains(", ") || gap.contains(['!', '?']) || is_point && !may_abbreviate
+    gap.contains(", ") || gap.contains(['!', '?']) || is_point && !may_abbreviate()
 }
 
 pub(in crate::evidence) fn has_content(word: &str) -> bool {

@@ -100,7 +100,10 @@ fn name_line(
         let shared = last.clone().filter(|(.., count)| passes_on && *count < MOST_SHARING);
         // "a room for 4 days" counts days, and "the weight is 5 kg" gives a weight.
         let counts_its_noun = is_count(figure) && !noun.near.is_empty() && lead.is_loose;
-        let mut is_named_in_cell = noun.is_name;
+        // A figure in brackets leaves the words before them to the next: `Total (3 items) 9.00`.
+        let outer = lead.bracket.map(|at| before(document, free.min(at)..at, *cell));
+        let mut is_named_in_cell =
+            noun.is_name || outer.as_ref().is_some_and(|it| it.has_content && !it.is_in_other_cell);
         if !counts_its_noun {
             add(lead.words.clone(), Side::Beside, true);
             add(lead.before_colon.clone(), Side::Beside, false);
@@ -116,8 +119,6 @@ fn name_line(
         if is_minor(figure) {
             continue;
         }
-        // A figure in brackets leaves the words before them to the next: `Total (3 items) 9.00`.
-        let outer = lead.bracket.map(|at| before(document, free.min(at)..at, *cell));
         last = match outer.as_ref().unwrap_or(&lead) {
             own if own.has_content => {
                 Some((own.words.clone(), if own.is_in_other_cell { usize::MAX } else { *cell }, 1))

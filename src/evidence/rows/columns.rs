@@ -21,10 +21,19 @@ pub(super) enum Column {
     RightEdge(usize),
 }
 
+/// How a row holds a field.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Holding {
+    position: Position,
+    /// How many of the row's values come before it, and how many figures the row has.
+    rank: usize,
+    figures: usize,
+}
+
 type Position = SmallVec<[Column; 4]>;
 
 /// The column that most rows of a list have for each field.
-pub(super) struct Columns(HashMap<u64, Position>);
+pub(super) struct Columns(HashMap<u64, Holding>);
 
 /// The figures of one row, to tell their columns.
 pub(super) struct Positions<'d, 'a> {
@@ -37,7 +46,7 @@ pub(super) struct Positions<'d, 'a> {
 impl Columns {
     pub fn new<'r>(matches: Matches, runs: impl Iterator<Item = (&'r Row<'r>, &'r Run)>) -> Self {
         // Most rows agree, so each field has few different positions.
-        let mut counts = HashMap::<(u64, Position), (usize, usize)>::default();
+        let mut counts = HashMap::<(u64, Holding), (usize, usize)>::default();
         for (row, run) in runs.filter(|(_, run)| run.is_whole) {
             let Some(document) = matches.documents.get(run.document) else { continue };
             let positions = Positions::new(document, row, run);
@@ -45,13 +54,13 @@ impl Columns {
                 let Some(place) = place else { continue };
                 let order = counts.len();
                 counts
-                    .entry((member.field, positions.of_member(member, *place)))
+                    .entry((member.field, positions.holding(member, *place)))
                     .or_insert((0, order))
                     .0 += 1;
             }
         }
         let mut votes = HashMap::<(u64, Column), usize>::default();
-        for ((field, position), (count, _)) in &counts {
+        for ((field, Holding { position, .. }), (count, _)) in &counts {
             let mut seen = Position::new();
             for &column in position {
                 *votes.entry((*field, column)).or_default() +=
@@ -63,23 +72,47 @@ impl Columns {
         let most = |field: u64, position: &Position| {
             position.iter().filter_map(|&it| votes.get(&(field, it))).max().copied()
         };
-        all.sort_by_cached_key(|((field, position), (count, order))| {
-            (most(*field, position), *count, std::cmp::Reverse(*order))
+        all.sort_by_cached_key(|((field, holding), (count, order))| {
+            (most(*field, &holding.position), *count, std::cmp::Reverse(*order))
         });
         Self(all.into_iter().map(|(entry, _)| entry).collect())
     }
 
     /// Whether a position is that of a member's field. `None` if no row shows where that is.
     pub fn has(&self, member: &Member, position: &[Column]) -> Option<bool> {
-        let usual =
-            self.0.get(&member.field).filter(|it| !it.is_empty() && !position.is_empty())?;
+        let usual = self
+            .0
+            .get(&member.field)
+            .map(|it| &it.position)
+            .filter(|it| !it.is_empty() && !position.is_empty())?;
         Some(position.iter().any(|column| usual.contains(column)))
+    }
+
+    /// Whether a value that is out of its field's column may be in it after all: its row has its values
+    /// in the usual order, among more or fewer figures than the others have.
+    pub fn may_have(&self, member: &Member, place: Place, positions: &Positions) -> bool {
+        let own = positions.holding(member, place);
+        let is_plain = !matches!(*own.position, [Column::Declared(_), ..]);
+        self.0
+            .get(&member.field)
+            .is_some_and(|it| is_plain && it.rank == own.rank && it.figures != own.figures)
     }
 }
 
 impl<'d, 'a> Positions<'d, 'a> {
     pub fn new(document: &'d Document<'a>, row: &'d Row<'d>, run: &'d Run) -> Self {
         Self { document, run, row, figures: run.figures(document, row) }
+    }
+
+    fn holding(&self, member: &Member, place: Place) -> Holding {
+        let members = self.row.members.iter().zip(&self.run.places).take(super::MOST_FIGURES);
+        let earlier =
+            members.filter(|(it, other)| !it.is_text() && other.is_some_and(|it| it < place));
+        Holding {
+            position: self.of_member(member, place),
+            rank: earlier.count(),
+            figures: self.figures.len(),
+        }
     }
 
     /// If the row has a member's value several times, it is in each of their columns.

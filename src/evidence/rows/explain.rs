@@ -122,7 +122,11 @@ impl<'e, 'a> Explainer<'e, 'a> {
         };
         let all = under.within(self.run.stretch(self.document)).iter().take(MOST_TRIED);
         for it in all.filter(|it| {
-            Some(it.place) != own && it.is_value() && self.is_label(it) && self.is_own(it.place)
+            Some(it.place) != own
+                && (own.is_none() || it.fit == Fit::Sure)
+                && it.is_value()
+                && self.is_label(it)
+                && self.is_own(it.place)
         }) {
             statements.rival(Some(it.place), &it.show(self.document, &member.query.target));
         }
@@ -183,6 +187,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
         if columns.and_then(|it| it.has(member, &self.positions().of_member(member, place)))
             == Some(false)
         {
+            if columns.is_some_and(|it| it.may_have(member, place, self.positions())) {
+                statements
+                    .doubt(Some(place), "it may be in another column than the other rows have");
+                return statements
+                    .verdict(self.scope())
+                    .map(|it| FlagReason { may_be_settled: true, ..*it }.into());
+            }
             self.note_figures(member, &mut statements);
             let mut flag = statements.verdict(self.scope())?;
             (flag.code, flag.message) =
@@ -222,7 +233,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             self.note_figures(member, &mut statements);
         }
         let is_nowhere = statements.is_empty() && candidates.is_some_and(|it| it.places.is_empty());
-        let flag = (!is_nowhere).then(|| statements.verdict(self.scope())).flatten();
+        let mut flag = (!is_nowhere).then(|| statements.verdict(self.scope())).flatten();
+        flag.iter_mut().for_each(|flag| flag.may_be_settled = member.query.is_null);
 
         Outcome { places: SmallVec::new(), flag }
     }

@@ -47,6 +47,8 @@ struct Pattern<'d, 'a> {
     in_record: usize,
     after: usize,
     has_words: bool,
+    /// How many records of the row come before that of its amount, and how many it has.
+    shape: (usize, usize),
     /// Each row's amount has two decimals.
     is_money: bool,
     sum: Option<Decimal>,
@@ -188,6 +190,10 @@ impl<'d, 'a> Pattern<'d, 'a> {
             in_record: own.len(),
             after: own.iter().filter(|it| it.span.start > place.start).count(),
             has_words: has_words(document, record),
+            shape: (
+                structure.records_at(cell, place.start).start - run.records.start,
+                run.records.len(),
+            ),
             is_money: amounts().filter_map(|(_, place)| *place).all(has_cents),
             sum: values.try_fold(Decimal::integer(0), |sum, value| sum.plus(value?)),
             rows: runs.len(),
@@ -253,7 +259,21 @@ impl<'d, 'a> Pattern<'d, 'a> {
             }
             let found = match record.table {
                 Some(_) => self.in_declared(number, place),
-                None => self.in_plain(place),
+                None => {
+                    // A row over several lines has its figures in them all.
+                    let start = number.saturating_sub(self.shape.0);
+                    let own = (start..start + self.shape.1).filter(|&it| {
+                        it == number || !placer.is_taken(row.depth, document.number, it)
+                    });
+                    let count = own.map(|it| {
+                        values_in(
+                            document,
+                            &document.head(structure.record(it).bytes.clone(), LONGEST_ROW),
+                        )
+                        .count()
+                    });
+                    self.in_plain(place, count.sum::<usize>() >= self.used)
+                }
             };
             let Some((figure, is_like_a_row)) = found else { continue };
             let is_sum = is_after && self.is_sum(place, figure, is_like_a_row);
@@ -317,7 +337,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
         (count > 0).then_some((amount, count >= self.columns.len()))
     }
 
-    fn in_plain(&self, place: Place) -> Option<(Option<&'a Figure>, bool)> {
+    fn in_plain(&self, place: Place, is_like_a_row: bool) -> Option<(Option<&'a Figure>, bool)> {
         let (document, structure) = (self.document, self.document.structure());
         let (line, cells) = (structure.line_of(self.cell), structure.cells_in(&place.bytes()));
         let Some(kind) = self.kind else {
@@ -329,7 +349,6 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let fits = |figure: &Figure| {
             !self.is_money || number_of(figure).is_some_and(|it| it.last_digits == 2)
         };
-        let is_like_a_row = figures.len() >= self.used;
         let in_column = |cell: &&Cell| {
             cell.columns.start < self.cell.columns.end && self.cell.columns.start < cell.columns.end
         };

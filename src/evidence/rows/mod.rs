@@ -3,6 +3,7 @@
 //! `place` gives each row its run of records. `explain` says what is wrong with a row that has none,
 //! and `columns` and `leftovers` hold the rows of one list against each other and against the source.
 
+mod apart;
 mod columns;
 mod explain;
 mod leftovers;
@@ -26,6 +27,7 @@ use super::{Figure, FlagCode, names};
 use crate::text::Unit;
 
 /// One value of a row.
+#[derive(Clone, Copy)]
 pub(super) struct Member<'q> {
     /// Its number among the claims.
     pub claim: usize,
@@ -77,7 +79,7 @@ pub(super) fn judge(
     matches: Matches,
     rows: &[Row],
     lists: &[List],
-    mut report: impl FnMut(usize, Outcome),
+    report: &mut dyn FnMut(usize, Outcome),
 ) -> Vec<Option<Box<FlagReason>>> {
     let mut placer = Placer::new(matches, rows);
     placer.place_all();
@@ -85,6 +87,12 @@ pub(super) fn judge(
     let judge_list = |list: &List| {
         let runs = || list.rows.iter().filter_map(|&at| Some((rows.get(at)?, placer.run(at)?)));
         let is_sound = runs().filter(|(_, run)| run.is_whole).count() == list.rows.len();
+        if let Some((outcomes, flag)) =
+            (list.is_table && !is_sound).then(|| apart::judge(matches, rows, list)).flatten()
+        {
+            outcomes.into_iter().for_each(|(claim, outcome)| report(claim, outcome));
+            return flag;
+        }
         let columns = (list.is_table || !is_sound).then(|| Columns::new(matches, runs()));
         let is_counted = list.is_table || runs().any(|(_, run)| run.is_spread);
         let leftovers = if is_counted { leftovers::find(&placer, list) } else { Vec::new() };
@@ -157,11 +165,17 @@ fn values_in<'d, 'a>(
     document: &'d Document<'a>,
     bytes: &Range<usize>,
 ) -> impl Iterator<Item = &'a Figure> + use<'d, 'a> {
+    let is_in_code = |figure: &Figure| {
+        let before = document.text.get(..figure.span.start).unwrap_or_default();
+        before.ends_with(|c: char| c.is_ascii_alphabetic())
+            && document.get(figure.bytes()).starts_with('-')
+            || names::number_of(figure).is_some_and(|it| it.readings.is_empty())
+    };
     let is_percentage =
         |figure: &Figure| names::number_of(figure).is_some_and(|it| it.unit == Unit::Percent);
     document
         .figures_in(bytes)
         .iter()
         .copied()
-        .filter(move |it| !names::is_minor(it) && !is_percentage(it))
+        .filter(move |it| !names::is_minor(it) && !is_percentage(it) && !is_in_code(it))
 }

@@ -47,6 +47,8 @@ struct Search<'r> {
     /// The document and the record after the row before it in its list.
     from: (usize, usize),
     minds_others: bool,
+    /// Two of its values may have one figure, as the price and the amount of a single item may.
+    may_share: bool,
 }
 
 type Signature = (Option<usize>, usize, SmallVec<[usize; 4]>);
@@ -97,7 +99,9 @@ impl<'s, 'a> Placer<'s, 'a> {
 
     pub fn place_all(&mut self) {
         for depth in 0..=self.rows.iter().map(|row| row.depth).max().unwrap_or(0) {
-            for is_spread in [false, true] {
+            for (may_share, is_spread) in
+                [(false, false), (false, true), (true, false), (true, true)]
+            {
                 if is_spread {
                     self.reserve(depth);
                 }
@@ -110,7 +114,7 @@ impl<'s, 'a> Placer<'s, 'a> {
                     {
                         return;
                     }
-                    match this.find(search, is_spread, usize::MAX) {
+                    match this.find(Search { may_share, ..search }, is_spread, usize::MAX) {
                         Some(run) => this.take(number, run),
                         None if this.spend(1) => _ = failed.insert(signature()),
                         None => _ = this.given_up.insert(number),
@@ -173,7 +177,11 @@ impl<'s, 'a> Placer<'s, 'a> {
         for (number, row) in self.rows.iter().enumerate() {
             if self.run(number).is_none() && !self.is_given_up(number) {
                 let from = ends.get(&row.list).copied().unwrap_or_default();
-                visit(self, number, Search { number, row, from, minds_others: true });
+                visit(
+                    self,
+                    number,
+                    Search { number, row, from, minds_others: true, may_share: true },
+                );
             }
             ends.extend(self.run(number).map(|run| (row.list, (run.document, run.records.end))));
         }
@@ -321,7 +329,7 @@ impl<'s, 'a> Placer<'s, 'a> {
         if is_taken(records.start) && records.len() == 1 || !self.spend(row.members.len()) {
             return None;
         }
-        let mut run = self.assign(row, document, records, true)?;
+        let mut run = self.assign(search, document, records, true)?;
         for (member, place) in row
             .members
             .iter()
@@ -360,7 +368,7 @@ impl<'s, 'a> Placer<'s, 'a> {
     /// under its label. With `needs_all`, it gives up at a value that stands only elsewhere.
     fn assign(
         &self,
-        row: &Row,
+        Search { row, may_share, .. }: Search,
         document: &Document,
         records: Range<usize>,
         needs_all: bool,
@@ -443,7 +451,11 @@ impl<'s, 'a> Placer<'s, 'a> {
                 }
                 let is_whole_figure =
                     |spot: &Spot| used.get(&spot.place.start) == Some(&spot.place.end);
-                match all().take(MORE_TRIES).find(is_whole_figure).filter(|_| !member.is_text()) {
+                match all()
+                    .take(MORE_TRIES)
+                    .find(is_whole_figure)
+                    .filter(|_| may_share && !member.is_text())
+                {
                     Some(spot) => shared.push((at, spot)),
                     None if needs_all => return None,
                     None => {}
@@ -503,7 +515,9 @@ impl<'s, 'a> Placer<'s, 'a> {
                         start.max(room.start)..(start + length).max(spot.until).min(room.end)
                     }
                 };
-                let Some(run) = self.assign(row, document, window.clone(), false) else { continue };
+                let Some(run) = self.assign(search, document, window.clone(), false) else {
+                    continue;
+                };
                 let score = (run.places.iter().flatten().count(), is_free, member.is_text());
                 if best.as_ref().is_none_or(|(most, _)| *most < score) {
                     best = Some((score, Run { records: window, ..run }));

@@ -111,7 +111,10 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
                 && document.get(word.clone()).starts_with(char::is_uppercase)
         };
         let is_wrapped = |word: &Range<usize>| {
-            placed().any(|(it, _)| matches!(&it.query.target, Target::Text(text, _) if text.contains(document.get(word.clone()))))
+            let is_rest = |text: &str, place: Place| {
+                place.bytes().len() < text.len() && text.contains(document.get(word.clone()))
+            };
+            placed().any(|(it, place)| matches!(&it.query.target, Target::Text(text, _) if is_rest(text, place)))
         };
         if other_name.is_some_and(|word| {
             !is_wrapped(&word)

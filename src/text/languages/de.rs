@@ -54,7 +54,7 @@ pub(super) const GERMAN: Language = Language {
         words(Percent, "prozent"),
         words(Cents, "cent ct rappen"),
         words(Nationality, "kanadische australische"),
-        words(Currency, "euro=EUR dollar=dollar pfund=£ franken|fr|sfr|schweizer_franken=CHF us_dollar=USD"),
+        words(Currency, "euro=EUR dollar=dollar pfund=£ franken|sfr|schweizer_franken=CHF us_dollar=USD"),
         words(Ledger, "soll? haben? s? h?"),
         words(To, "bis"),
         words(Or, "oder bzw"),
@@ -66,7 +66,7 @@ pub(super) const GERMAN: Language = Language {
         words(Idiom, "außer_acht in_acht gib_acht gebt_acht geben_sie_acht acht_geben guten_morgen \
             guten_abend am_morgen jeden_morgen ein_paar"),
         words(Function, "und oder aber um bis ab für in an mit bitte ist wäre passt"),
-        words(Linking, "ist sind beträgt lautet von auf nr nummer"),
+        words(Linking, "ist sind beträgt lautet von vom auf nr nummer"),
         words(Clause, "aber weil wenn"),
         counting(Month, 1, 1, "januar|jänner|jan februar|feber|feb|febr märz|mär|mrz april|apr mai juni|jun \
             juli|jul august|aug september|sep|sept oktober|okt november|nov dezember|dez"),

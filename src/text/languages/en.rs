@@ -99,7 +99,7 @@ pub(super) const ENGLISH: Language = Language {
         words(Function, "and or but at for from to till until through in on with by so if as then please \
             instead thanks i we you it is was will would works sounds should that which when too also though \
             because around about after before near this next sharp okay ok ea pp pa pw pcm"),
-        words(Linking, "is are was be of to no nr num number ref id"),
+        words(Linking, "is are was be of to no nr num number ref id dated"),
         words(Clause, "but because though if when"),
         counting(Month, 1, 1, "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug \
             september|sep|sept october|oct november|nov december|dec"),

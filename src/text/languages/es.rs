@@ -58,7 +58,7 @@ pub(super) const SPANISH: Language = Language {
         words(EndOfNegation, "sino pero más menos antes después solo y"),
         words(Idiom, "por_ciento al_menos lo_menos o_menos la_mañana buenas_tardes buenas_noches"),
         words(Function, "y o pero a al para por con si gracias"),
-        words(Linking, "es son de núm número"),
+        words(Linking, "es son de del núm número"),
         words(Clause, "pero porque"),
         counting(Month, 1, 1, "enero|ene febrero|feb marzo|mar abril|abr mayo|may junio|jun julio|jul \
             agosto|ago? septiembre|setiembre|sep|sept|set? octubre|oct noviembre|nov diciembre|dic"),

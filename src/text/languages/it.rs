@@ -57,7 +57,7 @@ pub(super) const ITALIAN: Language = Language {
         words(EndOfNegation, "ma più meno prima dopo oltre solo e"),
         words(Idiom, "per_cento o_meno"),
         words(Function, "e o ma a al alle per con se grazie"),
-        words(Linking, "è sono di nr numero"),
+        words(Linking, "è sono di del nr numero"),
         words(Clause, "ma"),
         counting(Month, 1, 1, "gennaio|gen? febbraio|feb marzo|mar aprile|apr maggio|mag? giugno|giu \
             luglio|lug? agosto|ago? settembre|sett|set? ottobre|ott novembre|nov dicembre|dic"),
