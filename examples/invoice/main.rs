@@ -80,7 +80,9 @@ fn request(
 ) -> Request<Invoice> {
     let scan = locale.into_iter().fold(Source::retrieved(text), Source::with_locale);
     let scan = received.into_iter().fold(scan, Source::with_date);
-    Request::new((), Sources::new().with("invoice", wording.add_to(scan)))
+    let sources = Sources::new().with("invoice", wording.add_to(scan));
+    // One text is one payment, however often it is read.
+    Request::for_operation(format!("invoice-{}", sources.sha256()), (), sources)
 }
 
 /// Whether the invoice can be paid, and the lines of the verdict.

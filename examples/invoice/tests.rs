@@ -145,9 +145,7 @@ fn the_second_invoice_passes_where_the_first_needed_a_person() {
 
 #[test]
 fn a_decision_holds_only_for_the_words_that_its_reviewer_had() {
-    let with = |json: &str| {
-        request(SAMPLE.0, Some(Locale::DeDe), None, &json.parse().unwrap()).with_operation("op-1")
-    };
+    let with = |json: &str| request(SAMPLE.0, Some(Locale::DeDe), None, &json.parse().unwrap());
     let checked = with("{}").check(SAMPLE.1).unwrap();
     let pending = checked.verify(None).unwrap().authorize("accounts").unwrap().pending_review();
     assert!(with("{}").resume(&pending).is_ok());

@@ -1,4 +1,4 @@
-//! `Found`, `Labelled` and `Row`, in any locale and on any date. A place is read in one way only, a
+//! `Found`, `Labelled`, `Row` and `Table`, in any form and locale and on any date. A place is read in one way only, a
 //! label or a row passes no figure that `Found` flags, and CRLF changes no verdict.
 //!
 //! The first line is a locale, a date and some choices, with spaces between. The rest is the source,
@@ -6,9 +6,9 @@
 
 #![no_main]
 
-use anteroom::evidence::{Label, Labelled, Location, Source};
+use anteroom::evidence::{Format, Label, Labelled, Location, Source};
 use anteroom::types::{Date, Time};
-use anteroom::{Checked, Found, Request, Row, Sources};
+use anteroom::{Checked, Found, Request, Row, Sources, Table};
 use anteroom_fuzz::{assert_no_marker, contract};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,7 @@ enum Claims {
     Dates([Found<Date>; 2], [Found<Time>; 2]),
     Totals([Found<f64>; 2], [Found<Option<Labelled<f64, Total>>>; 3]),
     Rows(Line, [Row<Line>; 2]),
+    Table(Table<Line>),
 }
 contract!(Claims, "claims");
 
@@ -74,6 +75,11 @@ fn claims(text: &str, [kind, first, second]: [u8; 3], today: Option<Date>) -> Cl
         _ => {
             let item = run(text, second, char::is_alphabetic).unwrap_or("Tea");
             let line = || Line { item: Found(item.into()), price: Found(a) };
+            if kind & 0x20 != 0 {
+                let item = run(text, second / 16, char::is_alphabetic).unwrap_or("Cake");
+                let other = Line { item: Found(item.into()), price: Found(readings(text, second)[0]) };
+                return Claims::Table(vec![line(), other].into());
+            }
             Claims::Rows(line(), [Row(line()), Row(line())])
         }
     }
@@ -147,12 +153,19 @@ impl Verdict<'_> {
                 }
                 self.assert_digits("/Totals/1/0", a.0);
             }
+            Claims::Table(lines) if self.passes("/Table") => {
+                self.assert_apart(["/Table/0/price", "/Table/1/price"]);
+                self.assert_digits("/Table/1/price", lines[1].price.0);
+            }
+            Claims::Table(_) => {}
             Claims::Rows(line, _) => {
                 for place in
                     ["/Rows/0/item", "/Rows/1/0/item"].iter().flat_map(|at| self.places(at))
                 {
-                    let written = self.text[place.bytes.clone()].matches(char::is_alphabetic);
-                    assert_eq!(written.collect::<String>(), line.item.0);
+                    // Tags, entities and escapes are not shown as they are written.
+                    let written = &self.text[place.bytes.clone()];
+                    let letters: String = written.matches(char::is_alphabetic).collect();
+                    assert!(letters == line.item.0 || written.contains(['<', '&', '\\']));
                 }
                 if self.passes("/Rows/1/0") {
                     // A row also takes a cell as a whole text, whatever touches it.
@@ -186,6 +199,8 @@ fn fuzz(data: &[u8]) {
     let check = |text: &str| {
         let source = locale.into_iter().fold(Source::retrieved(text), Source::with_locale);
         let source = today.into_iter().fold(source, Source::with_date);
+        let format = (choices[0] & 0xC0 == 0xC0).then_some(Format::Csv);
+        let source = format.into_iter().fold(source, Source::with_format);
         Request::<Claims>::new((), Sources::new().with("s", source)).check(&response)
     };
     let checked = match check(text) {
