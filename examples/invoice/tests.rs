@@ -94,7 +94,12 @@ fn a_credit_note_is_negative() {
 fn descriptions_that_an_extractor_lists_last_pass_only_in_order() {
     let names = ["Roggenmehl Type 1150", "Dinkelmehl Type 630", "Lieferung"];
     let listed = format!("{}\nZahlbar", names.join("\n"));
-    let torn = [(names[0], ""), (names[1], ""), (names[2], ""), ("Zahlbar", &listed)];
+    let blanks = names.map(|name| " ".repeat(name.len()));
+    let torn: Vec<_> = names
+        .into_iter()
+        .zip(blanks.iter().map(String::as_str))
+        .chain([("Zahlbar", &*listed)])
+        .collect();
     assert_eq!(verdict(&torn, json!({})), "clear: 1637.10 EUR");
     let swapped = json!({"/lines/0/description": names[1], "/lines/1/description": names[0]});
     assert!(verdict(&torn, swapped).starts_with("review"));
