@@ -74,12 +74,13 @@ fn has_strange_neighbour(Extent { first, digits, after_digits, end }: Extent) ->
 fn has_counter(first: Cursor, end: Cursor) -> bool {
     let is_in = |at: Cursor, words: &str| at.is_word() && words.contains(at.text());
     let (before, after) = (first.previous(), end.next());
+    let follows_digits = before.touches() && before.previous().is_digits();
     is_in(end, others::COUNTERS)
         && !is_in(after, others::AFTER_COUNTER)
         && !after.is(Role::ForeignScale)
         // `5块5` is five and a half.
         && !after.touching().is_some_and(Cursor::is_digits)
-        && !(before.touches() && before.previous().is_digits())
+        && !follows_digits
         && !before.is(Role::ForeignScale)
         && !first.line_before().take(4).any(|at| is_in(at, others::BEFORE_NUMBER))
 }
