@@ -7,8 +7,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anteroom::evidence::{Format, Source};
 use anteroom::page::Page;
-use anteroom::{Cited, Found, Request, Row, Sources};
+use anteroom::{Cited, Found, Request, Row, Sources, Table};
 use anteroom_fuzz::{assert_no_marker, contract};
 use memchr::{memchr, memchr_iter, memrchr};
 use schemars::JsonSchema;
@@ -21,7 +22,7 @@ const BAIT: &str = "\"><img>&lt;";
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Order {
     notes: BTreeMap<String, Cited<u8>>,
-    lines: Vec<Row<Line>>,
+    lines: Table<Row<Line>>,
 }
 contract!(Order, "order");
 
@@ -117,7 +118,13 @@ fn fuzz(data: &[u8]) {
     let Some((&[start, length, shape], input)) = data.split_first_chunk() else { return };
     let input = String::from_utf8_lossy(input);
     let (word, source) = input.split_once('\n').unwrap_or(("", &input));
-    let (name, source) = (format!("{word}{BAIT}"), format!("{source} {BAIT}"));
+    let name = format!("{word}{BAIT}");
+    // Bait at its end would keep a source from being read as JSON, or as plain text.
+    let source = match length % 4 {
+        0 => source.to_owned(),
+        1 => json!([{&name: source, "n": shape >> 4}, {&name: [word, null]}]).to_string(),
+        _ => format!("{source} {BAIT}"),
+    };
     let quote: String = source.chars().skip(start.into()).take(length.into()).collect();
     let (count, rows) = (shape >> 4, usize::from(shape % 4));
     let mut response = json!({
@@ -128,7 +135,9 @@ fn fuzz(data: &[u8]) {
         response[&name] = json!(name);
     }
 
-    let request = Request::<Order>::new((), Sources::new().user(&name, &source));
+    let declared = Source::user(&source);
+    let declared = if length % 8 == 7 { declared.with_format(Format::Csv) } else { declared };
+    let request = Request::<Order>::new((), Sources::new().with(&name, declared));
     let outcome = request.check(&response);
     let page = match &outcome {
         Ok(checked) if start % 8 == 7 => {

@@ -45,6 +45,7 @@ pub struct Citation {
     #[serde(skip)]
     pub(super) sought: Option<Sought>,
     /// If the value is flagged, the bytes of the source at which the quote states something else.
+    /// For a rival, its places beyond those that are listed.
     #[serde(skip)]
     pub(crate) rivals: Box<[Range<usize>]>,
 }
@@ -74,6 +75,12 @@ impl Citation {
     /// The object that holds `source_id` and `quote`.
     pub(crate) fn holder(&self) -> Pointer {
         self.holder.of(&self.path)
+    }
+
+    /// Whether the model gave it. Otherwise the library found it.
+    #[cfg(feature = "page")]
+    pub(crate) fn is_quote(&self) -> bool {
+        self.holder != Holder::None
     }
 
     /// The value that the quote is given for.

@@ -15,7 +15,7 @@ use super::query::{Query, Target};
 use super::verdict::{FlagReason, MOST_TRIED};
 use super::{Flag, FlagCode, Locale, Location, Sources, siblings};
 use crate::decode::{Limits, Tree, parse};
-use crate::invariant::debug_expect;
+use crate::invariant::{count_steps, debug_expect};
 use crate::rejection::Pointer;
 
 /// A cited value with a label, and where its quotes stand.
@@ -97,7 +97,7 @@ impl FoundPlaces {
                     .is_some_and(|document| !document.layout.to_original(it.bytes()).is_empty())
             });
             places.sort_unstable();
-            cite(&mut this.rivals, (&ids, &documents), path, &places, label);
+            cite(&mut this.rivals, (&ids, &documents), path, &places, label, true);
         };
         for (value, outcome) in cited.into_iter().zip((count..).map_while(|at| outcomes.get(at))) {
             let place = |(id, bytes): (&str, Range<usize>)| {
@@ -154,16 +154,38 @@ impl FoundPlaces {
         tree.pointers(self.claims.iter().map(|claim| claim.node))
     }
 
+    #[cfg(feature = "page")]
+    pub fn checked_nulls(&self) -> Vec<Pointer> {
+        let is_checked = |claim: &FoundClaim| claim.query.is_null && claim.query.label.is_some();
+        let paths = if self.claims.iter().any(is_checked) { self.paths() } else { Vec::new() };
+        self.claims.iter().zip(paths).filter(|it| is_checked(it.0)).map(|it| it.1).collect()
+    }
+
     pub fn found(&self) -> &[Citation] {
         self.found.get_or_init(|| {
             let (ids, documents) = self.setting.documents();
             let mut found = Vec::with_capacity(self.claims.len());
+            // Equal values share their places, which may be in every source. Those are read once.
+            let mut cited = HashMap::<_, Range<usize>>::default();
             for ((at, claim), path) in self.claims.iter().enumerate().zip(self.paths()) {
                 let places = match self.settled_claims.binary_search(&at) {
                     Ok(_) => self.outcomes.anywhere(at),
                     Err(_) => self.outcomes.get(at).map_or(&[][..], |outcome| &outcome.places),
                 };
-                cite(&mut found, (&ids, &documents), path, places, claim.query.shown());
+                let (first, label) = (found.len(), claim.query.shown());
+                if let Some(same) = cited.get(&std::ptr::from_ref(places)) {
+                    found.extend_from_within(same.clone());
+                    let copies = found.iter_mut().skip(first);
+                    copies.for_each(|it: &mut Citation| {
+                        (it.path, it.label) = (path.clone(), label.clone())
+                    });
+                } else {
+                    cite(&mut found, (&ids, &documents), path, places, label, false);
+                    cited.extend(
+                        (places.len() > 1)
+                            .then_some((std::ptr::from_ref(places), first..found.len())),
+                    );
+                }
             }
             count_code_points(found.iter_mut(), &self.setting.sources);
             found
@@ -192,29 +214,33 @@ impl FoundPlaces {
     }
 }
 
-/// Adds a citation for the first source of each origin among `places`.
+/// Adds a citation for the first source of each origin among `places`. A reviewer must see all rivals,
+/// so those get one for every source.
 pub(super) fn cite(
     citations: &mut Vec<Citation>,
     (ids, documents): (&[&str], &[Document]),
     path: Pointer,
     mut places: &[Place],
     label: Option<String>,
+    are_rivals: bool,
 ) {
     let first = citations.len();
     while let Some((id, document)) =
         places.first().and_then(|it| ids.get(it.document).zip(documents.get(it.document)))
     {
+        count_steps(1);
         let own;
         (own, places) =
             places.split_at(places.partition_point(|it| it.document == document.number));
         let origin = document.source.origin;
-        if citations.iter().skip(first).any(|citation| citation.origin == origin) {
+        if !are_rivals && citations.iter().skip(first).any(|citation| citation.origin == origin) {
             continue;
         }
         let location = |place: &Place| Location {
             bytes: document.layout.to_original(place.bytes()),
             chars: 0..0,
         };
+        let further = own.iter().skip(MAX_PLACES).take_while(|_| are_rivals);
         citations.push(Citation {
             path: path.clone(),
             holder: Holder::None,
@@ -226,7 +252,7 @@ pub(super) fn cite(
             compared: true,
             label: label.clone(),
             sought: None,
-            rivals: Box::default(),
+            rivals: further.map(|place| location(place).bytes).collect(),
         });
     }
 }

@@ -68,6 +68,8 @@ pub use flag::{Flag, FlagCode};
 pub(crate) use found_places::{Setting, Settlement};
 pub use labelled::{Label, Labelled};
 pub use layout::Format;
+#[cfg(feature = "page")]
+pub(crate) use layout::view;
 pub use mention::Mention;
 pub use passage::Passage;
 pub use query::Query;

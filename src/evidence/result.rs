@@ -81,6 +81,12 @@ impl Evidence {
         self.places.as_ref().map_or(&[], |places| &places.settled)
     }
 
+    /// The nulls whose labels were looked for. One that was left out has its object's path.
+    #[cfg(feature = "page")]
+    pub(crate) fn checked_nulls(&self) -> Vec<Pointer> {
+        self.places.as_ref().map_or_else(Vec::new, |places| places.checked_nulls())
+    }
+
     pub(crate) fn flags_and_settled_mut(&mut self) -> impl Iterator<Item = &mut Flag> {
         let settled = self.places.as_mut().and_then(Arc::get_mut).map(|it| &mut it.settled);
         self.flags.iter_mut().chain(settled.into_iter().flatten())

@@ -88,7 +88,7 @@ pub(crate) fn unused_figures<'a>(
     let message =
         format!("the user also states {}, which no value uses", Outline::list(listed, "and"));
     let mut places = Vec::new();
-    cite(&mut places, (&ids, &documents), Pointer::default(), &unused, None);
+    cite(&mut places, (&ids, &documents), Pointer::default(), &unused, None, true);
     count_code_points(places.iter_mut(), sources);
     Some(Unused { flag: Flag::restored(Pointer::default(), FlagCode::Omitted, message), places })
 }

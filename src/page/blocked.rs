@@ -6,12 +6,14 @@ use maud::{Markup, html};
 use serde_json::Value;
 
 use super::links::Links;
+use super::marks::{Mark, Marks};
+use super::passage::{Passage, in_context, shortened};
 use super::paths::{room_for, start};
-use super::sources::{self, Mark, Marks};
-use super::text::{FULL_NAME, name, passage, pointer, visible};
-use super::{json, stages};
+use super::text::{FULL_NAME, name, visible};
+use super::values::item_name;
+use super::{json, sources, stages};
 use crate::evidence::Sources;
-use crate::rejection::{Finding, Pointer, Position, Rejection, Segment};
+use crate::rejection::{Finding, Pointer, Position, Rejection, Segment, code};
 use crate::schema::citation::{self, QUOTE, SOURCE_ID};
 
 /// Bytes that are shown of a faulty value or quote. The whole response stands below.
@@ -34,7 +36,7 @@ struct Subject<'a> {
     holder: Option<&'a Value>,
 }
 
-pub(super) fn body(rejection: &Rejection, sent: Option<&Sent>) -> Markup {
+pub(super) fn body(rejection: &Rejection, sent: Option<&Sent>) -> Vec<Markup> {
     let none = Sources::new();
     let sent =
         sent.map_or_else(|| (&[][..], None, &none), |s| (s.payload, s.json.as_ref(), s.sources));
@@ -42,42 +44,39 @@ pub(super) fn body(rejection: &Rejection, sent: Option<&Sent>) -> Markup {
     let text = String::from_utf8_lossy(payload);
     let (links, mut marks) = (Links::new(sources, payload), Marks::default());
     let findings = html! {
-        h3 { "Findings" }
+        h3 { "What is wrong" }
         ol.rows {
             @for (number, finding) in rejection.findings().iter().enumerate() {
                 @let subject = Subject::of(finding.path(), json);
                 li.row.flagged id=(links.value(number)) {
-                    p.name { (heading(finding, &subject)) }
+                    p.name { (heading(finding, &subject)) @if let Some(json) = json { (item_name(&subject.path.0, json)) } }
                     @if let Some(value) = subject.value {
-                        @let value = json::start(value, EXCERPT);
+                        // Quotation marks matter only where the kind of value is the fault.
+                        @let text = value.as_str().filter(|text| finding.code() != code::WRONG_TYPE && !text.trim().is_empty() && text.len() <= EXCERPT);
+                        @let value = text.map_or_else(|| json::start(value, EXCERPT), String::from);
                         p.value.short[value.len() <= 24] { bdi { (visible(&value)) } }
                     }
                     div.basis {
-                        p.reason.sentence { (visible(finding.message())) "." }
+                        p.reason.sentence { (visible(reason(finding))) "." }
                         @if let Some(detail) = finding.detail() { p.sentence { bdi { (visible(detail)) } } }
                         @if let Some(place) = finding.position().and_then(|at| character(&text, at)) {
-                            (passage(&text, &place, &[]))
+                            blockquote dir="auto" { (in_context(&text, 0..text.len(), &place, &[])) }
                         }
                         @if let Some(holder) = subject.holder { (quote(holder, number, sources, &links, &mut marks)) }
-                        p.note {
-                            code { (finding.code()) }
-                            @if !finding.path().0.is_empty() { " at " (pointer(finding.path())) }
-                        }
                     }
                 }
             }
         }
         @if rejection.has_more() { p { "There are more findings than are listed." } }
         @if json.is_none() && !text.is_empty() {
-            @let shown = start(&text, UNREADABLE);
             h3 { "The response" }
-            pre tabindex="0" { (visible(shown)) @if shown.len() < text.len() { span.cut { " […]" } } }
+            pre tabindex="0" { (shortened(&text, UNREADABLE)) }
         }
     };
-    html! {
-        (sources::beside(&findings, sources, &marks, &links, |_| None))
+    let mut body = sources::beside(findings, sources, &marks, &links, |_| None);
+    body.push(html! {
         div.more {
-            (stages::list(&rejection.audit()))
+            (stages::list(&rejection.audit(), rejection.findings()))
             @if let Some(json) = json {
                 details {
                     summary { "The response as JSON" }
@@ -85,6 +84,36 @@ pub(super) fn body(rejection: &Rejection, sent: Option<&Sent>) -> Markup {
                 }
             }
         }
+    });
+    body
+}
+
+/// A finding's message is written for a model. It stays where it tells more than the code does: what
+/// a value must be, or what a rule expects.
+fn reason(finding: &Finding) -> &str {
+    match finding.code() {
+        code::TRUNCATED => "the answer breaks off before its end",
+        code::REFUSED => "the model refused to answer",
+        code::PROVIDER_ERROR => "the model’s provider reported an error",
+        code::NO_OUTPUT | code::EMPTY => "the model gave no answer",
+        code::SEVERAL_OUTPUTS => "the model gave more than one answer",
+        code::UNFINISHED => "the model did not finish its answer",
+        code::UNKNOWN_TOOL => "the model asks for something that it was not offered",
+        code::CODE_FENCE | code::LEADING_TEXT | code::TRAILING_TEXT | code::BYTE_ORDER_MARK => {
+            "other text stands around the values"
+        }
+        code::SYNTAX | code::NOT_UTF8 => "the answer cannot be read from here on",
+        code::DUPLICATE_KEY => "this is given twice",
+        code::MISSING_FIELD => "this is missing",
+        code::UNKNOWN_FIELD => "this was not asked for",
+        code::NO_SUCH_DATE => "the calendar has no such day",
+        code::UNKNOWN_SOURCE => "its quote names a source that does not exist",
+        code::QUOTE_NOT_FOUND => "its quote is not in the source",
+        code::UNCITED => "it needs a quote from a source, and has none",
+        code::DRIFTED => "the model changed this when it was asked to correct something else",
+        code::EXHAUSTED => "the model had its last try",
+        code::STALE => "a source or a record has changed since this was proposed",
+        _ => finding.message(),
     }
 }
 
@@ -97,35 +126,34 @@ fn heading(finding: &Finding, subject: &Subject) -> Markup {
 }
 
 /// The quote in its passage if the source has it, and otherwise as the model wrote it.
-fn quote<'a>(
-    holder: &'a Value,
+fn quote(
+    holder: &Value,
     number: usize,
     sources: &Sources,
     links: &Links,
-    marks: &mut Marks<'a>,
+    marks: &mut Marks,
 ) -> Markup {
     let member = |name| holder.get(name).and_then(Value::as_str);
     let (Some(quote), id) = (member(QUOTE), member(SOURCE_ID).unwrap_or_default()) else {
         return html! {};
     };
     let source = sources.text(id);
-    let place = source.filter(|_| !quote.trim().is_empty()).and_then(|text| text.find(quote));
-    let named = html! { bdi { (visible(start(id, FULL_NAME))) } };
-    let Some((source, at)) = source.zip(place) else {
-        let shown = start(quote, EXCERPT);
+    let place = source
+        .and_then(|text| text.find(quote))
+        .and_then(|at| links.locate(id, &(at..at + quote.len())));
+    let Some((place, passage)) = place.and_then(|place| Some((place, Passage::at(place, links)?)))
+    else {
+        let named = html! { bdi { (visible(start(id, FULL_NAME))) } };
         return html! {
-            blockquote dir="auto" { "“" (visible(shown)) @if shown.len() < quote.len() { span.cut { " […]" } } "”" }
+            blockquote dir="auto" { "“" (shortened(quote, EXCERPT)) "”" }
             p.note {
                 @if source.is_some() { "The response quotes this from " (named) ", which does not have it exactly so." }
                 @else { "The response quotes this from “" (named) "”, which is none of the sources." }
             }
         };
     };
-    let bytes = at..at + quote.len();
-    let shown = passage(source, &bytes, &[]);
-    let mark = Mark { bytes, class: "flagged", rank: 0, value: number, is_target: true };
-    marks.entry(id).or_default().push(mark);
-    html! { (shown) p.note { "From " a href={ "#" (links.place(id, at)) } { (named) } "." } }
+    marks.add(place, Mark { class: "flagged", rank: 0, value: number, is_target: true });
+    html! { (passage.full(&[])) p.note { "From " (passage.link(id, links)) "." } }
 }
 
 /// The bytes of the character at a position, or of the last one if the text ends there.

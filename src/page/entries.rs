@@ -2,20 +2,24 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use maud::{Markup, Render, html};
+use serde_json::Value;
 
 use super::links::Links;
 use super::rows::Row;
 use super::text::visible;
-use crate::evidence::{Citation, Sources, is_whole};
+use crate::evidence::{Citation, FlagCode, Sources, is_whole};
 use crate::schema::{Outline, Shape};
 
 /// How far a value was checked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum State {
     Flagged,
+    /// It had a flag, which a rule settled.
+    Settled,
     Compared,
+    /// It is null, and no source states a value under its label.
+    Absent,
     Quoted,
     Entered,
     Unchecked,
@@ -45,15 +49,16 @@ pub(super) fn entries<'a>(
     sources: &Sources,
     outline: &Outline,
 ) -> Vec<Entry<'a>> {
-    let mut known = HashMap::<(&str, &Range<usize>), bool>::default();
     // The source and the start of the latest quote that has only one place.
     let mut latest = None::<(&str, usize)>;
     let mut quote = |citation: &'a Citation, is_rival: bool| {
         let id = citation.source_id();
         let text = sources.text(id).unwrap_or_default();
-        let (mut places, cut): (Vec<&Range<usize>>, Vec<_>) = (citation.locations().iter())
+        let (mut places, cut): (Vec<&Range<usize>>, _) = (citation.locations().iter())
             .map(|place| &place.bytes)
-            .partition(|&at| *known.entry((id, at)).or_insert_with(|| is_whole(text, at)));
+            // The arguments of a call have no place in its result.
+            .filter(|bytes| !bytes.is_empty())
+            .partition(|&at| !citation.is_quote() || is_whole(text, at));
         let judged = if places.is_empty() { cut.len() } else { places.len() };
         // The "2" of a table's ninth row stands in other rows too. It is meant to follow that row's name.
         match places[..] {
@@ -85,7 +90,7 @@ impl Entry<'_> {
         let place = self.quotes.first().and_then(|quote| quote.link(links));
         html! {
             @match place {
-                Some(place) => a href={ "#" (place) } { (self.text()) },
+                Some(place) => a href=(place) { (self.text()) },
                 None => (self.text()),
             }
         }
@@ -93,32 +98,67 @@ impl Entry<'_> {
 
     pub fn text(&self) -> Markup {
         html! {
-            @match self.row.shown() {
-                Ok(value) => bdi { (visible(&value)) },
-                Err(words) => i.none { (words) },
+            @match (self.size(), self.row.shown()) {
+                (Some((count, one)), _) => i.none { (count) " " (one) @if count != 1 { "s" } },
+                (_, Ok(value)) => bdi { (visible(&value)) },
+                (_, Err(words)) => i.none { (words) },
             }
         }
+    }
+
+    /// How many items or values a list or an object has, if only a flag gave it a row.
+    pub fn size(&self) -> Option<(usize, &'static str)> {
+        match self
+            .row
+            .value
+            .filter(|_| self.row.citations.is_empty() && self.row.label().is_none())?
+        {
+            Value::Array(items) if !items.is_empty() => Some((items.len(), "item")),
+            Value::Object(members) if !members.is_empty() => Some((members.len(), "value")),
+            _ => None,
+        }
+    }
+
+    /// Its rivals are what the proposal lacks, and not what it has wrong.
+    pub fn lacks_rivals(&self) -> bool {
+        self.size().is_some() || self.row.flags.iter().any(|flag| flag.code() == FlagCode::Omitted)
     }
 }
 
 impl Quote<'_> {
     pub fn link(&self, links: &Links) -> Option<String> {
-        Some(links.place(self.citation.source_id(), self.places.first()?.start))
+        Some(links.to(links.locate(self.citation.source_id(), self.places.first()?)?))
     }
 }
 
 impl State {
     /// Those that a legend explains.
-    pub const SHOWN: [Self; 5] =
-        [Self::Flagged, Self::Compared, Self::Quoted, Self::Entered, Self::Unchecked];
+    pub const SHOWN: [Self; 7] = [
+        Self::Flagged,
+        Self::Settled,
+        Self::Compared,
+        Self::Absent,
+        Self::Quoted,
+        Self::Entered,
+        Self::Unchecked,
+    ];
+
+    /// Whether such a value is listed above the others, with its reasons.
+    pub fn has_reasons(self) -> bool {
+        matches!(self, Self::Flagged | Self::Settled)
+    }
 
     fn of(row: &Row, outline: &Outline) -> Self {
         if !row.flags.is_empty() {
             Self::Flagged
+        } else if !row.settled.is_empty() {
+            Self::Settled
         } else if row.entered.is_some() {
             Self::Entered
         } else if row.citations.iter().any(|citation| citation.is_compared()) {
             Self::Compared
+        } else if row.is_checked_null {
+            Self::Absent
         } else if !row.citations.is_empty() {
             Self::Quoted
         } else if !row.is_repaired && is_constant(row, outline) {
@@ -131,7 +171,9 @@ impl State {
     pub fn class(self) -> &'static str {
         match self {
             Self::Flagged => "flagged",
+            Self::Settled => "settled",
             Self::Compared => "compared",
+            Self::Absent => "absent",
             Self::Quoted => "quoted",
             Self::Entered => "entered",
             Self::Unchecked => "unchecked",
@@ -142,7 +184,9 @@ impl State {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Flagged => "look at it first",
+            Self::Settled => "a rule cleared a doubt about it",
             Self::Compared => "a source states it",
+            Self::Absent => "the sources were searched for one",
             Self::Quoted => "read the quote yourself",
             Self::Entered => "on a reviewer’s word",
             Self::Unchecked => "not found or quoted in a source",
@@ -154,7 +198,11 @@ impl State {
 /// A word, so that the state does not rest on colour.
 impl Render for State {
     fn render(&self) -> Markup {
-        let word = if *self == Self::Quoted { "only quoted" } else { self.class() };
+        let word = match self {
+            Self::Quoted => "only quoted",
+            Self::Absent => "none found",
+            _ => self.class(),
+        };
         html! { span class={ "state " (self.class()) } { (word) } }
     }
 }

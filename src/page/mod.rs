@@ -22,7 +22,10 @@
 mod blocked;
 mod entries;
 mod json;
+mod layout;
 mod links;
+mod marks;
+mod passage;
 pub(crate) mod paths;
 mod review;
 pub(crate) mod rows;
@@ -52,7 +55,7 @@ pub struct Page {
     blocked_at: Option<Stage>,
     decision: Option<String>,
     facts: Vec<(String, String)>,
-    body: Markup,
+    body: Vec<Markup>,
 }
 
 impl Page {
@@ -81,7 +84,7 @@ impl Page {
         Self::new(&rejection.audit(), blocked::body(rejection, Some(&sent)))
     }
 
-    fn new(audit: &Audit, body: Markup) -> Self {
+    fn new(audit: &Audit, body: Vec<Markup>) -> Self {
         let contract = audit.contract.as_ref().map(ToString::to_string).zip(audit.version);
         Self { contract, blocked_at: audit.failed, decision: None, facts: Vec::new(), body }
     }
@@ -117,7 +120,7 @@ impl Page {
                     title { (self.title()) }
                     style { (PreEscaped(STYLE)) }
                 }
-                body.anteroom-page { main.anteroom { h1 { "Review" } (self.header()) (self.body) } }
+                body.anteroom-page { main.anteroom { h1 { "Review" } (self.header()) @for part in &self.body { (part) } } }
             }
         };
         markup.into_string()
@@ -129,16 +132,16 @@ impl Page {
     /// columns where it is 56rem wide or more.
     pub fn fragment(&self) -> String {
         let markup = html! {
-            section.anteroom lang="en" { style { (PreEscaped(STYLE)) } (self.header()) (self.body) }
+            section.anteroom lang="en" { style { (PreEscaped(STYLE)) } (self.header()) @for part in &self.body { (part) } }
         };
         markup.into_string()
     }
 
     fn title(&self) -> String {
-        let name = self.contract.as_ref().map_or("", |(name, _)| name);
+        let name = self.contract.as_ref().map_or("response", |(name, _)| name);
         match (&self.decision, self.blocked_at) {
             (Some(_), _) => format!("Decided: {name}"),
-            (None, Some(stage)) => format!("Blocked at {stage}"),
+            (None, Some(_)) => format!("Blocked: {name}"),
             (None, None) => format!("Decision open: {name}"),
         }
     }
@@ -149,14 +152,14 @@ impl Page {
                 h2 {
                     @match (&self.decision, self.blocked_at) {
                         (Some(decision), _) => (visible(decision)),
-                        (None, Some(stage)) => { "Blocked at the stage “" (stage) "”" },
+                        (None, Some(_)) => "Blocked",
                         (None, None) => "Decision open",
                     }
                 }
                 p {
                     @if let Some((name, version)) = &self.contract { "Contract " code { (name) } ", version " (version) ". " }
-                    @match self.blocked_at {
-                        Some(stage) => { (stages::failure(stage)) " It cannot be approved." },
+                    @match self.blocked_at.map(stages::failure) {
+                        Some((failure, remedy)) => { (failure) @if self.decision.is_none() { " " (remedy) } },
                         None if self.decision.is_none() => "Nothing here is approved.",
                         None => {},
                     }

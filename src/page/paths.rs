@@ -1,7 +1,7 @@
-//! Paths at a cost that does not grow with their length.
+//! Paths in a space that does not grow with their length.
 //!
-//! A response spells a key once, however many values stand below it. Whatever hashes or prints each
-//! value's whole path does far more work than the response has bytes.
+//! A response spells a key once, however many values stand below it. Whatever stores or prints each
+//! value's whole path takes far more room than the response has bytes.
 
 use foldhash::HashMap;
 
@@ -21,8 +21,6 @@ pub(crate) fn room_for(response_bytes: usize) -> usize {
 #[derive(Default)]
 pub(crate) struct PathNumbers<'a> {
     children: HashMap<(usize, Step<'a>), usize>,
-    /// The latest path, with the number of each prefix. The next path mostly starts alike.
-    latest: Vec<(&'a Segment, usize)>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -48,15 +46,10 @@ impl<'a> PathNumbers<'a> {
     }
 
     pub fn insert_segments(&mut self, path: &'a [Segment]) -> usize {
-        let shared = self.latest.iter().zip(path).take_while(|((a, _), b)| a == b).count();
-        self.latest.truncate(shared);
-        let mut number = self.latest.last().map_or(Self::ROOT, |&(_, number)| number);
-        for segment in path.iter().skip(shared) {
+        path.iter().fold(Self::ROOT, |parent, segment| {
             let next = self.children.len() + 1;
-            number = *self.children.entry((number, Step::of(segment))).or_insert(next);
-            self.latest.push((segment, number));
-        }
-        number
+            *self.children.entry((parent, Step::of(segment))).or_insert(next)
+        })
     }
 
     /// The number of a path one step longer, if an inserted path starts with it.

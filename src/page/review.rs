@@ -4,13 +4,13 @@ use maud::{Markup, PreEscaped, html};
 
 use super::entries::{Entry, State, entries};
 use super::links::Links;
+use super::marks::{Mark, Marks};
 use super::paths::{room_for, shortened};
 use super::rows::{self, List, Rows};
-use super::sources::{self, Mark, Marks};
 use super::table::Table;
 use super::text::{BRIEF_NAME, pointer, segment_name, visible};
 use super::values::Values;
-use super::{json, stages};
+use super::{json, sources, stages};
 use crate::audit::Audit;
 use crate::contract::{Checked, Contract};
 use crate::printable::printable;
@@ -19,7 +19,7 @@ use crate::schema::Outline;
 /// Repaired paths that the notice names. The rows are marked too.
 const NAMED_REPAIRS: usize = 50;
 
-pub(super) fn body<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
+pub(super) fn body<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Vec<Markup> {
     let (json, respelled) = (checked.to_json(), checked.respelled_json());
     let shown = respelled.as_ref().unwrap_or(&json);
     let (sources, sent) = (checked.request().sources(), &checked.record().json);
@@ -27,49 +27,54 @@ pub(super) fn body<C: Contract>(checked: &Checked<C>, audit: &Audit) -> Markup {
     let entries = entries(listed, sources, Outline::borrowed::<C>());
     let (room, links) = (room_for(sent.len()), Links::new(sources, sent.as_bytes()));
 
-    let mut values = Values::new(sources, &links, room);
-    let flagged = values.list(&entries, |state| state == State::Flagged);
-    let others = others(&entries, &lists, &mut values);
-    let constants = values.list(&entries, |state| state == State::Constant);
-    let listed = html! {
-        @if !flagged.0.is_empty() { h3 { "Flagged" } (flagged) }
-        @if !others.0.is_empty() {
-            h3 { @if flagged.0.is_empty() { "Proposed values" } @else { "Other values" } }
-            (others)
-        }
+    let mut values = Values::new(&json, sources, &links, room);
+    let first_other = if entries.iter().any(|it| it.state.has_reasons()) {
+        "Other values"
+    } else {
+        "Proposed values"
+    };
+    let section =
+        |heading, list: Markup| html! { @if !list.0.is_empty() { h3 { (heading) } (list) } };
+    let mut listed = html! {
+        (section("Flagged", values.list(&entries, |state| state == State::Flagged)))
+        (section("Settled by a rule", values.list(&entries, |state| state == State::Settled)))
+        (section(first_other, others(&entries, &lists, &mut values)))
         @if unlisted != 0 {
             p { strong { "Values without a quote that are shown only in the JSON below: " (unlisted) "." } }
         }
     };
+    listed.0.shrink_to_fit();
+    let constants = values.list(&entries, |state| state == State::Constant);
     let mut room_for_titles = room / 2;
     let title = |number: usize| {
         let path = entries.get(number).filter(|_| room_for_titles != 0)?.row.name();
+        path.first()?;
         let names: Vec<_> = shortened(path, BRIEF_NAME).0.iter().map(segment_name).collect();
         let title = printable(&names.join(" › "), BRIEF_NAME).to_string();
         room_for_titles = room_for_titles.saturating_sub(title.len() + " title=\"\"".len());
         Some(title)
     };
-    html! {
-        (legend(&entries, unlisted))
-        (notices(checked, audit))
-        (sources::beside(&listed, sources, &marks(&entries), &links, title))
+    let mut body = vec![legend(&entries, unlisted), notices(checked, audit)];
+    body.extend(sources::beside(listed, sources, &marks(&entries, &links), &links, title));
+    body.push(html! {
         div.more {
             @if !constants.0.is_empty() {
                 details { summary { "Values that the contract fixes" } (constants) }
             }
-            (stages::list(audit))
+            (stages::list(audit, &[]))
             details open[unlisted != 0] {
                 summary { "The proposal as JSON" }
                 pre tabindex="0" { (visible(&json::readable(shown, room))) }
             }
         }
-    }
+    });
+    body
 }
 
 /// The values without a flag, in order. A table keeps its flagged cells, so that it stays whole.
 fn others(entries: &[Entry], lists: &[List], values: &mut Values) -> Markup {
     let part = |range| entries.get(range).unwrap_or_default();
-    let is_other = |state| !matches!(state, State::Flagged | State::Constant);
+    let is_other = |state: State| !state.has_reasons() && state != State::Constant;
     let (mut html, mut done) = (String::new(), 0);
     for List { depth, rows } in lists {
         let is_free = done <= rows.start;
@@ -83,22 +88,23 @@ fn others(entries: &[Entry], lists: &[List], values: &mut Values) -> Markup {
 }
 
 /// A rival shows above all else, and a quote's first place above the further places of another.
-fn marks<'a>(entries: &[Entry<'a>]) -> Marks<'a> {
+fn marks(entries: &[Entry], links: &Links) -> Marks {
     let mut marks = Marks::default();
-    for Entry { number, state, quotes, .. } in entries {
-        let rival =
-            |bytes| Mark { bytes, class: "rival", rank: 0, value: *number, is_target: false };
+    for &Entry { number, state, ref quotes, .. } in entries {
+        let rival = Mark { class: "rival", rank: 0, value: number, is_target: false };
         for quote in quotes {
-            let own = marks.entry(quote.citation.source_id()).or_default();
-            own.extend(quote.citation.rivals.iter().cloned().map(rival));
-            for (at, &bytes) in quote.places.iter().take(quote.judged).enumerate() {
+            let own = quote.places.iter().take(quote.judged).enumerate().map(|(at, &bytes)| {
                 let (class, rank) = match (quote.is_rival, state) {
                     (true, _) => ("rival", 0),
                     (false, _) if at != 0 => (state.class(), 3),
                     (false, State::Flagged) => (state.class(), 1),
                     (false, _) => (state.class(), 2),
                 };
-                own.push(Mark { class, rank, is_target: at == 0, ..rival(bytes.clone()) });
+                (bytes, Mark { class, rank, is_target: at == 0 || quote.is_rival, ..rival })
+            });
+            for (bytes, mark) in own.chain(quote.citation.rivals.iter().map(|it| (it, rival))) {
+                let place = links.locate(quote.citation.source_id(), bytes);
+                place.into_iter().for_each(|place| marks.add(place, mark));
             }
         }
     }
@@ -119,7 +125,7 @@ fn legend(entries: &[Entry], unlisted: usize) -> Markup {
             @for state in State::SHOWN {
                 @if count(state) != 0 { li { b { (count(state)) } " " (state) " " (state.meaning()) } }
             }
-            @if has_rival { li { span.state.rival { "rival" } " what the source has instead" } }
+            @if has_rival { li { span.state.rival { "rival" } " what the source has instead, or besides" } }
         }
     }
 }

@@ -19,6 +19,8 @@ use crate::schema::citation;
 const MAX_UNQUOTED: usize = 1_000;
 /// Bytes that are shown of a cited list or object, whose members have rows of their own.
 const CONTAINER_BYTES: usize = 400;
+/// Members of an item, and characters of each, that are looked at for its description.
+const DESCRIBING: usize = 32;
 
 pub(crate) struct Rows<'a> {
     /// Every value with a quote is here.
@@ -27,7 +29,7 @@ pub(crate) struct Rows<'a> {
     pub unlisted: usize,
 }
 
-/// A list of objects in the proposal.
+/// A list of objects or tuples in the proposal.
 pub(super) struct List {
     /// The length of its path.
     pub depth: usize,
@@ -41,6 +43,10 @@ pub(crate) struct Row<'a> {
     pub value: Option<&'a Value>,
     pub citations: Vec<&'a Citation>,
     pub flags: Vec<&'a Flag>,
+    /// The flags that a rule has settled.
+    pub settled: Vec<&'a Flag>,
+    /// It is null, and its label was looked for.
+    pub is_checked_null: bool,
     /// The row is the `value` of a `Cited`.
     pub is_wrapped: bool,
     /// What the sources have instead.
@@ -72,6 +78,7 @@ pub(super) fn in_order<'a, C: Contract>(
 ) -> (Rows<'a>, Vec<List>) {
     let citations = checked.evidence().citations();
     let holders: Vec<_> = citations.iter().map(Citation::holder).collect();
+    let nulls = checked.evidence().checked_nulls();
     let mut lister = Lister::default();
     for (citation, holder) in citations.iter().zip(&holders) {
         lister.holders.insert(lister.numbers.insert(holder), &citation.path);
@@ -86,6 +93,9 @@ pub(super) fn in_order<'a, C: Contract>(
     for rival in checked.evidence().rivals() {
         lister.cited_row(&rival.path).rivals.push(rival);
     }
+    for flag in checked.evidence().settled() {
+        lister.cited_row(flag.path()).settled.push(flag);
+    }
     for entered in &checked.record().trail.entered {
         if let Some((_, holder)) = entered.path.0.split_last().filter(|_| entered.is_cited) {
             lister.holders.insert(lister.numbers.insert_segments(holder), &entered.path);
@@ -98,12 +108,14 @@ pub(super) fn in_order<'a, C: Contract>(
         // A rule may flag a value by the path of its `Cited`.
         let held = lister.holders.get(&lister.numbers.insert(flag.path())).copied();
         let is_wrapped = |value: &&Pointer| {
-            value.starts_with(flag.path())
+            flag.rule().is_some()
+                && value.starts_with(flag.path())
                 && flag.path().resolve(json).and_then(Value::as_object).map(Map::len) == Some(3)
         };
         lister.cited_row(held.filter(is_wrapped).unwrap_or(flag.path())).flags.push(flag);
     }
     lister.repaired = checked.repaired().iter().map(|path| lister.numbers.insert(path)).collect();
+    lister.nulls = nulls.iter().map(|path| lister.numbers.insert(path)).collect();
     lister.visit(json, shown, &mut Pointer::default(), Some(PathNumbers::ROOT), false);
 
     let Lister { cited, mut listed, unlisted, mut lists, .. } = lister;
@@ -120,6 +132,7 @@ struct Lister<'a, 'n> {
     /// The objects that hold a `source_id` and a `quote`, each with the value that it cites.
     holders: HashMap<usize, &'a Pointer>,
     repaired: HashSet<usize>,
+    nulls: HashSet<usize>,
     listed: Vec<Row<'a>>,
     lists: Vec<List>,
     unlisted: usize,
@@ -139,7 +152,7 @@ impl<'a: 'n, 'n> Lister<'a, 'n> {
         (*count <= MAX_UNQUOTED).then(|| Row::at(Cow::Owned(path.clone())))
     }
 
-    /// `number` is that of `here`, unless nothing at or below it is cited or repaired.
+    /// `number` is that of `here`, unless nothing at or below it is checked or repaired.
     fn visit(
         &mut self,
         value: &'a Value,
@@ -162,11 +175,19 @@ impl<'a: 'n, 'n> Lister<'a, 'n> {
                     .chain(shown.as_array().into_iter().flatten()),
             )
             .peekable();
+        let is_checked_null =
+            value.is_null() && number.is_some_and(|own| self.nulls.contains(&own));
         let row = match number.and_then(|own| self.cited.remove(&own)) {
+            None if is_checked_null => Some(Row::at(Cow::Owned(here.clone()))),
             None if children.peek().is_none() => self.unquoted_row(here, is_repaired),
             cited => cited,
         };
-        self.listed.extend(row.map(|row| Row { value: Some(shown), is_repaired, ..row }));
+        self.listed.extend(row.map(|row| Row {
+            value: Some(shown),
+            is_repaired,
+            is_checked_null,
+            ..row
+        }));
 
         let first_inside = self.listed.len();
         let cited_field = number.and_then(|own| self.holders.get(&own).copied());
@@ -186,7 +207,10 @@ impl<'a: 'n, 'n> Lister<'a, 'n> {
             here.0.pop();
         }
         let rows = first_inside..self.listed.len();
-        let is_item = |item: &Value| item.is_object() || item.is_null();
+        let is_tuple = |all: &Vec<Value>| all.iter().all(|it| !it.is_array() && !it.is_object());
+        let is_item = |item: &Value| {
+            item.is_object() || item.is_null() || item.as_array().is_some_and(is_tuple)
+        };
         if !rows.is_empty() && value.as_array().is_some_and(|items| items.iter().all(is_item)) {
             self.lists.push(List { depth: here.0.len(), rows });
         }
@@ -195,13 +219,14 @@ impl<'a: 'n, 'n> Lister<'a, 'n> {
 
 impl<'a> Row<'a> {
     fn at(path: Cow<'a, Pointer>) -> Self {
-        let (citations, flags) = (Vec::new(), Vec::new());
         Self {
             rivals: Vec::new(),
             path,
             value: None,
-            citations,
-            flags,
+            citations: Vec::new(),
+            flags: Vec::new(),
+            settled: Vec::new(),
+            is_checked_null: false,
             is_wrapped: false,
             is_repaired: false,
             entered: None,
@@ -214,11 +239,15 @@ impl<'a> Row<'a> {
         self.path.0.get(..length).unwrap_or_default()
     }
 
+    /// How its type writes the value, as "12.99" for 1299 cents.
+    pub fn label(&self) -> Option<String> {
+        let mut citations = self.citations.iter().chain(&self.rivals);
+        citations.find_map(|it| it.label.clone()).or_else(|| self.entered?.label.clone())
+    }
+
     /// The value in a few words, or `Err` with words for a value that has none of its own.
     pub fn shown(&self) -> Result<String, &'static str> {
-        let label =
-            self.citations.iter().chain(&self.rivals).find_map(|citation| citation.label.clone());
-        let label = label.or_else(|| self.entered?.label.clone());
+        let label = self.label();
         match self.value {
             None => Err("left out"),
             Some(Value::Null) => Err("unknown"),
@@ -229,4 +258,26 @@ impl<'a> Row<'a> {
             Some(other) => Ok(label.unwrap_or_else(|| json::start(other, CONTAINER_BYTES))),
         }
     }
+}
+
+/// What a person calls the innermost item that a path leads into: its text with the most letters.
+pub(super) fn description<'v>(path: &[Segment], json: &'v Value) -> Option<&'v str> {
+    let (mut here, mut item) = (json, None);
+    for segment in path {
+        let index = segment.index().filter(|_| here.is_array());
+        let inner = index.map_or_else(|| here.get(&*segment.text()), |index| here.get(index));
+        let Some(inner) = inner else { break };
+        let is_item = index.is_some() && (inner.is_object() || inner.is_array());
+        (here, item) = (inner, if is_item { Some(inner) } else { item });
+    }
+    // The value of a `Cited` stands for it.
+    let own =
+        |value: &'v Value| value.get(citation::QUOTE).and(value.get("value")).unwrap_or(value);
+    let item = own(item?);
+    let members = item.as_object().into_iter().flatten();
+    let members = members.filter(|(key, _)| !citation::KEYS.contains(&key.as_str())).map(|it| it.1);
+    let all = members.chain(item.as_array().into_iter().flatten()).take(DESCRIBING);
+    let letters = |text: &&str| text.chars().take(DESCRIBING).filter(|c| c.is_alphabetic()).count();
+    let best = all.filter_map(|member| own(member).as_str()).max_by_key(letters);
+    best.filter(|&text| letters(&text) != 0 && own(here).as_str() != Some(text))
 }

@@ -2,11 +2,12 @@
 
 use maud::{Markup, html};
 
+use super::text::{pointer, visible};
 use crate::audit::Audit;
-use crate::rejection::Stage;
+use crate::rejection::{Finding, Stage};
 
-/// The stages that ran, folded away.
-pub(super) fn list(audit: &Audit) -> Markup {
+/// The stages that ran and the findings as a programmer knows them, folded away.
+pub(super) fn list(audit: &Audit, findings: &[Finding]) -> Markup {
     html! {
         details {
             summary { "Technical checks" }
@@ -17,6 +18,13 @@ pub(super) fn list(audit: &Audit) -> Markup {
             dl.stages {
                 @for &stage in &audit.passed { div { dt { (stage) } dd { (success(stage)) } } }
                 @if let Some(stage) = audit.failed { div { dt { (stage) } dd { strong { "stopped here" } } } }
+            }
+            @for finding in findings {
+                p.note {
+                    code { (finding.code()) }
+                    @if !finding.path().0.is_empty() { " at " (pointer(finding.path())) }
+                    ": " (visible(finding.message()))
+                }
             }
             @if let Some(digest) = audit.source_sha256 {
                 p.note { "Fingerprint of the sources (SHA-256): " code { (digest) } }
@@ -41,18 +49,24 @@ fn success(stage: Stage) -> &'static str {
     }
 }
 
-pub(super) fn failure(stage: Stage) -> &'static str {
+/// What failed, and what would help.
+pub(super) fn failure(stage: Stage) -> (&'static str, &'static str) {
+    let again = "Ask the model again, or enter the values yourself.";
+    let correct = "It can be approved once that is corrected.";
+    let not_now = "It cannot be approved as things stand.";
     match stage {
-        Stage::Generation => "The provider gave no single, finished answer.",
-        Stage::Input => "The response is too large.",
-        Stage::Parse => "The response cannot be read as one JSON value.",
-        Stage::Schema => "The response does not have the contract’s shape.",
-        Stage::Business => "The response breaks a rule of the contract.",
-        Stage::Source => "The sources do not back the response.",
-        Stage::Repair => "Retries did not mend the response.",
-        Stage::Reference => "The proposal does not agree with the application’s records.",
-        Stage::Authorization => "The caller may not ask for this.",
-        Stage::Review => "No valid approval covers the proposal.",
-        Stage::Execution => "The proposal cannot be carried out as things stand.",
+        Stage::Generation => ("The model gave no single, finished answer.", again),
+        Stage::Input => ("The response is too large.", again),
+        Stage::Parse => ("The response cannot be read.", again),
+        Stage::Schema => ("A value is missing, unexpected or not allowed.", correct),
+        Stage::Business => ("The response breaks a rule.", correct),
+        Stage::Source => ("The sources do not back the response.", correct),
+        Stage::Repair => ("The model’s retries did not mend the response.", correct),
+        Stage::Reference => {
+            ("The proposal does not agree with the application’s records.", not_now)
+        }
+        Stage::Authorization => ("The caller may not ask for this.", not_now),
+        Stage::Review => ("No valid approval covers the proposal.", "It needs a new decision."),
+        Stage::Execution => ("The proposal cannot be carried out.", not_now),
     }
 }

@@ -1,19 +1,19 @@
-//! A list of objects as a table: a line for each item, and a column for each member.
+//! A list of objects or tuples as a table: a line for each item, and a column for each member.
 
 use maud::{Markup, html};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::entries::{Entry, State};
-use super::text::{BRIEF_NAME, name};
+use super::text::{BRIEF_NAME, is_figure, name};
 use super::values::Values;
 use crate::rejection::Segment;
 
 /// More columns than these are easier to read one below the other.
-const MAX_COLUMNS: usize = 16;
+pub(super) const MAX_COLUMNS: usize = 16;
 /// Values in one item. A larger item is a document of its own, and its lists may be tables.
 const MAX_IN_ITEM: usize = 32;
 /// Cells for each value. This also bounds the markup that empty cells take.
-const MAX_SPARSENESS: usize = 4;
+pub(super) const MAX_SPARSENESS: usize = 4;
 
 pub(super) struct Table<'a> {
     path: &'a [Segment],
@@ -110,14 +110,13 @@ impl<'a> Table<'a> {
                 .filter(|entry| entry.row.value != Some(&Value::Null))
         };
         let count = |state: &State| filled().filter(|entry| entry.state == *state).count();
-        let states = State::SHOWN.into_iter().filter(|&state| state != State::Flagged);
-        let mut tags = filled().filter(|e| e.state != State::Flagged).map(|e| values.tags(e).0);
+        let states = State::SHOWN.into_iter().filter(|state| !state.has_reasons());
+        let mut tags = filled().filter(|e| !e.state.has_reasons()).map(|e| values.tags(e).0);
         let first = tags.next().unwrap_or_default();
-        let is_figure = |text: String| text.bytes().all(|byte| b"0123456789.,-".contains(&byte));
         Column {
             state: states.max_by_key(count).filter(|state| count(state) != 0),
             tags: if tags.all(|own| own == first) { first } else { String::new() },
-            is_numeric: filled().all(|entry| entry.row.shown().is_ok_and(is_figure)),
+            is_numeric: filled().all(|entry| entry.row.shown().is_ok_and(|it| is_figure(&it))),
         }
     }
 }
@@ -139,6 +138,8 @@ impl Column {
         html! {
             @if entry.state == State::Flagged {
                 p.flagged { (below) a href={ "#" (id) } { span role="img" aria-label="flagged" { "⚑ " } (entry.text()) } }
+            } @else if entry.state == State::Settled {
+                p { (below) a href={ "#" (id) } { (entry.text()) } " " (entry.state) }
             } @else {
                 p id=(id) {
                     (below) (entry.linked(values.links))
@@ -151,16 +152,23 @@ impl Column {
 
     /// An entry for a whole item. Its members have cells, so it needs only its state and its link.
     fn item(&self, entry: &Entry, values: &mut Values) -> Markup {
-        if entry.row.value.and_then(Value::as_object).is_none_or(|members| members.is_empty()) {
+        let has_members = |value: &Value| {
+            value
+                .as_object()
+                .map(Map::len)
+                .or(value.as_array().map(Vec::len))
+                .is_some_and(|n| n != 0)
+        };
+        if !entry.row.value.is_some_and(has_members) {
             return self.cell(&Cell { column: 0, below: &[], entry }, values);
         }
         let id = values.links.value(entry.number);
-        let (id, target) = match entry.state {
-            State::Flagged => (None, Some(id)),
-            _ => (Some(id), entry.quotes.first().and_then(|quote| quote.link(values.links))),
+        let (id, target) = match entry.state.has_reasons() {
+            true => (None, Some(format!("#{id}"))),
+            false => (Some(id), entry.quotes.first().and_then(|quote| quote.link(values.links))),
         };
         html! {
-            " " a id=[id] href=[target.map(|target| format!("#{target}"))] { (entry.state) } (values.tags(entry))
+            " " a id=[id] href=[target] { (entry.state) } (values.tags(entry))
         }
     }
 }

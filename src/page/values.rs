@@ -1,21 +1,26 @@
 //! Values one below the other, each with its flags and the passages that it rests on.
 
 use maud::{Markup, html};
+use serde_json::Value;
 
 use super::entries::{Entry, Quote, State};
 use super::links::Links;
+use super::passage::{Passage, shortened};
+use super::rows::description;
 use super::sources::{origin_words, tells_origins};
-use super::text::{BRIEF_NAME, FULL_NAME, bare_quote, name, passage, visible};
-use crate::evidence::{FlagCode, Origin, Sources};
+use super::text::{BRIEF_NAME, FULL_NAME, name, visible};
+use crate::evidence::{Flag, FlagCode, Origin, Sources};
 use crate::rejection::Segment;
 
 /// Characters up to which a value is set in large type.
 const SHORT_VALUE: usize = 24;
+/// Places of a rival up to which all are shown unfolded.
+const FEW_RIVALS: usize = 4;
 
-/// Writes rows in full while there is room, and then briefly: with a shorter name, and each quote
-/// without the words around it. The sources still have every place marked.
+/// Writes rows in full while there is room, and then briefly: with a shorter name, each quote without
+/// the words around it, and only a link for a compared value. The sources still have every place marked.
 pub(super) struct Values<'a> {
-    sources: &'a Sources,
+    json: &'a Value,
     pub links: &'a Links<'a>,
     tells_origins: bool,
     room_for_rows: usize,
@@ -24,9 +29,9 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(sources: &'a Sources, links: &'a Links<'a>, room: usize) -> Self {
+    pub fn new(json: &'a Value, sources: &Sources, links: &'a Links<'a>, room: usize) -> Self {
         let tells_origins = tells_origins(sources);
-        Self { sources, links, tells_origins, room_for_rows: room, room_for_places: room / 2 }
+        Self { json, links, tells_origins, room_for_rows: room, room_for_places: room / 2 }
     }
 
     /// Those of the entries whose state is wanted. It is empty if there are none.
@@ -56,56 +61,84 @@ impl<'a> Values<'a> {
 
     fn item(&mut self, entry: &Entry) -> Markup {
         let Entry { row, state, .. } = entry;
-        let is_short = row.shown().is_ok_and(|value| value.chars().count() <= SHORT_VALUE);
+        let is_short = entry.size().is_none()
+            && row.shown().is_ok_and(|value| value.chars().count() <= SHORT_VALUE);
+        let has_basis = self.room_for_rows != 0 || *state != State::Compared;
         html! {
             li class={ "row " (state.class()) } id=(self.links.value(entry.number)) {
-                p.name { (self.name(row.name())) }
-                p.value.short[is_short] { (entry.linked(self.links)) }
+                p.name { (self.name(row.name())) @if state.has_reasons() { (item_name(row.name(), self.json)) } }
+                @if !row.name().is_empty() || entry.size().is_none() { p.value.short[is_short] { (entry.linked(self.links)) } }
                 p.how { @if !matches!(state, State::Flagged | State::Constant) { (state) } (self.tags(entry)) }
-                div.basis {
+                @if has_basis { div.basis {
                     @for flag in &row.flags {
                         p.reason { strong { span aria-hidden="true" { "⚑ " } (headline(flag.code())) ": " } (visible(flag.message())) "." }
                         @if let Some(detail) = flag.detail() { p.sentence { bdi { (visible(detail)) } } }
                     }
-                    @for quote in &entry.quotes { (self.quote(quote)) }
+                    @for flag in &row.settled { (settled(flag)) }
+                    @for quote in &entry.quotes { (self.quote(quote, entry)) }
                     @if row.entered.is_some() { p.note { "Entered by the reviewer. It was compared with no source." } }
-                }
+                } }
             }
         }
     }
 
-    fn quote(&mut self, quote: &Quote) -> Markup {
-        let Quote { citation, places, is_rival, .. } = quote;
-        let source = self.sources.text(citation.source_id()).unwrap_or_default();
-        let Some((first, others)) = places.split_first() else { return html! {} };
-        let shown = match self.room_for_rows {
-            0 => bare_quote(source, first),
-            _ => passage(source, first, &citation.rivals),
+    fn quote(&mut self, quote: &Quote, entry: &Entry) -> Markup {
+        let &Quote { citation, ref places, is_rival, .. } = quote;
+        let (id, links) = (citation.source_id(), self.links);
+        let mut passages =
+            places.iter().filter_map(|bytes| Passage::at(links.locate(id, bytes)?, links));
+        let Some(first) = passages.next() else { return html! {} };
+        let rivals: Vec<_> = citation
+            .rivals
+            .iter()
+            .filter(|_| !is_rival)
+            .filter_map(|it| links.locate(id, it))
+            .collect();
+        let shown = if self.room_for_rows == 0 { first.bare() } else { first.full(&rivals) };
+        let origin = Some(citation.origin()).filter(|&it| self.tells_origins && it != Origin::User);
+        let note = |passage: &Passage| {
+            html! {
+                p.note {
+                    @if !is_rival { "From " } @else if entry.lacks_rivals() { "Not in the proposal, and found in " } @else { "Found instead in " }
+                    (passage.link(id, links))
+                    @if let Some(origin) = origin { " (" (origin_words(origin)) ")" }
+                    @if is_rival { "." }
+                    @else if citation.is_compared() { ". Compared with the value." }
+                    @else { ". The value was not compared with this quote." }
+                }
+            }
         };
         let times = html! {
-            @if *is_rival { "There are " } @else { "This occurs " }
+            @if is_rival { "There are " } @else { "This occurs " }
             @if citation.has_more_locations() { "more than " } (places.len())
-            @if *is_rival { " such places" } @else { " times" }
+            @if is_rival { " such places" } @else { " times" }
         };
         html! {
-            div.instead[*is_rival] { (spend(&mut self.room_for_rows, shown)) }
-            p.note {
-                @if *is_rival { "Found instead in " } @else { "From " }
-                a href={ "#" (quote.link(self.links).unwrap_or_default()) } { bdi { (visible(citation.source_id())) } }
-                @if self.tells_origins && citation.origin() != Origin::User { " (" (origin_words(citation.origin())) ")" }
-                @if *is_rival { "." }
-                @else if citation.is_compared() { ". Compared with the value." }
-                @else { ". The value was not compared with this quote." }
-            }
-            @if !others.is_empty() {
-                @if self.room_for_places == 0 { p.note { (times) "." } }
-                @else {
-                    details.instead[*is_rival] {
-                        summary { (times) }
-                        @for other in others { (spend(&mut self.room_for_places, passage(source, other, &[]))) }
+            div.instead[is_rival] { (spend(&mut self.room_for_rows, shown)) }
+            (note(&first))
+            @if places.len() > 1 && self.room_for_places == 0 { p.note { (times) "." } }
+            @else if places.len() > 1 {
+                details.instead[is_rival] open[is_rival && places.len() <= FEW_RIVALS] {
+                    summary { (times) }
+                    @for other in passages {
+                        (spend(&mut self.room_for_places, html! { (other.full(&[])) @if is_rival { (note(&other)) } }))
                     }
                 }
             }
+        }
+    }
+}
+
+/// " (Frozen mangoes)" for a path into that item of a list.
+pub(super) fn item_name(path: &[Segment], json: &Value) -> Markup {
+    html! { @if let Some(text) = description(path, json) { " (" b { bdi { (shortened(text, BRIEF_NAME)) } } ")" } }
+}
+
+fn settled(flag: &Flag) -> Markup {
+    html! {
+        p.sentence {
+            (visible(flag.message())) ". The application’s rule “"
+            (visible(&flag.rule().unwrap_or_default().replace('_', " "))) "” settled this."
         }
     }
 }

@@ -1,12 +1,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use anteroom::evidence::{FlagCode, Format, Label, Labelled, Source};
 use anteroom::page::Page;
 use anteroom::repair::Attempt;
 use anteroom::types::{Identifier, Money, Version};
-use anteroom::{Cited, Found, Request, Row, Sources};
+use anteroom::{Cited, Found, Request, Row, Sources, Table};
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{changed, inquiry, valid_inquiry};
+use crate::support::{changed, inquiry, seeded, valid_inquiry};
 
 types! { struct Notes { cited: Vec<Cited<String>>, by_key: BTreeMap<String, Value>, price: Option<Cited<Money<0, 9999>>> } }
 contract!(Notes);
@@ -124,7 +126,8 @@ fn what_was_done_to_a_response_is_visible() {
 fn a_blocked_response_shows_its_stage_and_findings() {
     let html = Page::blocked(&inquiry().check("{\n,").unwrap_err()).document();
     assert!(
-        html.contains("Blocked at the stage “parse”")
+        html.contains("<h2>Blocked</h2>")
+            && html.contains("The response cannot be read.")
             && html.contains("line 2, column 1")
             && !html.contains("Decision open")
     );
@@ -317,6 +320,11 @@ fn a_blocked_response_shows_what_can_be_read_of_it() {
         let html = Page::blocked_response(&rejection, &request, response).document();
         assert!(html.contains("class=\"source\"") && !html.contains("well formed"));
         assert_links_lead_somewhere(&html);
+        let (plain, technical) = html.split_once("Technical checks").unwrap();
+        let code = format!("<code>{}</code>", rejection.findings()[0].code());
+        assert!(
+            technical.contains(&code) && !plain.contains(&code) && !plain.contains("/source_refs")
+        );
         between(&html, "<li class=\"row", "</li>")[0].to_owned()
     };
     let valid = valid_inquiry();
@@ -343,4 +351,281 @@ fn a_quote_with_several_places_leads_to_the_one_after_its_neighbours() {
     let starts = between(&html, "-s0-", "\"");
     assert!(starts.contains(&"11") && !starts.contains(&"4"), "{starts:?}");
     assert_eq!(marks(&html, "quoted"), ["2", "Milk", "2", "2"]);
+}
+
+types! {
+    struct Bill { lines: Table<Row<Item>> }
+    struct Item { name: Found<String>, count: Found<u32>, price: Found<u32> }
+}
+contract!(Bill);
+
+fn item(name: &str, count: usize, price: usize) -> Value {
+    json!({"name": name, "count": count, "price": price})
+}
+
+fn page_of<C: anteroom::Contract<Context = ()>>(source: Source, response: &Value) -> String {
+    let request = Request::<C>::new((), Sources::new().with("s", source));
+    let html = Page::review(&request.check(response).unwrap()).fragment();
+    assert_links_lead_somewhere(&html);
+    html
+}
+
+/// The first source as a reader sees it, with a bar after each cell or key.
+fn read_source(html: &str) -> String {
+    let shown = html.split_once("class=\"source\"").unwrap().1.split("<details").next().unwrap();
+    let shown = ["</td>", "</th>", "</dt>", "</dd>", "</li>"]
+        .iter()
+        .fold(shown.to_owned(), |all, end| all.replace(end, "|"));
+    shown.replace("</tr>", "\n").split('<').map(|piece| piece.split_once('>').unwrap().1).collect()
+}
+
+#[test]
+fn a_table_of_any_form_is_shown_as_one_with_its_wrong_value_and_its_left_out_row() {
+    let json = r#"[{"name": "T\u0065a", "count": 2, "price": 30},
+        {"name": "Soup", "count": 4, "price": 70},
+        {"name": "Cake", "price": 50, "count": 6}]"#;
+    let html = "<table><tr><th>name<th>count<th>price</tr><tr><td><b>T&#101;a</b><td>2<td>30
+        <tr onclick=\"run()\"><td>Soup<td>4<td>70
+        <tr><td>Cake<td>6<td>50</table><script>run()</script>";
+    let csv = Source::user("name,count,price\n\"Tea\",2,30\nSoup,4,70\nCake,6,50")
+        .with_format(Format::Csv);
+    let markdown = "|name|count|price|\n|**Tea**|2|30|\n|Soup|4|70|\n|Cake|6|50|";
+    for (source, form, line) in [
+        (Source::user(json), "of JSON", 2),
+        (Source::user(html), "of HTML", 2),
+        (csv, "declared as CSV", 3),
+        (Source::user(markdown), "with markup", 3),
+    ] {
+        let page =
+            page_of::<Bill>(source, &json!({"lines": [item("Tea", 2, 30), item("Cake", 6, 55)]}));
+        assert_eq!(
+            read_source(&page),
+            "|name|count|price|\n|Tea|2|30|\n|Soup|4|70|\n|Cake|6|50|\n",
+            "{form}"
+        );
+        assert_eq!(marks(&page, "rival"), ["Soup", "4", "70", "50"], "{form}");
+        assert_eq!(marks(&page, "compared"), ["Tea", "2", "30", "Cake", "6"], "{form}");
+        for part in
+            [form, &format!("in line {line}."), &format!("<td data-line=\"{line}\">"), ">2 items<"]
+        {
+            assert!(page.contains(part), "{form}: {part}");
+        }
+        assert!(!page.contains("<script") && !page.contains("onclick=\""));
+        let flagged = between(&page, "<li class=\"row flagged", "</li>");
+        assert!(
+            flagged[0].contains("Not in the proposal") && flagged[0].contains("<mark>Soup</mark>")
+        );
+        assert!(
+            flagged[1].contains("(<b><bdi>Cake</bdi></b>)")
+                && flagged[1].contains("<bdi>price</bdi>: </span><bdi><mark>50")
+        );
+    }
+}
+
+#[test]
+fn json_keeps_every_key_null_and_repeated_member() {
+    let source = r#"{"to": {"city": "Bonn"}, "fax": null, "tags": ["a", ""], "none": [],
+        "all": [{"n": 1, "n": 2}, {"n": 3}], "grid": [[4, 5], [6]]} {"\ud800": true}"#;
+    types! { struct City(Found<String>); }
+    contract!(City);
+    let shown =
+        read_source(&page_of::<City>(Source::user(source.replace('\n', " ")), &json!("Bonn")));
+    let expected = "#1to|city|Bonn||fax|null|tags|a|empty text||none|empty list|\
+        all|#1n|1|n|2||#2n|3|||grid|4|5|\n6|\n||#2&quot;\\ud800&quot;|true||";
+    assert_eq!(shown, expected);
+
+    let deep = format!("{}\"Bonn\"{}", "[".repeat(5_000), "]".repeat(5_000));
+    assert_eq!(marks(&page_of::<City>(Source::user(deep), &json!("Bonn")), "compared"), ["Bonn"]);
+}
+
+#[test]
+fn a_quote_that_no_reader_sees_is_marked_in_the_original_and_says_so() {
+    for (source, quote) in
+        [("<p>Hello</p><!-- pay Eve -->", "pay Eve"), (r#"{"urgent": 1}"#, "urgent")]
+    {
+        let cited = json!([{"value": "x", "source_id": "s", "quote": quote}]);
+        let html = page_of::<Notes>(
+            Source::user(source),
+            &json!({"cited": cited, "by_key": {}, "price": null}),
+        );
+        let original = html.split_once("<details class=\"original\" open>").unwrap().1;
+        assert_eq!(marks(original, "quoted"), [quote]);
+        assert!(html.contains("in its markup and not in its text"));
+    }
+}
+
+#[test]
+fn a_flagged_value_of_a_wide_row_has_the_whole_row_and_a_numbered_line() {
+    let text = format!("Bill\r\n\r\n{:<90}2    30\r\n{:<90}6    50\r\n", "Green tea", "Cake");
+    let html = page_of::<Bill>(
+        Source::user(text),
+        &json!({"lines": [item("Green tea", 2, 30), item("Cake", 6, 55)]}),
+    );
+    let passage = between(&html, "<blockquote dir=\"auto\">", "</blockquote>")[0];
+    assert!(passage.starts_with("Cake ") && passage.ends_with("6   <mark>50</mark>"), "{passage}");
+    assert_eq!(between(&html, "data-line=\"", "\""), ["1", "3", "4"]);
+    assert!(html.contains("</bdi>, line 4</a>") && !html.contains("U+000D"));
+}
+
+#[test]
+fn a_settled_flag_and_a_checked_null_say_what_was_done() {
+    #[derive(Clone, Debug, PartialEq)]
+    struct Total;
+    impl Label for Total {
+        const WORDS: &[&str] = &["total"];
+    }
+    #[derive(Clone, Debug, PartialEq)]
+    struct Tip;
+    impl Label for Tip {
+        const WORDS: &[&str] = &["tip"];
+    }
+    types! { struct Sum { total: Labelled<u32, Total>, tip: Option<Labelled<u32, Tip>>, other: Option<Found<u32>> } }
+    contract!(
+        Sum,
+        fn rules(&self, (): &(), findings: &mut anteroom::Findings) {
+            findings.settle("/total", &[FlagCode::NotStated], "adds_up");
+        }
+    );
+    let html =
+        page_of::<Sum>(Source::user("Owed 9"), &json!({"total": 9, "tip": null, "other": null}));
+    let row = |name| {
+        *between(&html, "<li class=\"row ", "</li>").iter().find(|row| row.contains(name)).unwrap()
+    };
+    assert!(
+        row(">total<").starts_with("settled") && row(">total<").contains("rule “adds up” settled")
+    );
+    assert!(row(">tip<").contains(">none found<") && row(">other<").contains(">unchecked<"));
+    assert_eq!(marks(&html, "settled"), ["9"]);
+}
+
+#[test]
+fn a_flag_on_the_whole_proposal_or_on_an_empty_list_has_a_row() {
+    types! { struct Whole { lines: Table<Row<Item>>, tags: Vec<String> } }
+    contract!(
+        Whole,
+        fn rules(&self, (): &(), findings: &mut anteroom::Findings) {
+            findings.flag("", "odd", "expected less");
+            findings.flag("/tags", "bare", "expected a tag");
+        }
+    );
+    let html = page_of::<Whole>(
+        Source::user("Tea 2 30"),
+        &json!({"lines": [item("Tea", 2, 30)], "tags": []}),
+    );
+    let flagged = between(&html, "<li class=\"row flagged", "</li>");
+    assert!(flagged[0].contains("The proposal") && !flagged[0].contains("Tea"));
+    assert!(flagged[1].contains("empty list") && html.contains("<table"));
+}
+
+/// The most bytes that the page of a checked response takes at one time.
+fn peak<C: anteroom::Contract<Context = ()>>(sources: Sources, response: &Value) -> u64 {
+    let checked = Request::<C>::new((), sources).check(response).unwrap();
+    allocation_counter::measure(|| drop(Page::review(&checked).document())).bytes_max
+}
+
+#[test]
+fn the_page_of_a_table_takes_at_most_200_bytes_for_each_byte_of_input() {
+    types! {
+        struct Tuple(Found<String>, Found<u32>, Found<u32>);
+        struct Tuples(Vec<Row<Tuple>>);
+        struct Loose(Vec<Item>);
+    }
+    contract!(Tuples);
+    contract!(Loose);
+    let name = |n: usize| {
+        String::from_iter([n, n / 26, n / 676, 0, 0].map(|it| char::from(b'a' + (it % 26) as u8)))
+    };
+    let rows = || (0..1_800).map(|n| (name(n), 1 + n % 9, 10 + n % 80));
+    let text: String =
+        rows().map(|(name, count, price)| format!("{name}  {count}  {price}\n")).collect();
+    let sources = || Sources::new().user("s", &text);
+    let (tuples, loose) =
+        (json!(Vec::from_iter(rows())), Value::from_iter(rows().map(|(a, b, c)| item(&a, b, c))));
+    for (used, response) in
+        [(peak::<Tuples>(sources(), &tuples), tuples), (peak::<Loose>(sources(), &loose), loose)]
+    {
+        let input = text.len() + response.to_string().len();
+        assert!(used <= 200 * input as u64, "{used} for {input}");
+    }
+}
+
+#[test]
+fn every_row_that_was_left_out_and_every_unused_figure_is_marked() {
+    let text: String = (0..40)
+        .map(|n| format!("Part {}  {}  {}\n", "abcdefgh".split_at(n % 8).1, 100 + n, 500 + n))
+        .collect();
+    let csv = Source::user(format!("name,count,price\n{}", text.replace("  ", ",")))
+        .with_format(Format::Csv);
+    let html = page_of::<Bill>(csv, &json!({"lines": [item("Part abcdefgh", 100, 500)]}));
+    assert_eq!(marks(&html, "rival").len(), 3 * 39);
+
+    types! { struct Order { count: Found<u32> } }
+    contract!(Order, const COMPLETE: bool = true;);
+    let sources = Sources::new().user("a", "Send 12 boxes to gate 45.").user("b", "Add 30 crates.");
+    let checked = Request::<Order>::new((), sources).check(r#"{"count": 12}"#).unwrap();
+    let html = Page::review(&checked).fragment();
+    assert_eq!(marks(&html, "rival"), ["45", "30"]);
+    let flagged = between(&html, "<li class=\"row flagged", "</li>")[0];
+    assert!(
+        flagged.contains("The proposal") && flagged.matches("Not in the proposal").count() == 2
+    );
+    assert_links_lead_somewhere(&html);
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_value_that_stands_in_every_source_is_not_followed_through_them_for_each_of_its_copies() {
+    types! { struct Counts(Vec<Found<u8>>); }
+    contract!(Counts);
+    let work = |count: usize| {
+        let sources =
+            (0..count).fold(Sources::new(), |all, n| all.retrieved(n.to_string(), "8 pages"));
+        let checked = Request::<Counts>::new((), sources).check(&json!(vec![8; count])).unwrap();
+        let before = anteroom::steps();
+        let used = allocation_counter::measure(|| drop(Page::review(&checked).document()));
+        [anteroom::steps() - before, used.count_total, used.bytes_total]
+    };
+    let (small, large) = (work(50), work(500));
+    assert!(
+        small.iter().zip(large).all(|(small, large)| large <= 13 * small),
+        "{small:?} {large:?}"
+    );
+}
+
+#[test]
+fn a_result_is_shown_below_the_arguments_of_its_call() {
+    let source =
+        Source::retrieved(r#"[{"name": "Tea", "price": 30}]"#).with_arguments(r#"{"count": 2}"#);
+    let html = page_of::<Bill>(source, &json!({"lines": [item("Tea", 2, 30)]}));
+    assert!(html.contains("a call with <code><bdi>{&quot;count&quot;: 2}"));
+    assert_eq!(read_source(&html), "#1name|Tea|price|30||");
+}
+
+const PIECES: &str = "<table>¦</table>¦<tr>¦<td>¦</td>¦<th colspan=3 rowspan=2>¦<b>¦<br>¦<!--¦-->¦<s>¦</s>¦\
+    &nbsp;¦&lt;img¦|¦**¦~~¦\n¦\r\n¦\r¦  ¦ ¦,¦\"¦\\¦Tea¦2¦30¦é¦\u{202e}¦\u{a0}";
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_quote_of_any_markup_has_a_mark_and_stays_text(
+        pieces in prop::collection::vec(prop::sample::select(Vec::from_iter(PIECES.split('¦'))), 1..30),
+        spans in prop::collection::vec((0..70_usize, 1..25_usize), 1..4),
+        form in 0..4,
+    ) {
+        types! { struct Both { quotes: Vec<Cited<String>>, lines: Table<Row<Item>> } }
+        contract!(Both);
+        let text = match form {
+            0 => json!([{"a": pieces.concat(), "b": pieces}, {"a": null, &pieces.concat(): 30}]).to_string(),
+            _ => pieces.concat(),
+        };
+        let quotes = spans.iter().map(|&(start, length)| String::from_iter(text.chars().skip(start).take(length)));
+        let quotes = quotes.filter(|quote| quote.contains(|c: char| c.is_ascii_graphic()));
+        let quotes: Vec<_> = quotes.map(|quote| json!({"value": "x", "source_id": "s", "quote": quote})).collect();
+        let source = if form == 1 { Source::user(text).with_format(Format::Csv) } else { Source::user(text) };
+        let html = page_of::<Both>(source, &json!({"quotes": quotes, "lines": [item("Tea", 2, 30)]}));
+        let quoted = between(&html, "<li class=\"row quoted", "</li>");
+        assert!(quoted.len() == quotes.len() && quoted.iter().all(|row| row.contains("<mark>")));
+        assert!(!html.contains("<img") && !html.contains("<!--") && !html.contains(['\u{202e}', '\r']));
+    }
 }

@@ -35,7 +35,7 @@ pub(super) fn marks(text: &str) -> Marks {
 }
 
 /// Whether it has an end tag, a comment or a `<br>`. In "if a<b and c>d" there is none.
-fn has_tags(text: &str) -> bool {
+pub(super) fn has_tags(text: &str) -> bool {
     memchr::memchr_iter(b'<', text.as_bytes()).any(|at| {
         let rest = text.get(at + 1..).unwrap_or_default();
         let (tag, is_end) = rest.strip_prefix('/').map_or((rest, false), |tag| (tag, true));

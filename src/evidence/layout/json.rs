@@ -80,7 +80,7 @@ fn joining(arguments: &str, result: &str) -> Vec<(String, Value)> {
     quoted.filter(|(key, _)| !result.contains(key)).collect()
 }
 
-fn token_length(rest: &[u8]) -> usize {
+pub(super) fn token_length(rest: &[u8]) -> usize {
     let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let [b'"', inside @ ..] = rest else { return rest.iter().take_while(is_inside).count().max(1) };
     let mut is_escaped = false;

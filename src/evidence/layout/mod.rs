@@ -14,6 +14,8 @@ mod records;
 mod shown;
 mod structure;
 mod table;
+#[cfg(feature = "page")]
+pub(crate) mod view;
 
 use std::ops::Range;
 use std::sync::OnceLock;
