@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use anteroom::action::{Begin, Decision, PendingReview, Permit, Receipt};
 use anteroom::inquiry::Context;
-use anteroom::{Checked, Fault, Rejection, Request, Sources};
+use anteroom::{Checked, Fault, Rejection, Request, Sources, code};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -24,7 +24,8 @@ const TABLES: &str = "
         state TEXT NOT NULL, pending TEXT, decision TEXT, receipt TEXT);
     CREATE TABLE IF NOT EXISTS adopted (
         id TEXT PRIMARY KEY, category TEXT NOT NULL, pages INTEGER, deadline TEXT, summary TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS last_forms (id TEXT PRIMARY KEY, digest TEXT NOT NULL);";
+    CREATE TABLE IF NOT EXISTS last_forms (id TEXT PRIMARY KEY, digest TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS reviewed_texts (id TEXT PRIMARY KEY, reviewed_text TEXT NOT NULL);";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -40,8 +41,6 @@ pub enum Error {
     Unchanged,
     #[error("The enquiry was edited after this page was loaded. Look at it again.")]
     Superseded,
-    #[error("You have changed values. Press “Check the edit” before you approve them.")]
-    UncheckedEdit,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error(transparent)]
@@ -60,6 +59,7 @@ pub enum Step {
     Decline,
     /// Takes a blocked enquiry off the queue.
     Dismiss,
+    /// Changes the values, or corrects those of a blocked enquiry.
     Edit,
     /// Reviews the proposal, with any edit, against a text that has changed.
     Again,
@@ -71,6 +71,8 @@ pub struct Enquiry {
     pub id: String,
     pub received_on: String,
     pub text: String,
+    /// The text that the pending review is of, if the customer has changed it since.
+    pub reviewed_text: Option<String>,
     pub response: String,
     /// "open", "blocked", "adopted", "declined" or "dismissed".
     pub state: String,
@@ -91,11 +93,18 @@ impl Enquiry {
     }
 
     fn facts(&self) -> Facts {
-        Facts { is_open: self.state == "open" }
+        Facts { is_open: self.is_waiting() }
     }
 
     pub fn is_waiting(&self) -> bool {
         matches!(&*self.state, "open" | "blocked")
+    }
+
+    /// Whether the text is no longer the one that the pending review is of.
+    pub fn is_stale(&self) -> bool {
+        let resumed = self.pending.as_ref().zip(self.request().ok());
+        let rejection = resumed.and_then(|(pending, request)| request.resume(pending).err());
+        rejection.is_some_and(|it| it.findings().iter().any(|it| it.code() == code::STALE))
     }
 
     /// Identifies all that a page shows: the review, and then the text as it is now. Each form carries it.
@@ -130,9 +139,14 @@ impl Enquiry {
         self.pending.as_ref().ok_or(Error::NotFound)
     }
 
-    /// The proposal under review, as the model or the last edit spelled it.
-    pub fn proposal(&self) -> Result<Value> {
-        Ok(serde_json::from_str(self.review()?.proposal_json())?)
+    /// The proposal as the model or the last edit spelled it.
+    pub fn latest(&self) -> &str {
+        self.pending.as_ref().map_or(&self.response, PendingReview::proposal_json)
+    }
+
+    /// Null for a blocked response that is no JSON.
+    pub fn proposal(&self) -> Value {
+        serde_json::from_str(self.latest()).unwrap_or_default()
     }
 }
 
@@ -162,6 +176,7 @@ impl Desk {
                 id,
                 received_on,
                 text,
+                reviewed_text: None,
                 response,
                 state,
                 pending: None,
@@ -233,10 +248,13 @@ impl Desk {
             Step::Edit | Step::Again => {
                 let verified = revised(&enquiry, step, form)?.verify(enquiry.facts())?;
                 let pending = serde_json::to_string(&verified.authorize(&())?.pending_review())?;
-                let update = query("UPDATE enquiries SET pending = ? WHERE id = ?");
+                let update = query("UPDATE enquiries SET pending = ?, state = 'open' WHERE id = ?");
                 update.bind(pending).bind(id).execute(&mut *db).await?;
+                query("DELETE FROM reviewed_texts WHERE id = ?").bind(id).execute(&mut *db).await?;
             }
             Step::Amend => {
+                let keep = query("INSERT OR IGNORE INTO reviewed_texts VALUES (?, ?)");
+                keep.bind(id).bind(&enquiry.text).execute(&mut *db).await?;
                 let update = query("UPDATE enquiries SET text = ? WHERE id = ?");
                 let text = form.get("text").replace("\r\n", "\n");
                 update.bind(text).bind(id).execute(&mut *db).await?;
@@ -250,10 +268,16 @@ impl Desk {
 
 /// The proposal with what was typed, which goes up for review in place of the old one.
 fn revised(enquiry: &Enquiry, step: Step, form: &Typed) -> Result<Checked<Adopt>> {
-    let (request, pending, proposal) = (enquiry.request()?, enquiry.review()?, enquiry.proposal()?);
-    let edited = form.applied_to(&proposal);
+    let (request, proposal) = (enquiry.request()?, enquiry.proposal());
+    let mut edited = form.applied_to(&proposal);
     let (json, entered) = (edited.to_string(), unquoted(&edited));
     let entered: Vec<_> = entered.iter().map(String::as_str).collect();
+    let Some(pending) = &enquiry.pending else {
+        // A blocked enquiry has no review yet. Its quoted values start one, and the reviewer edits that.
+        entered.iter().for_each(|path| _ = edited.pointer_mut(path).map(Value::take));
+        let first = request.check(&edited)?.verify(enquiry.facts())?.authorize(&())?;
+        return Ok(request.enter(&first.pending_review(), &json, &entered)?);
+    };
     Ok(match (step, form.differences(&proposal).is_empty()) {
         (Step::Again, true) => request.review_again(pending)?,
         (Step::Again, false) => request.enter_again(pending, &json, &entered)?,
@@ -265,9 +289,6 @@ fn revised(enquiry: &Enquiry, step: Step, form: &Typed) -> Result<Checked<Adopt>
 async fn approve(db: &mut SqliteConnection, enquiry: &Enquiry, form: &Typed) -> Result {
     let (pending, now) = (enquiry.review()?, SystemTime::now());
     let checked = enquiry.request()?.resume(pending)?;
-    if !form.differences(&checked.to_json()).is_empty() {
-        return Err(Error::UncheckedEdit);
-    }
     let decision = pending.approve(REVIEWER, &form.all("acknowledged"), now + APPROVAL_LASTS)?;
     let approved = checked.verify(enquiry.facts())?.authorize(&())?.approve(&decision, now)?;
     let Begin::Execute(permit) = approved.begin(enquiry.receipt.clone(), enquiry.facts(), now)?
@@ -313,12 +334,14 @@ async fn select(db: &mut SqliteConnection, only: Option<&str>) -> Result<Vec<Enq
     fn stored<T: DeserializeOwned>(json: Option<String>) -> Result<Option<T>> {
         Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
     }
-    let select = "SELECT id, received_on, text, response, state, pending, receipt FROM enquiries WHERE id = coalesce(?, id) ORDER BY id";
-    let enquiry = |(id, received_on, text, response, state, pending, receipt)| {
+    let select = "SELECT id, received_on, text, reviewed_text, response, state, pending, receipt
+        FROM enquiries LEFT JOIN reviewed_texts USING (id) WHERE id = coalesce(?, id) ORDER BY id";
+    let enquiry = |(id, received_on, text, reviewed_text, response, state, pending, receipt)| {
         Ok(Enquiry {
             id,
             received_on,
             text,
+            reviewed_text,
             response,
             state,
             pending: stored(pending)?,

@@ -1,47 +1,9 @@
-//! The fields of the edit form, each with its fault in a reviewer's words.
+//! The fields of the edit form, each with its fault.
 
-use anteroom::{Finding, Rejection, code};
 use maud::{Markup, html};
-use serde_json::Value;
 
+use crate::faults::Fault;
 use crate::form::{FIELDS, Typed};
-
-/// The name of a field, and what is wrong with it.
-pub type Fault = (String, String);
-
-/// A finding's message is written for a model. Its path and its code are enough to word it anew.
-pub fn faults(rejection: &Rejection, edited: &Value, received_on: &str) -> Vec<Fault> {
-    let fault = |finding: &Finding| {
-        let path: Vec<_> = finding.path().segments().collect();
-        let name = match (&**path.first()?, path.get(1)) {
-            ("source_refs", Some(at)) => {
-                format!("{}_quote", edited.pointer(&format!("/source_refs/{at}/field"))?.as_str()?)
-            }
-            (field, _) => field.into(),
-        };
-        let words = match (&*name, finding.code()) {
-            ("source_refs", _) => {
-                return Some(("summary_quote".into(), "Keep at least one quote.".into()));
-            }
-            ("requested_pages", _) => "Enter a whole number from 1 to 200, in digits.",
-            (_, "before_receipt") => {
-                &format!("Enter {received_on}, when the enquiry was received, or a later day.")
-            }
-            (_, code::NO_SUCH_DATE) => "The calendar has no such day.",
-            ("deadline", _) => "Enter a date such as 15.01.2027 or 2027-01-15.",
-            ("category", _) => "Choose a category.",
-            ("summary", _) => "Write a summary of up to 400 characters.",
-            (_, code::QUOTE_NOT_FOUND) => {
-                "The enquiry does not have these words. Copy them from it, or leave this empty."
-            }
-            (name, _) if name.ends_with("_quote") => "Shorten the quote to 300 characters.",
-            _ => return None,
-        };
-        let words = words.to_owned();
-        Some((name, words))
-    };
-    rejection.findings().iter().filter_map(fault).collect()
-}
 
 /// If `takes_focus`, the browser scrolls to the first faulty field.
 pub fn fields(typed: &Typed, faults: &[Fault], takes_focus: bool) -> Markup {

@@ -81,24 +81,28 @@ fn meaning(name: &str, typed: &str) -> Value {
     let read = match name {
         _ if text.is_empty() => Some(Value::Null),
         "requested_pages" => text.parse::<i64>().ok().map(Value::from),
-        "deadline" => iso_date(&text).map(Value::from),
+        "deadline" => match *readings(&text) {
+            [(year, month, day)] => Some(format!("{year}-{month:02}-{day:02}").into()),
+            _ => None,
+        },
         _ => None,
     };
     read.unwrap_or(text.into())
 }
 
-/// "2027-01-15" for "15.01.2027", "2027-1-15" or "15/01/2027". "03/04/2027" may be either of two days.
-fn iso_date(text: &str) -> Option<String> {
+/// Each year, month and day that a text may mean. "15.01.2027", "2027-1-15" and "15/01/2027" have one
+/// reading, and "03/04/2027" has two.
+pub fn readings(text: &str) -> Vec<(u16, u16, u16)> {
     let parts = text.split(['.', '/', '-']).map(|part| part.trim().parse::<u16>().ok());
-    let (year, month, day) = match *parts.collect::<Option<Vec<_>>>()? {
-        [year @ 1000..=9999, month, day] => (year, month, day),
+    match *parts.collect::<Option<Vec<_>>>().unwrap_or_default() {
+        [year @ 1000..=9999, month, day] => vec![(year, month, day)],
         [day, month, year @ 1000..=9999] if text.contains('.') || day > 12 || day == month => {
-            (year, month, day)
+            vec![(year, month, day)]
         }
-        [month, day @ 13..=31, year @ 1000..=9999] => (year, month, day),
-        _ => return None,
-    };
-    Some(format!("{year}-{month:02}-{day:02}"))
+        [month, day @ 13..=31, year @ 1000..=9999] => vec![(year, month, day)],
+        [a @ 1..=12, b @ 1..=12, year @ 1000..=9999] => vec![(year, b, a), (year, a, b)],
+        _ => Vec::new(),
+    }
 }
 
 /// The paths of the values that the reviewer left without a quote, and so entered on their own word.
@@ -110,7 +114,7 @@ pub fn unquoted(edited: &Value) -> Vec<String> {
     entered.map(|(field, _)| format!("/{field}")).collect()
 }
 
-fn references<'a>(proposal: &'a Value, field: &'a str) -> impl Iterator<Item = &'a Value> {
+pub fn references<'a>(proposal: &'a Value, field: &'a str) -> impl Iterator<Item = &'a Value> {
     let all = proposal.get("source_refs").and_then(Value::as_array).into_iter().flatten();
     all.filter(move |reference| reference.get("field").is_some_and(|own| own == field))
 }

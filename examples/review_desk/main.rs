@@ -6,13 +6,17 @@
 mod adopt;
 #[cfg(test)]
 mod browser;
+mod changes;
 mod desk;
 mod enquiry;
+mod faults;
 mod fields;
 mod form;
 #[cfg(test)]
 mod tests;
 mod views;
+
+use std::hash::{BuildHasher, RandomState};
 
 use axum::Router;
 use axum::extract::{Form, Path, Request, State};
@@ -20,7 +24,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
-use maud::{Markup, html};
+use maud::Markup;
 
 use crate::desk::{Desk, Error, Result, Step};
 use crate::enquiry::Posted;
@@ -50,8 +54,9 @@ fn app(desk: Desk) -> Router {
         .route("/closed", get(closed))
         .route("/adopted", get(adopted))
         .route("/enquiries/{id}", get(show))
-        .route("/enquiries/{id}/{step}", get(back_to_enquiry).post(take))
+        .route("/enquiries/{id}/{step}", get(show_step).post(take))
         .layer(middleware::from_fn(guard))
+        .layer(middleware::from_fn(finish))
         .with_state(desk)
 }
 
@@ -63,12 +68,17 @@ async fn show(State(desk): State<Desk>, Path(id): Path<String>) -> Result<Html<S
     enquiry::page(&desk.get(&id).await?, &Posted::default()).map(page)
 }
 
-/// A refused form leaves its address in the browser, from where it may be loaded again.
-async fn back_to_enquiry(
+/// Only editing has a page of its own. Any other address is one that a refused form left in the browser.
+async fn show_step(
     State(desk): State<Desk>,
-    Path((id, _)): Path<(String, Step)>,
-) -> Result<Redirect> {
-    Ok(Redirect::to(&format!("/enquiries/{}", desk.get(&id).await?.id)))
+    Path((id, step)): Path<(String, Step)>,
+) -> Result<Response> {
+    let enquiry = desk.get(&id).await?;
+    if step != Step::Edit || !enquiry.is_waiting() {
+        return Ok(Redirect::to(&format!("/enquiries/{}", enquiry.id)).into_response());
+    }
+    let posted = Posted { is_editing: true, ..Posted::default() };
+    Ok(page(enquiry::page(&enquiry, &posted)?).into_response())
 }
 
 async fn take(
@@ -78,10 +88,10 @@ async fn take(
 ) -> Result<Response> {
     let error = desk.take(&id, step, &form).await.err();
     let enquiry = desk.get(&id).await?;
-    let is_typing = || enquiry.proposal().is_ok_and(|json| !form.differences(&json).is_empty());
+    let is_typing = !form.differences(&enquiry.proposal()).is_empty();
     let status = match error {
         // A redirect would lose what is being typed.
-        None if step == Step::Amend && is_typing() => StatusCode::OK,
+        None if step == Step::Amend && is_typing => StatusCode::OK,
         None => {
             let next = match step {
                 Step::Approve => "/adopted".into(),
@@ -94,15 +104,16 @@ async fn take(
         Some(Error::Rejected(ref rejection)) if rejection.stage() < anteroom::Stage::Reference => {
             StatusCode::UNPROCESSABLE_ENTITY
         }
-        Some(Error::Rejected(_) | Error::Closed(_) | Error::UncheckedEdit) => StatusCode::CONFLICT,
+        Some(Error::Rejected(_) | Error::Closed(_)) => StatusCode::CONFLICT,
         Some(Error::Superseded | Error::TextChanged) => StatusCode::CONFLICT,
         Some(error) => return Err(error),
     };
-    Ok((status, page(enquiry::page(&enquiry, &Posted { form, error })?)).into_response())
+    let posted = Posted { form, error, is_editing: is_typing || step == Step::Edit };
+    Ok((status, page(enquiry::page(&enquiry, &posted)?)).into_response())
 }
 
 /// Refuses what another site makes a browser send: a form from another origin, or any request under
-/// a name that was pointed at this machine. Nor may another site put the desk in a frame.
+/// a name that was pointed at this machine.
 async fn guard(request: Request, next: Next) -> Response {
     let is_ours = {
         let value = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
@@ -113,29 +124,35 @@ async fn guard(request: Request, next: Next) -> Response {
         matches!(host.split(':').next(), Some("127.0.0.1" | "localhost"))
             && (request.method().is_safe() || is_same_origin)
     };
-    if !is_ours {
-        return (StatusCode::FORBIDDEN, "This request came from another origin.").into_response();
-    }
+    if is_ours { next.run(request).await } else { StatusCode::FORBIDDEN.into_response() }
+}
+
+/// Makes a page of every error, keeps the desk out of frames, and makes Back load a page anew.
+async fn finish(request: Request, next: Next) -> Response {
+    let is_change = !request.method().is_safe();
     let mut response = next.run(request).await;
+    let (status, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE));
+    if status.as_u16() >= 400 && !kind.is_some_and(|it| it.as_bytes().starts_with(b"text/html")) {
+        response = (status, page(views::error(status, is_change))).into_response();
+    }
     let policy =
         "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'";
-    response
-        .headers_mut()
-        .insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    // Chromium keeps even such a page for Back, until a cookie changes.
+    let cookie =
+        format!("change={}; Path=/; HttpOnly; SameSite=Strict", RandomState::new().hash_one(()));
+    headers.extend(cookie.parse().ok().filter(|_| is_change).map(|it| (header::SET_COOKIE, it)));
     response
 }
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         if matches!(self, Self::NotFound) {
-            return (
-                StatusCode::NOT_FOUND,
-                page(views::layout("Not found", html! { p { (self) } })),
-            )
-                .into_response();
+            return StatusCode::NOT_FOUND.into_response();
         }
         eprintln!("error: {self}");
-        (StatusCode::INTERNAL_SERVER_ERROR, "The desk could not do that. Its log has the cause.")
-            .into_response()
+        StatusCode::INTERNAL_SERVER_ERROR.into_response()
     }
 }

@@ -27,7 +27,7 @@ pub fn agent() -> ureq::Agent {
 }
 
 const NINE: &str = "/enquiries/DEMO-042";
-const FLAG: (&str, &str) = ("acknowledged", "/requested_pages");
+pub const FLAG: (&str, &str) = ("acknowledged", "/requested_pages");
 
 impl Running {
     pub fn get(&self, path: &str) -> String {
@@ -41,7 +41,7 @@ impl Running {
     }
 
     /// The review that the page's forms carry.
-    fn review(&self) -> String {
+    pub fn review(&self) -> String {
         self.get(NINE).split("name=\"review\" value=\"").nth(1).unwrap().chars().take(64).collect()
     }
 
@@ -57,7 +57,7 @@ impl Running {
         (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
     }
 
-    fn post(&self, action: &str, review: &str, form: &[(&str, &str)]) -> (u16, String) {
+    pub fn post(&self, action: &str, review: &str, form: &[(&str, &str)]) -> (u16, String) {
         self.post_from(&self.url, action, review, form)
     }
 
@@ -85,6 +85,12 @@ impl Running {
             .map(|rest| rest.split('<').next().unwrap().into())
             .collect()
     }
+}
+
+/// The fields that have a fault.
+fn marked(html: &str) -> Vec<&str> {
+    let notes = html.split("<p class=\"fault\" id=\"").skip(1);
+    notes.map(|rest| rest.split_once("-fault").unwrap().0).collect()
 }
 
 #[test]
@@ -145,13 +151,10 @@ fn nothing_is_adopted_without_a_sound_approval() {
 }
 
 #[test]
-fn a_form_counts_only_for_the_values_and_the_text_that_it_showed() {
+fn a_form_counts_only_for_the_text_that_it_showed() {
     let folder = tempfile::tempdir().unwrap();
     let desk = start(folder.path());
     let review = desk.review();
-    for typed in [("requested_pages", "8"), ("summary_quote", "")] {
-        assert_eq!(desk.post("approve", &review, &[FLAG, typed]).0, 409);
-    }
     let amend = |text| desk.post("amend", &review, &[("text", text)]).0;
     assert_eq!([amend("Drei Seiten."), amend("Vier Seiten.")], [303, 409]);
     assert_eq!([review, desk.review()].map(|seen| desk.post("decline", &seen, &[]).0), [409, 303]);
@@ -167,10 +170,7 @@ fn a_declined_proposal_cannot_be_approved() {
         [303, 409]
     );
     assert!(desk.post("approve", &review, &[FLAG]).1.contains("already declined"));
-    assert!(
-        desk.get("/closed").contains("declined")
-            && desk.get("/enquiries/DEMO-045").contains("quote_not_found")
-    );
+    assert!(desk.get("/closed").contains("declined"));
 }
 
 #[test]
@@ -188,16 +188,19 @@ fn a_value_without_a_quote_is_adopted_as_the_reviewers() {
 fn each_fault_stands_at_its_field_in_plain_words() {
     let folder = tempfile::tempdir().unwrap();
     let desk = start(folder.path());
-    let long = "x".repeat(401);
+    let (long, huge) = ("x".repeat(401), "x".repeat(20_000));
     for (field, typed, words) in [
         ("requested_pages", "0", "Enter a whole number"),
         ("deadline", "soon", "Enter a date such as"),
-        ("deadline", "03/04/2027", "Enter a date such as"),
+        ("deadline", "03/04/2027", "This may be 3 April or 4 March. Write 2027-04-03 for"),
+        ("deadline", "00/04/2027", "Enter a date such as"),
         ("deadline", "30.02.2027", "The calendar has no such day"),
         ("deadline", "2026-11-08", "Enter 2026-11-09"),
         ("category", "shop", "Choose a category"),
         ("summary", " ", "Write a summary"),
-        ("summary", &long, "Write a summary"),
+        ("summary", &long, "Shorten the summary to 400 characters. It has 401."),
+        ("summary", &huge, "Shorten the summary"),
+        ("summary_quote", &huge, "Shorten the quote"),
         ("deadline_quote", "bis morgen", "The enquiry does not have these words"),
         ("category_quote", &long, "Shorten the quote"),
     ] {
@@ -206,7 +209,7 @@ fn each_fault_stands_at_its_field_in_plain_words() {
             status == 422 && html.contains(&format!("id=\"{field}-fault\">{words}")),
             "{typed}"
         );
-        assert!(!html.contains("expected "), "{typed}");
+        assert!(!html.contains("expected ") && marked(&html) == [field], "{typed}");
     }
     for same in ["15.01.2027", "15. 1. 2027", "15/01/2027", "1/15/2027", " 2027-1-15 "] {
         assert!(desk.post("edit", &desk.review(), &[("deadline", same)]).1.contains("same values"));
@@ -224,4 +227,56 @@ fn a_proposal_is_reviewed_against_a_new_text_without_becoming_an_edit() {
     assert!(!desk.get(NINE).contains("Edited"));
     assert_eq!(desk.post("dismiss", &desk.review(), &[]).0, 404);
     assert_eq!(desk.post("approve", &desk.review(), &[FLAG]).0, 303);
+}
+
+#[test]
+fn the_faults_of_every_stage_come_in_one_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let long = "x".repeat(20_000);
+    let typed = [
+        ("requested_pages", "many"),
+        ("deadline", "1.1.2020"),
+        ("category_quote", "App"),
+        ("summary", &long),
+    ];
+    let (_, html) = desk.post("edit", &desk.review(), &typed);
+    assert_eq!(marked(&html), typed.map(|(name, _)| name));
+}
+
+#[test]
+fn a_changed_text_shows_in_the_queue_and_marks_only_the_quote_that_it_broke() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    let enquiries: serde_json::Value =
+        serde_json::from_str(include_str!("enquiries.json")).unwrap();
+    let text = enquiries[0][2].as_str().unwrap();
+    let amend =
+        |text: &str| assert_eq!(desk.post("amend", &desk.review(), &[("text", text)]).0, 303);
+    for (word, field) in
+        [("unsere", "summary_quote"), ("acht", "requested_pages_quote"), ("bis", "deadline_quote")]
+    {
+        amend(&text.replace(word, "<zehn>"));
+        assert!(desk.get("/").contains("text changed"));
+        for html in [desk.get(NINE), desk.post("again", &desk.review(), &[]).1] {
+            assert_eq!(marked(&html), [field]);
+            assert!(html.contains(&format!("<del>{word}</del><ins>&lt;zehn&gt;</ins>")));
+        }
+    }
+    amend(text);
+    assert!(!desk.get("/").contains("text changed") && !desk.get(NINE).contains("<del>"));
+}
+
+#[test]
+fn every_wrong_address_or_form_gets_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = start(folder.path());
+    for path in
+        ["/nothing", "/enquiries", "/enquiries/X", "/enquiries/%FF", "/enquiries/DEMO-042/x"]
+    {
+        assert!(desk.get(path).contains("<h1>Not found</h1>"), "{path}");
+    }
+    assert!(desk.post("undo", &desk.review(), &[]).1.contains("<h1>Not understood</h1>"));
+    let mut reply = agent().post(&desk.url).send("no form").unwrap();
+    assert!(reply.body_mut().read_to_string().unwrap().contains("<h1>Not understood</h1>"));
 }

@@ -1,5 +1,6 @@
 //! The desk's frame and its lists. maud escapes every value.
 
+use axum::http::StatusCode;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::desk::{Adopted, Enquiry};
@@ -22,6 +23,21 @@ pub fn layout(title: &str, body: Markup) -> Markup {
     }
 }
 
+pub fn error(status: StatusCode, is_form: bool) -> Markup {
+    let (title, words) = match status {
+        StatusCode::FORBIDDEN => ("Refused", "This request came from another site."),
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            ("Too much text", "Nothing was changed. Shorten what you typed.")
+        }
+        _ if status.is_server_error() => {
+            ("Failed", "The desk could not do that. Its log has the cause.")
+        }
+        _ if is_form => ("Not understood", "Nothing was changed. Open the enquiry again."),
+        _ => ("Not found", "There is no enquiry or page at this address."),
+    };
+    layout(title, html! { p { (words) " " a href="/" { "Go to the queue" } "." } })
+}
+
 pub fn queue(enquiries: &[Enquiry]) -> Markup {
     let waiting = enquiries.iter().filter(|enquiry| enquiry.is_waiting());
     layout("Queue", list(waiting, "No enquiry is waiting."))
@@ -37,7 +53,8 @@ fn list<'a>(enquiries: impl Iterator<Item = &'a Enquiry>, if_empty: &str) -> Mar
         let open = enquiry.pending.as_ref().filter(|_| enquiry.is_waiting());
         let state = html! {
             (enquiry.state)
-            @if let Some(count @ 1..) = open.map(|pending| pending.flags().len()) {
+            @if open.is_some() && enquiry.is_stale() { ", " strong { "text changed" } }
+            @else if let Some(count @ 1..) = open.map(|pending| pending.flags().len()) {
                 ", " strong { span aria-hidden="true" { "⚑ " } (count) " flagged" }
             }
         };

@@ -1,15 +1,37 @@
-//! The desk as a reviewer uses it.
+//! The desk as a reviewer uses it. What a second tab does is posted without the browser.
 
 use serde_json::json;
 
 use super::Browser;
-use crate::tests::{agent, start};
+use crate::tests::{FLAG, Running, agent, start};
 
+const ENTER: &str = "\u{e007}";
+
+/// Starting a browser takes longer than a case does, so they share one. Each has a desk of its own.
 #[test]
 #[ignore = "needs Chromium and chromedriver"]
-fn nine_pages_are_corrected_to_eight_and_eight_are_adopted() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
+fn a_reviewer_works_at_the_desk() {
+    let browser = Browser::open();
+    for case in [
+        nine_pages_are_corrected_to_eight_and_eight_are_adopted,
+        a_decline_counts_only_from_a_page_that_shows_the_current_text,
+        a_second_submit_after_a_conflict_keeps_the_other_tabs_edit,
+        closed_enquiries_leave_the_queue_and_keep_their_values,
+        a_second_decision_from_another_tab_is_told_that_the_first_stands,
+        an_edit_being_typed_outlasts_a_new_text_and_is_reviewed_against_it,
+        a_quote_that_the_new_text_has_lost_can_be_replaced,
+        on_a_phone_a_fault_is_in_view_at_its_field_and_no_column_is_lost,
+        only_a_change_marks_an_edit_and_a_double_click_saves_it_quietly,
+        typing_and_approving_never_share_a_page_and_enter_presses_the_button_in_view,
+        back_shows_a_decided_enquiry_as_decided,
+        a_blocked_enquiry_is_corrected_and_adopted,
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        case(&start(folder.path()), &browser);
+    }
+}
+
+fn nine_pages_are_corrected_to_eight_and_eight_are_adopted(desk: &Running, browser: &Browser) {
     browser.go(&desk.url);
     browser.click("a[href$='DEMO-042']");
     assert_eq!(
@@ -17,46 +39,21 @@ fn nine_pages_are_corrected_to_eight_and_eight_are_adopted() {
         ["9", "acht Seiten"]
     );
 
-    browser.click("#edit summary");
+    browser.submit("a.edit");
     browser.fill("requested_pages", "8");
-    browser.click("button.edit");
+    browser.submit("button.edit");
     assert_eq!(browser.text(".notices"), "Edited: a reviewer wrote this version.");
 
     browser.click("button.approve");
     assert_eq!(browser.text(".pages"), "8");
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn an_approval_is_refused_while_the_form_shows_other_values() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.tab(&desk);
-    browser.click("#edit summary");
-    browser.fill("requested_pages", "8");
-    for _ in 0..2 {
-        browser.click("[name=acknowledged]");
-        browser.submit("button.approve");
-        assert!(browser.shows(".refused", "You have changed values"));
-        assert_eq!(desk.adopted_pages(), [""; 0]);
-    }
-    browser.submit("button.edit");
-    browser.submit("button.approve");
-    assert_eq!(desk.adopted_pages(), ["8"]);
-}
-
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_decline_counts_only_from_a_page_that_shows_the_current_text() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let first = browser.tab(&desk);
-    browser.tab(&desk);
-    browser.click("#amend summary");
-    browser.fill("text", "Doch nur drei Seiten.");
-    browser.submit("button.amend");
-
-    browser.switch_to(&first);
+fn a_decline_counts_only_from_a_page_that_shows_the_current_text(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
+    desk.post("amend", &desk.review(), &[("text", "Doch nur drei Seiten.")]);
     browser.close("decline");
     assert!(browser.shows(".refused", "changed the text"));
     assert!(!desk.get("/closed").contains("declined"));
@@ -66,19 +63,10 @@ fn a_decline_counts_only_from_a_page_that_shows_the_current_text() {
     assert!(desk.get("/closed").contains("declined"));
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_second_submit_after_a_conflict_keeps_the_other_tabs_edit() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let first = browser.tab(&desk);
-    browser.tab(&desk);
-    browser.click("#edit summary");
-    browser.fill("requested_pages", "8");
-    browser.submit("button.edit");
-
-    browser.switch_to(&first);
-    browser.click("#edit summary");
+fn a_second_submit_after_a_conflict_keeps_the_other_tabs_edit(desk: &Running, browser: &Browser) {
+    browser.open_nine_pages(desk);
+    browser.submit("a.edit");
+    desk.post("edit", &desk.review(), &[("requested_pages", "8")]);
     browser.fill("summary", "A new website");
     browser.submit("button.edit");
     assert!(browser.shows(".refused", "edited after this page was loaded"));
@@ -90,11 +78,7 @@ fn a_second_submit_after_a_conflict_keeps_the_other_tabs_edit() {
     assert!(browser.text(".pages") == "8" && browser.shows("table", "A new website"));
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn closed_enquiries_leave_the_queue_and_keep_their_values() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
+fn closed_enquiries_leave_the_queue_and_keep_their_values(desk: &Running, browser: &Browser) {
     let open = |id| browser.go(&format!("{}/enquiries/DEMO-{id}", desk.url));
     open("045");
     for words in ["5", "five pages"] {
@@ -107,55 +91,41 @@ fn closed_enquiries_leave_the_queue_and_keep_their_values() {
     open("043");
     browser.submit("button.approve");
 
-    browser.click("a[href$='043']");
+    browser.submit("a[href$='043']");
     assert!(browser.shows("h2", "was adopted") && browser.shows(".rows", "cycling club's rides"));
-    assert_eq!(browser.evaluate("document.forms.length"), 0);
+    assert_eq!(browser.count("form"), 0);
     browser.go(&desk.url);
-    assert_eq!(browser.evaluate("document.querySelectorAll('tbody tr').length"), 1);
+    assert_eq!(browser.count("tbody tr"), 1);
     browser.go(&format!("{}/closed", desk.url));
     assert!(["adopted", "declined", "dismissed"].iter().all(|state| browser.shows("table", state)));
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_second_decision_from_another_tab_is_told_that_the_first_stands() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let [approving, declining] = [browser.tab(&desk), browser.tab(&desk)];
-    let approve = || {
-        browser.click("[name=acknowledged]");
-        browser.submit("button.approve");
-    };
-    browser.tab(&desk);
-    approve();
-    browser.switch_to(&approving);
-    approve();
-    assert!(browser.shows(".refused", "already adopted"));
-    browser.switch_to(&declining);
-    browser.close("decline");
+fn a_second_decision_from_another_tab_is_told_that_the_first_stands(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
+    desk.post("approve", &desk.review(), &[FLAG]);
+    browser.click("[name=acknowledged]");
+    browser.submit("button.approve");
     assert!(browser.shows(".refused", "already adopted"));
     assert_eq!(desk.adopted_pages(), ["9"]);
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn an_edit_being_typed_outlasts_a_new_text_and_is_reviewed_against_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    let amend = |addition: &str| {
-        browser.click("#amend summary");
-        browser.on("[name=text]", "value", Some(json!({"text": addition})));
-        browser.submit("button.amend");
-    };
-    let first = browser.tab(&desk);
-    browser.click("#edit summary");
+fn an_edit_being_typed_outlasts_a_new_text_and_is_reviewed_against_it(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
+    browser.submit("a.edit");
     browser.fill("requested_pages", "8");
-    amend(" Thanks!");
+    let text = browser.value("text").as_str().unwrap().to_owned();
+    browser.click("#amend summary");
+    browser.fill("text", &format!("{text} Thanks!"));
+    browser.submit("button.amend");
     assert_eq!(browser.value("requested_pages"), "8");
 
-    browser.tab(&desk);
-    amend(" Bye!");
-    browser.switch_to(&first);
+    desk.post("amend", &desk.review(), &[("text", &format!("{text} Bye!"))]);
     browser.submit("button.again");
     assert!(browser.shows(".refused", "changed the text") && browser.shows(".source", "Bye!"));
     browser.submit("button.again");
@@ -163,17 +133,17 @@ fn an_edit_being_typed_outlasts_a_new_text_and_is_reviewed_against_it() {
     assert_eq!(desk.adopted_pages(), ["8"]);
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn a_quote_that_the_new_text_has_lost_can_be_replaced() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.tab(&desk);
+fn a_quote_that_the_new_text_has_lost_can_be_replaced(desk: &Running, browser: &Browser) {
+    browser.open_nine_pages(desk);
     let text = browser.value("text").as_str().unwrap().replace("acht", "zehn");
     browser.click("#amend summary");
     browser.fill("text", &text);
     browser.submit("button.amend");
     assert!(browser.shows("#requested_pages_quote-fault", "does not have these words"));
+    assert_eq!([browser.text(".changed del"), browser.text(".changed ins")], ["acht", "zehn"]);
+    browser.submit("button.again");
+    browser.text("#requested_pages_quote:focus");
+    assert_eq!(browser.count(".fault"), 1);
     browser.fill("requested_pages", "10");
     browser.fill("requested_pages_quote", "zehn Seiten");
     browser.submit("button.again");
@@ -181,15 +151,14 @@ fn a_quote_that_the_new_text_has_lost_can_be_replaced() {
     assert_eq!(desk.adopted_pages(), ["10"]);
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn on_a_phone_a_fault_is_in_view_at_its_field_and_no_column_is_lost() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.tab(&desk);
+fn on_a_phone_a_fault_is_in_view_at_its_field_and_no_column_is_lost(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
     browser.resize(390, 844);
     assert!(browser.shows(".facts", "2026-11-09"));
-    browser.click("#edit summary");
+    browser.submit("a.edit");
     browser.fill("deadline", "1.1.2026");
     browser.submit("button.edit");
     browser.text("#deadline:focus");
@@ -199,11 +168,12 @@ fn on_a_phone_a_fault_is_in_view_at_its_field_and_no_column_is_lost() {
     assert_eq!(browser.on("#deadline", "name", None), "input");
 
     browser.go(browser.send("/url", None).as_str().unwrap());
-    browser.click("#edit summary");
     browser.fill("deadline", "15.01.2027");
     browser.fill("requested_pages_quote", "sind acht Seiten ");
     // The Enter key checks the edit, and approves nothing.
-    browser.fill("requested_pages", "8\u{e007}");
+    browser.fill("requested_pages", "8");
+    browser.press("requested_pages", ENTER);
+    browser.text(".notices");
     assert!(browser.shows(".notices", "Edited") && desk.adopted_pages().is_empty());
     browser.submit("button.approve");
     assert!(browser.shows("table", "2027-01-15") && browser.is_in_view("td:last-child"));
@@ -211,17 +181,15 @@ fn on_a_phone_a_fault_is_in_view_at_its_field_and_no_column_is_lost() {
     assert!(browser.is_in_view("td:last-child"));
 }
 
-#[test]
-#[ignore = "needs Chromium and chromedriver"]
-fn only_a_change_marks_an_edit_and_a_double_click_saves_it_quietly() {
-    let folder = tempfile::tempdir().unwrap();
-    let (desk, browser) = (start(folder.path()), Browser::open());
-    browser.tab(&desk);
-    browser.click("#edit summary");
+fn only_a_change_marks_an_edit_and_a_double_click_saves_it_quietly(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
+    browser.submit("a.edit");
     browser.submit("button.edit");
     assert!(browser.shows(".refused", "the same values") && !browser.shows("main", "Edited"));
 
-    browser.click("#edit summary");
     browser.fill("requested_pages", "8");
     // The first post of a double click arrives, and the browser drops its answer.
     let first = browser.evaluate("[...new FormData(document.forms[0])]");
@@ -230,4 +198,44 @@ fn only_a_change_marks_an_edit_and_a_double_click_saves_it_quietly() {
     assert_eq!(post.send_form(first).unwrap().status(), 303);
     browser.submit("button.edit");
     assert!(browser.shows(".notices", "Edited") && !browser.shows("main", "Nothing was changed"));
+}
+
+fn typing_and_approving_never_share_a_page_and_enter_presses_the_button_in_view(
+    desk: &Running,
+    browser: &Browser,
+) {
+    browser.open_nine_pages(desk);
+    browser.submit("a.edit");
+    browser.fill("requested_pages", "8");
+    assert_eq!(browser.count("[name=acknowledged], button.approve"), 0);
+    browser.submit("a.cancel");
+    assert_eq!(browser.count(".fields"), 0);
+    browser.press("acknowledged", &format!(" {ENTER}"));
+    assert_eq!(browser.text(".pages"), "9");
+}
+
+fn back_shows_a_decided_enquiry_as_decided(desk: &Running, browser: &Browser) {
+    browser.go(&desk.url);
+    browser.submit("a[href$='DEMO-043']");
+    browser.click("button.approve");
+    browser.text(".pages");
+    browser.send("/back", Some(json!({})));
+    assert!(browser.shows("h2", "was adopted") && browser.count("form") == 0);
+    browser.send("/back", Some(json!({})));
+    assert!(!browser.shows("table", "DEMO-043"));
+}
+
+fn a_blocked_enquiry_is_corrected_and_adopted(desk: &Running, browser: &Browser) {
+    browser.go(&format!("{}/enquiries/DEMO-045", desk.url));
+    assert!(browser.shows(".reason", "quote is not in the source"));
+    assert!(
+        !browser.shows("main", "quote_not_found") && !browser.shows("main", "cannot be approved")
+    );
+    browser.submit("button.edit");
+    browser.text("#requested_pages_quote:focus");
+    browser.fill("requested_pages_quote", "");
+    browser.submit("button.edit");
+    assert!(browser.shows(".notices", "Edited") && browser.shows(".row.entered", "5"));
+    browser.submit("button.approve");
+    assert_eq!(desk.adopted_pages(), ["5"]);
 }

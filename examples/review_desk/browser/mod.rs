@@ -38,6 +38,11 @@ impl Browser {
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-sync",
+            "--disable-extensions",
+            "--disable-smooth-scrolling",
+            // A new process for each page would take most of the time.
+            "--disable-site-isolation-trials",
+            "--renderer-process-limit=1",
         ];
         // Chromium will not start its sandbox as root.
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
@@ -78,12 +83,8 @@ impl Browser {
         self.on(selector, "text", None)
     }
 
-    /// Opens the nine-pages case in a new tab, and gives the tab.
-    fn tab(&self, desk: &Running) -> Value {
-        let tab = self.send("/window/new", Some(json!({})));
-        self.switch_to(&tab);
+    fn open_nine_pages(&self, desk: &Running) {
         self.go(&format!("{}/enquiries/DEMO-042", desk.url));
-        tab
     }
 
     fn go(&self, url: &str) {
@@ -112,17 +113,21 @@ impl Browser {
         self.evaluate(&format!("{test}(document.querySelector({selector:?}))")) == true
     }
 
+    fn count(&self, selector: &str) -> u64 {
+        self.evaluate(&format!("document.querySelectorAll({selector:?}).length")).as_u64().unwrap()
+    }
+
     fn value(&self, name: &str) -> Value {
         self.on(&format!("[name={name}]"), "property/value", None)
     }
 
-    fn switch_to(&self, tab: &Value) {
-        self.send("/window", Some(json!({"handle": tab["handle"]})));
+    /// Sets a field at once. Each key that is typed takes as long as this does.
+    fn fill(&self, name: &str, text: &str) {
+        self.evaluate(&format!("document.querySelector('[name={name}]').value = {}", json!(text)));
     }
 
-    fn fill(&self, name: &str, text: &str) {
-        self.on(&format!("[name={name}]"), "clear", Some(json!({})));
-        self.on(&format!("[name={name}]"), "value", Some(json!({"text": text})));
+    fn press(&self, name: &str, keys: &str) {
+        self.on(&format!("[name={name}]"), "value", Some(json!({"text": keys})));
     }
 
     /// Presses a button, and waits until its page has been replaced.
@@ -139,7 +144,8 @@ impl Browser {
     }
 
     fn shows(&self, selector: &str, words: &str) -> bool {
-        self.text(selector).as_str().unwrap().contains(words)
+        let text = self.evaluate(&format!("document.querySelector({selector:?}).innerText"));
+        text.as_str().unwrap().contains(words)
     }
 }
 
