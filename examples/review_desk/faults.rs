@@ -23,7 +23,7 @@ pub fn faults(enquiry: &Enquiry, edited: &Value) -> Result<Vec<Fault>> {
             "category": "unknown", "requested_pages": 1, "deadline": enquiry.received_on, "summary": "-",
             "source_refs": [{"source_id": "brief-01", "field": "summary", "quote": "-"}],
         });
-        proposal[member] = value;
+        *proposal.get_mut(member)? = value;
         let rejection: Rejection =
             request.check(&proposal).err().filter(|it| it.stage() <= last)?;
         rejection.findings().iter().map(|it| it.code()).find(|&code| code != code::UNCITED)
