@@ -6,30 +6,21 @@
 //! | To | Use | You get |
 //! |---|---|---|
 //! | Read any serde type strictly | [`decode()`] | The value, or a [`Rejection`] with every fault |
-//! | Check values against a document | [`Contract`], [`Request`] and [`Sources`], with [`Found`], [`Labelled`](evidence::Labelled), [`Row`] or [`Cited`] | A [`Checked`] proposal, with a flag on each doubtful value |
+//! | Check values against a document | [`Contract`], [`Request`] and [`Sources`], with [`Found`], [`Labelled`](evidence::Labelled), [`Row`], [`Table`] or [`Cited`] | A [`Checked`] proposal, with a flag on each doubtful value |
 //! | Guard an effect | [`Action`], and [`toolbox!`] for an agent | A permit for one effect, or a review for a person |
 //!
 //! Here a model takes the cash given for a receipt's total:
 //!
 //! ```
-//! use anteroom::evidence::{Label, Labelled};
-//! use anteroom::{Contract, Found, Request, Sources};
+//! use anteroom::{Labelled, Request, Sources};
+//!
+//! anteroom::label!(Total: ["total"]);
 //!
 //! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 //! struct Receipt {
-//!     total: Found<Labelled<f64, Total>>,
+//!     total: Labelled<f64, Total>,
 //! }
-//!
-//! struct Total;
-//! impl Label for Total {
-//!     const WORDS: &[&str] = &["total"];
-//! }
-//!
-//! impl Contract for Receipt {
-//!     const NAME: &str = "receipt";
-//!     const VERSION: u32 = 1;
-//!     type Context = ();
-//! }
+//! anteroom::contract!(Receipt, "receipt", 1);
 //!
 //! let sources = Sources::new().retrieved("scan", "TOTAL 11.25\nCash 20.00");
 //! let checked = Request::<Receipt>::new((), sources).check(r#"{"total": 20.00}"#)?;
@@ -45,7 +36,8 @@
 //! | `page` | The review page, in the module `page` |
 //! | `cli` | The `anteroom` command, and the module `cli`, which gives your own contract the same commands |
 //! | `testing` | The module `testing`: property tests, fixtures and fuzz targets for your own contract |
-//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates and times of day in a [`Found`] or a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
+//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates, times of day and date-times in a [`Found`] or a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
+//! | `url` | Decoding of a URL that the url crate respells, such as a host that it writes in punycode |
 
 // Marks each item that needs a feature. Only docs.rs sets `docsrs`, and it builds on nightly.
 #![cfg_attr(docsrs, feature(doc_cfg))]
