@@ -95,8 +95,8 @@ fn main() {
         right,
     );
     report(
-        "two lines a row",
-        text("", |n| format!("Part A{n}\n{} x price {n}.25\n", n % 9 + 1)),
+        "three clauses a row",
+        text("", |n| format!("Part A{n}\n{} x, price {n}.25\n", n % 9 + 1)),
         right,
     );
     report("identical rows", text(HEAD, |_| "Part  2  1.25\n".into()), |_| {

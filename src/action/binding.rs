@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Caller};
+use super::{Action, Caller, format_1};
 use crate::contract::{Checked, Request};
 use crate::digest::Digest;
 use crate::evidence::Sources;
@@ -97,17 +97,16 @@ impl Subject {
 
     /// Whether this, which was stored, has the digest that its format gives to the proposal.
     pub fn has_digest_of<A: Action>(&self, checked: &Checked<A>) -> bool {
-        let digests = checked.digests();
-        self.proposal_digest == if self.format() == 1 { digests.json } else { digests.proposal }
+        self.proposal_digest
+            == format_1::digest(self, checked).unwrap_or(checked.digests().proposal)
     }
 
     /// As [`is_about`](Self::is_about), but other quotes for the same values make no other operation,
     /// and nor does another way to send them.
     pub fn is_retried_by<A: Action>(&self, now: &Self, checked: &Checked<A>) -> bool {
         let values = self.values_digest.unwrap_or(self.proposal_digest);
-        // Format 1 has one digest for `500` and `500.0`, so its values are not known.
         let has_same_values = || {
-            self.format() > 1
+            format_1::knows_values(self)
                 && (values == checked.values_digest() || values == checked.sent_values_digest())
         };
         self.has_same_operation(now) && (self.has_digest_of(checked) || has_same_values())
@@ -121,7 +120,7 @@ impl Subject {
     fn has_same_operation(&self, now: &Self) -> bool {
         (&self.contract, self.version, &self.operation)
             == (&now.contract, now.version, &now.operation)
-            && (self.format() == 1 || self.owner == now.owner)
+            && (format_1::holds_for_anyone(self) || self.owner == now.owner)
     }
 }
 
@@ -136,17 +135,9 @@ fn operation_of<A: Action>(request: &Request<A>) -> Result<&str, Rejection> {
 impl Binding {
     /// Refuses unless this, which was decided on, is the same as `now`, the binding of `checked`.
     pub fn require<A: Action>(&self, now: &Self, checked: &Checked<A>) -> Result<(), Rejection> {
-        // Format 1 has one digest for `500` and `500.0`. Where they are two proposals, only the
-        // stored review says which of them the reviewer saw.
-        let is_in_doubt = || {
-            let reviewed = checked.record().trail.reviewed.as_ref();
-            self.subject.format() == 1
-                && !reviewed.is_some_and(|reviewed| reviewed.is_format_1_text)
-                && checked.depends_on_spelling()
-        };
         if !self.subject.is_about(&now.subject, checked)
             || self.entered != now.entered
-            || is_in_doubt()
+            || format_1::is_in_doubt(&self.subject, checked)
         {
             return Err(mismatch());
         }

@@ -48,6 +48,7 @@ mod caller;
 mod chain;
 mod consent;
 mod format;
+mod format_1;
 mod history;
 mod marks;
 mod permit;

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::review::Pending;
-use super::{Action, PendingFlag, PendingReview, binding, marks};
-use crate::audit::Normalization;
+use super::{Action, PendingFlag, PendingReview, binding, format_1, marks};
 use crate::contract::{Checked, Request, Response, Reviewed};
 use crate::evidence::{Flag, Sources};
 use crate::rejection::{Pointer, Rejection, Stage};
@@ -188,20 +187,10 @@ impl<A: Action> Request<A> {
         if is_ours { unmoved() } else { Err(binding::mismatch()) }
             .map_err(|r| r.after(pending.audit()))?;
 
-        let fold =
-            self.fold_quotes || fold_quotes.unwrap_or_else(|| self.shows_folding(&pending.0));
+        let fold = self.fold_quotes
+            || fold_quotes.unwrap_or_else(|| format_1::shows_folding(self, &pending.0));
         let request = self.clone().with_tool(tool.as_deref().unwrap_or(self.tool()));
         Ok(request.with_operation(&subject.operation).with_fold_quotes(fold))
-    }
-
-    /// Whether a review of format 1 has a quote or a flag that only folding finds.
-    fn shows_folding(&self, pending: &Pending) -> bool {
-        let lost = |fold| {
-            let checked = self.clone().with_fold_quotes(fold).run((&pending.proposal).into(), 1);
-            checked.map_or(0, |checked| lacking(&pending.flags, &checked).len())
-        };
-        pending.audit.normalized.contains(&Normalization::FoldedQuote)
-            || (!pending.flags.is_empty() && lost(true) < lost(false))
     }
 }
 
@@ -215,7 +204,10 @@ fn reviewed(pending: &PendingReview, is_format_1_text: bool) -> Reviewed {
 }
 
 /// The stored flags that a new check did not raise.
-fn lacking<'a, A: Action>(stored: &'a [PendingFlag], checked: &Checked<A>) -> Vec<&'a PendingFlag> {
+pub(super) fn lacking<'a, A: Action>(
+    stored: &'a [PendingFlag],
+    checked: &Checked<A>,
+) -> Vec<&'a PendingFlag> {
     let raised: HashSet<_> = checked.flags().iter().map(Flag::key).collect();
     stored.iter().filter(|flag| !raised.contains(&flag.key())).collect()
 }

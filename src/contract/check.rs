@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::checked::{Checked, Record, Trail};
-use super::response::{Form, Response};
+use super::response::{Carrier, Response};
 use super::unwrap::Unwrapped;
 use super::{Contract, Findings, Request};
 use crate::audit::Normalization;
@@ -126,7 +126,7 @@ impl<C: Contract> Request<C> {
     pub(crate) fn payload<'a>(&self, response: Response<'a>) -> Result<Cow<'a, [u8]>, Rejection> {
         let payload = response.payload(self.tool(), &C::LIMITS)?;
         // A unit struct is null in JSON, but a call without arguments carries `{}`.
-        let is_empty_call = !matches!(response.0, Form::Text(_))
+        let is_empty_call = !matches!(response.0, Carrier::Text(_))
             && matches!(payload.trim_ascii(), [b'{', inside @ .., b'}'] if inside.trim_ascii().is_empty());
         let is_unit = || {
             Outline::borrowed::<C>().shapes(Outline::ROOT).all(|shape| matches!(shape, Shape::Null))

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::digests::{self, Digests};
-use super::response::{Form, Response};
+use super::response::{Carrier, Response};
 use super::{Contract, Request};
 use crate::action::{Hold, Link};
 use crate::audit::{Audit, Entry, Normalization};
@@ -78,7 +78,7 @@ impl Trail {
         Self {
             attempt,
             from_provider: response.has_stop_reason(),
-            duplicate_keys_checked: !matches!(response.0, Form::Parsed(_)),
+            duplicate_keys_checked: !matches!(response.0, Carrier::Parsed(_)),
             ..Self::default()
         }
     }

@@ -12,10 +12,10 @@ use crate::rejection::Rejection;
 /// Bytes, strings, a parsed `serde_json::Value`, a [`Turn`] and a [`ToolCall`] all convert into it, so
 /// only a provider's whole body needs this type by name.
 #[derive(Clone, Copy)]
-pub struct Response<'a>(pub(super) Form<'a>);
+pub struct Response<'a>(pub(super) Carrier<'a>);
 
 #[derive(Clone, Copy)]
-pub(super) enum Form<'a> {
+pub(super) enum Carrier<'a> {
     Text(&'a [u8]),
     Parsed(&'a Value),
     Body(Provider, &'a [u8]),
@@ -27,26 +27,26 @@ impl<'a> Response<'a> {
     /// A provider's HTTP response body, which must hold exactly one finished answer: text, or a
     /// call of the request's own tool.
     pub fn body(provider: Provider, body: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self(Form::Body(provider, body.as_ref()))
+        Self(Carrier::Body(provider, body.as_ref()))
     }
 
     /// Whether the stage `generation` applies: this library reads the stop reason.
     pub(super) fn has_stop_reason(self) -> bool {
         match self.0 {
-            Form::Body(..) | Form::Turn(_) => true,
-            Form::Call(call) => call.is_from_turn(),
-            Form::Text(_) | Form::Parsed(_) => false,
+            Carrier::Body(..) | Carrier::Turn(_) => true,
+            Carrier::Call(call) => call.is_from_turn(),
+            Carrier::Text(_) | Carrier::Parsed(_) => false,
         }
     }
 
     /// The model's own bytes. A tool call gives them only if it calls `tool`.
     pub(super) fn payload(self, tool: &str, limits: &Limits) -> Result<Cow<'a, [u8]>, Rejection> {
         match self.0 {
-            Form::Text(bytes) => Ok(bytes.into()),
-            Form::Call(call) => Ok(call.arguments_for(tool)?.into()),
-            Form::Turn(turn) => Ok(turn.answer(Some(tool))?.as_bytes().into()),
-            Form::Parsed(value) => respell(value, limits).map(Cow::Owned),
-            Form::Body(provider, body) => {
+            Carrier::Text(bytes) => Ok(bytes.into()),
+            Carrier::Call(call) => Ok(call.arguments_for(tool)?.into()),
+            Carrier::Turn(turn) => Ok(turn.answer(Some(tool))?.as_bytes().into()),
+            Carrier::Parsed(value) => respell(value, limits).map(Cow::Owned),
+            Carrier::Body(provider, body) => {
                 Ok(provider.turn(body)?.answer(Some(tool))?.as_bytes().to_vec().into())
             }
         }
@@ -57,7 +57,7 @@ macro_rules! from_bytes {
     ($([$($generics:tt)*] $type:ty,)*) => {$(
         impl<'a, $($generics)*> From<&'a $type> for Response<'a> {
             fn from(text: &'a $type) -> Self {
-                Self(Form::Text(text.as_ref()))
+                Self(Carrier::Text(text.as_ref()))
             }
         }
     )*};
@@ -68,20 +68,20 @@ from_bytes!([] [u8], [const N: usize] [u8; N], [] Vec<u8>, [] str, [] String,);
 /// The parser that made the value has already dropped any repeated key, and the result says so.
 impl<'a> From<&'a Value> for Response<'a> {
     fn from(value: &'a Value) -> Self {
-        Self(Form::Parsed(value))
+        Self(Carrier::Parsed(value))
     }
 }
 
 impl<'a> From<&'a ToolCall> for Response<'a> {
     fn from(call: &'a ToolCall) -> Self {
-        Self(Form::Call(call))
+        Self(Carrier::Call(call))
     }
 }
 
 /// The turn must hold exactly one answer: text, or a call of the request's own tool.
 impl<'a> From<&'a Turn> for Response<'a> {
     fn from(turn: &'a Turn) -> Self {
-        Self(Form::Turn(turn))
+        Self(Carrier::Turn(turn))
     }
 }
 

@@ -9,9 +9,9 @@ use serde::de::value::{Error, StrDeserializer};
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 
-use super::edges::split;
 use super::occurrences::{Spacing, occurrences};
 use super::query::{Query, Target};
+use super::token_boundaries::split;
 use super::{Findable, Mention, Passage, Stated};
 use crate::text::is_negated_after;
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::sought::Sought;
-use super::sources::{Origin, Source, Sources};
+use super::{Origin, Source, Sources};
 use crate::rejection::Pointer;
 
 /// One place where a quote stands in its source. It is computed here, never taken from the model.

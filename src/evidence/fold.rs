@@ -12,7 +12,7 @@ pub(super) const SOFT_HYPHEN: char = '\u{AD}';
 
 /// What is normalised.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct Folding {
     /// NFC, plain quotation marks and dashes, ligatures spelt out, no invisible characters and no
     /// Markdown escapes. Words that are broken over lines are noted.
     pub typography: bool,
@@ -29,7 +29,7 @@ pub(super) enum Spaces {
     AsInNames,
 }
 
-impl Form {
+impl Folding {
     /// What `--fold-quotes` does to a quote and its source.
     pub const QUOTE: Self = Self { typography: true, spaces: Spaces::Single };
 
@@ -43,7 +43,7 @@ impl Form {
     }
 }
 
-/// A text in some [`Form`], with the way back to the original.
+/// A text in some [`Folding`], with the way back to the original.
 #[derive(Clone, Default)]
 pub(super) struct Folded {
     pub text: String,
@@ -63,19 +63,19 @@ struct Edit {
 impl Folded {
     /// A source, ready to be searched for folded quotes.
     pub fn new(original: &str) -> Self {
-        Self::in_form(original, Form::QUOTE)
+        Self::in_form(original, Folding::QUOTE)
     }
 
-    pub fn in_form(original: &str, form: Form) -> Self {
+    pub fn in_form(original: &str, form: Folding) -> Self {
         Self::build(original, form, true)
     }
 
     /// Takes less memory, and does not know the way back.
-    pub fn unmapped(original: &str, form: Form) -> Self {
+    pub fn unmapped(original: &str, form: Folding) -> Self {
         Self::build(original, form, false)
     }
 
-    fn build(original: &str, form: Form, is_mapped: bool) -> Self {
+    fn build(original: &str, form: Folding, is_mapped: bool) -> Self {
         let mut this = Self { text: String::with_capacity(original.len()), ..Self::default() };
         let mut rest = original;
         while !rest.is_empty() {
@@ -200,7 +200,7 @@ fn breaks_word(before: &str, unit: &str, after: &str) -> bool {
         && after.starts_with(char::is_alphanumeric)
 }
 
-fn push_unit(text: &mut String, unit: &str, after: &str, form: Form) {
+fn push_unit(text: &mut String, unit: &str, after: &str, form: Folding) {
     if unit.starts_with(char::is_whitespace) {
         return match form.spaces {
             Spaces::Kept => text.push_str(unit),
@@ -258,7 +258,7 @@ fn push_in_name(text: &mut String, before: &str, unit: &str, after: &str) {
 
 /// How many bytes are ASCII that folding keeps. The last before anything else is left out, since an
 /// accent or more whitespace may follow it.
-fn plain_prefix(bytes: &[u8], form: Form) -> usize {
+fn plain_prefix(bytes: &[u8], form: Folding) -> usize {
     if form.spaces == Spaces::AsInNames {
         let is_kept = |byte: &&u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         return bytes.iter().take_while(is_kept).count().saturating_sub(1);
@@ -273,7 +273,7 @@ fn plain_prefix(bytes: &[u8], form: Form) -> usize {
 }
 
 /// The length of the first run of whitespace, escape, or character with those that attach to it.
-fn unit_length(text: &str, form: Form) -> usize {
+fn unit_length(text: &str, form: Folding) -> usize {
     if is_escape(text) {
         return 2;
     }

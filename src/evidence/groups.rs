@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use smol_str::SmolStr;
 
-use super::edges::{gap_at, is_whole, split, splits_token, word_length};
 use super::fold::is_line_break;
+use super::token_boundaries::{gap_at, is_whole, split, splits_token, word_length};
 use crate::text::chars::is_invisible;
 use crate::types::modulo_97;
 

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::Source;
 use super::budget::Budget;
-use super::edges::is_whole;
-use super::fold::{Folded, Form};
+use super::fold::{Folded, Folding};
 use super::search::{self, Matches, Shared, Wanted};
-use super::sources::Source;
+use super::token_boundaries::is_whole;
 
 /// Places that a citation lists. All places are read.
 pub(super) const MAX_PLACES: usize = 16;
@@ -61,10 +61,11 @@ pub(super) fn locate(source: &Source, quotes: &[&str], fold: bool) -> Shared<Pla
 
 /// Whether all these quotes occur once both they and the text are folded. Nothing is kept.
 pub(super) fn occur_folded(text: &str, quotes: &[&str]) -> bool {
-    let all = search::folded(&Folded::unmapped(text, Form::QUOTE), &needles(quotes), Wanted::First);
+    let all =
+        search::folded(&Folded::unmapped(text, Folding::QUOTE), &needles(quotes), Wanted::First);
     all.iter().all(|matches| !matches.ranges.is_empty())
 }
 
 fn needles(quotes: &[&str]) -> Vec<String> {
-    quotes.iter().map(|quote| Form::QUOTE.needle(quote)).collect()
+    quotes.iter().map(|quote| Folding::QUOTE.needle(quote)).collect()
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::edges::split;
-use super::fold::{Folded, Form, Spaces};
+use super::fold::{Folded, Folding, Spaces};
 use super::groups::{is_one_identifier, stands_whole};
 use super::search::{self, Matches, Shared, Wanted};
+use super::token_boundaries::split;
 
 /// How the whitespace in a text is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub(super) fn occurrences(
         Spacing::Identifier | Spacing::Iban => Spaces::Dropped,
         Spacing::Name => Spaces::AsInNames,
     };
-    let form = Form { typography: fold, spaces };
+    let form = Folding { typography: fold, spaces };
     Shared::new(texts, |texts| {
         let needles: Vec<_> = texts.iter().map(|text| form.needle(text)).collect();
         let is_whole = |range: &Range<usize>| stands_whole(source, range);

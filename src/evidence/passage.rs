@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::edges::{is_whole, split};
 use super::sought::Sought;
+use super::token_boundaries::{is_whole, split};
 use super::{Figure, Locale, Mention, Source};
 use crate::text::Layer;
 use crate::text::chars::is_unspaced;

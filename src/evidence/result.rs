@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 use serde::{Serialize, Serializer};
 
+use super::Origin;
 use super::citation::{Citation, Holder};
 use super::flag::Flag;
 use super::found_places::FoundPlaces;
 use super::query::Target;
-use super::sources::Origin;
 use super::unused::Unused;
 use crate::rejection::Pointer;
 

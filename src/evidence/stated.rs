@@ -1,9 +1,21 @@
 //! How each kind of value is recognised in a quote.
 
 use super::sought::Sought;
-use super::{Mention, Passage, Query};
+use super::{Passage, Query};
 use crate::text::Decimal;
 use crate::types::{Currency, Date, Int, Matching, Money, Text, Time, True};
+
+/// How one thing that a passage states relates to the proposed value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mention {
+    /// It is the value.
+    Same,
+    /// It is another value, shown to the reviewer as this text.
+    Other(String),
+    /// It may be the value and may not, for the reason in this text.
+    Unclear(String),
+}
 
 /// A value that can be looked for in its quote.
 ///

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::edges::split;
-use super::fold::{Folded, Form, Spaces, mask};
+use super::fold::{Folded, Folding, Spaces, mask};
 use super::groups::{is_one_identifier, stands_whole};
 use super::occurrences::is_same_name;
 use super::search::{self, Wanted};
 use super::sought::Sought;
+use super::token_boundaries::split;
 use super::{Mention, Passage, Stated};
 use crate::types::{Iban, Identifier, Name, Verbatim, is_blank};
 
@@ -70,7 +70,7 @@ fn mentions(value: &str, passage: &Passage, spaces: Spaces) -> Vec<Mention> {
         ranges.filter(is_one).collect::<Vec<_>>()
     };
 
-    let form = Form { typography: passage.fold, spaces };
+    let form = Folding { typography: passage.fold, spaces };
     let (text, needle) =
         (Folded::in_form(split(source, around.clone()).1, form), form.needle(value));
     let shape = needle.contains(|c: char| c.is_ascii_digit()).then(|| mask(&needle));

@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::probe::{Prober, Step};
+use super::probe::{Level, Prober};
 use super::spelled::{Edits, Spelled, quoted};
 use crate::decode::json::tree::{Item, Node};
 use crate::decode::matching::conform::{Matcher, candidates, is_listed};
@@ -66,7 +66,7 @@ impl<'t> Plan<'t> {
             shape @ Shape::Array { tuple, unique, .. } if !item.is_object() => {
                 let mut partners = partner.filter(|_| !unique).map(Item::children);
                 for (index, next) in item.children().enumerate() {
-                    let step = Step { container: item, next, is_tuple: !tuple.is_empty() };
+                    let step = Level { container: item, next, is_tuple: !tuple.is_empty() };
                     let partner = partners.as_mut().and_then(Iterator::next);
                     self.step(step, shape.item(index), partner)?;
                 }
@@ -84,7 +84,7 @@ impl<'t> Plan<'t> {
 
     fn step(
         &mut self,
-        step: Step<'t>,
+        step: Level<'t>,
         id: Option<ShapeId>,
         partner: Option<Item<'t>>,
     ) -> Option<()> {
@@ -138,7 +138,7 @@ impl<'t> Plan<'t> {
                 self.edits.blanks.insert(key.value().at);
                 continue;
             }
-            let step = Step { container: item, next: key.value(), is_tuple: false };
+            let step = Level { container: item, next: key.value(), is_tuple: false };
             self.step(step, shape.value(name), partners.get(name).copied())?;
         }
         for member in shape.members().iter().filter(|member| !present.contains(&*member.name)) {

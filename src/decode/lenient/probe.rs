@@ -23,7 +23,7 @@ const LEAST_COST: usize = 16 << 10;
 const STAND_INS: [&str; 7] = ["null", "1", "0", "\"a\"", "false", "[]", "{}"];
 
 /// One container on the way from the root, and the value in it at which the way goes on.
-pub(super) struct Step<'t> {
+pub(super) struct Level<'t> {
     pub container: Item<'t>,
     pub next: Item<'t>,
     pub is_tuple: bool,
@@ -35,7 +35,7 @@ pub(super) struct Prober<'t> {
     sent: &'t Spelled<'t>,
     budget: usize,
     /// From the root to the value being asked about.
-    pub way: Vec<Step<'t>>,
+    pub way: Vec<Level<'t>>,
 }
 
 impl<'t> Prober<'t> {
@@ -65,7 +65,7 @@ impl<'t> Prober<'t> {
     /// each container, so that no other fault is met before it.
     fn read(&mut self, inner: &str, repeats_key: bool) -> Option<SeenErrors> {
         let (mut json, mut ends) = ((self.budget > 0).then(String::new)?, Vec::new());
-        for &Step { container, next, is_tuple } in &self.way {
+        for &Level { container, next, is_tuple } in &self.way {
             if container.is_object() {
                 json.extend(["{", &self.text(Item { at: next.at - 1, ..next }), ":"]);
                 ends.push(self.others(container, next) + "}");

@@ -12,7 +12,7 @@ use crate::evidence::names::{self, is_count, is_minor, number_of};
 use crate::text::{Unit, is_function_word, is_linking_word};
 
 /// The most bytes from a label to its value, and the most of a value that are read.
-const REACH: usize = 400;
+const FARTHEST_VALUE: usize = 400;
 /// The most words such as "no." between the two.
 const MOST_FILLERS: usize = 4;
 
@@ -40,7 +40,7 @@ pub(super) fn under<'a>(
         } else {
             structure.cell(line.cells.end - 1)
         };
-        let rest = document.head(place.end..end.bytes.end.max(place.end), REACH);
+        let rest = document.head(place.end..end.bytes.end.max(place.end), FARTHEST_VALUE);
         let start = past_fillers(document, rest.clone());
         let own = names::before(document, cell.bytes.start..place.end, number).words.start;
         if touches(&words.vetoes, &(own.min(place.start)..start.min(cell.bytes.end).max(place.end)))
@@ -80,8 +80,9 @@ pub(super) fn under<'a>(
             let lead = structure
                 .cell_at(field.words.start)
                 .map(|it| structure.cell(it).bytes.start..field.words.start);
-            let follows_words = lead
-                .is_some_and(|lead| document.words(document.tail(lead, REACH)).next().is_some());
+            let follows_words = lead.is_some_and(|lead| {
+                document.words(document.tail(lead, FARTHEST_VALUE)).next().is_some()
+            });
             let has_parts =
                 |it: &Labelled| document.get(it.place.bytes()).contains([' ', ',', ';']);
             field.below.extend(below.map(|it| {
@@ -132,7 +133,7 @@ fn value<'a>(
     bytes: Range<usize>,
     is_field: bool,
 ) -> Option<Labelled<'a>> {
-    let rest = document.get(document.head(bytes.clone(), REACH));
+    let rest = document.get(document.head(bytes.clone(), FARTHEST_VALUE));
     let length =
         ["  ", "\t", "|", ", ", "; ", ". "].iter().filter_map(|mark| rest.find(mark)).min();
     let text = rest.get(..length.unwrap_or(rest.len()))?.trim_end();
@@ -151,7 +152,10 @@ fn value<'a>(
 }
 
 fn past_marks(document: &Document, bytes: Range<usize>) -> usize {
-    document.words(document.head(bytes.clone(), REACH)).next().map_or(bytes.end, |word| word.start)
+    document
+        .words(document.head(bytes.clone(), FARTHEST_VALUE))
+        .next()
+        .map_or(bytes.end, |word| word.start)
 }
 
 /// Where the first word begins that is no filler, as those of "Invoice *(copy) no.* 42" are.
@@ -194,7 +198,7 @@ fn code_before<'a>(
     label: &Range<usize>,
     start: usize,
 ) -> Option<Labelled<'a>> {
-    let lead = document.get(document.tail(start..label.start, REACH)).strip_suffix(' ')?;
+    let lead = document.get(document.tail(start..label.start, FARTHEST_VALUE)).strip_suffix(' ')?;
     let mut words = lead.rsplit(' ');
     let code =
         words.next().filter(|code| has_digit(code) && code.ends_with(char::is_alphanumeric))?;
@@ -207,7 +211,7 @@ fn code_before<'a>(
 
 /// The code of "Invoice of 4 May no. 42", also with each part in a line of its own.
 fn code_after_date<'a>(document: &Document, label: &Range<usize>) -> Option<Labelled<'a>> {
-    let rest = document.head(label.end..document.values.len().max(label.end), REACH);
+    let rest = document.head(label.end..document.values.len().max(label.end), FARTHEST_VALUE);
     let start = past_fillers(document, rest.clone());
     let date = document.figures_in(&(start..start + 1)).iter().find(|it| it.date().is_some())?;
     let marker = document
@@ -261,7 +265,7 @@ pub(super) fn names_at(document: &Document, start: usize) -> Vec<Range<usize>> {
     let Some(number) = structure.cell_at(start) else { return Vec::new() };
     let cell = structure.cell(number);
     let line = structure.cell(structure.line_of(cell).cells.start).bytes.start;
-    let earlier = document.figures_in(&document.tail(line..start, REACH)).iter().rev();
+    let earlier = document.figures_in(&document.tail(line..start, FARTHEST_VALUE)).iter().rev();
     let free = earlier.filter(|it| !is_minor(it)).map(|it| it.span.end).find(|&end| end < start);
     let lead = names::before(document, free.unwrap_or(line)..start, number);
     let above = cell
@@ -270,7 +274,7 @@ pub(super) fn names_at(document: &Document, start: usize) -> Vec<Range<usize>> {
         .filter(|_| lead.words.end <= cell.bytes.start || lead.words.is_empty());
     [lead.words]
         .into_iter()
-        .chain(above.map(|cell| document.head(structure.cell(cell).bytes.clone(), REACH)))
+        .chain(above.map(|cell| document.head(structure.cell(cell).bytes.clone(), FARTHEST_VALUE)))
         .collect()
 }
 

@@ -9,7 +9,7 @@ use super::{Named, is_count, is_minor, number_of};
 use crate::evidence::document::Document;
 use crate::text::{is_conjunction, is_function_word, is_linking_word};
 
-const REACH: usize = 160;
+const LONGEST_NOUN: usize = 160;
 /// The words that surely name a count, as in "two economy tickets", and those that may. Past the
 /// second, they do so only up to the first plural: "3 round trip tickets", but not "8 branches need pages".
 const NEAR_WORDS: usize = 2;
@@ -74,7 +74,7 @@ pub(super) fn find_nouns(document: &Document, line: &mut [Named]) {
             figure.span.end..cell.bytes.end
         };
         let end = next.map_or(own.end, |(start, ..)| start.min(own.end)).max(own.start);
-        let bytes = document.head(own.start..end, REACH);
+        let bytes = document.head(own.start..end, LONGEST_NOUN);
         let is_followed = next.is_some_and(|(start, ..)| start == bytes.end);
         if number_of(figure).is_some() {
             named.noun = noun(document, bytes, is_count(figure), is_followed);

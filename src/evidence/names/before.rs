@@ -6,7 +6,7 @@ use crate::evidence::document::Document;
 use crate::text::{currencies, is_abbreviation, is_conjunction, is_function_word, is_linking_word};
 
 /// The most bytes from a name to its value. Columns may be far apart.
-const REACH: usize = 400;
+const FARTHEST_NAME: usize = 400;
 /// The most words of a name in a sentence, and in a cell or before a colon.
 const WORDS_IN_PROSE: usize = 7;
 const WORDS_IN_FIELD: usize = 14;
@@ -33,7 +33,7 @@ pub(in crate::evidence) struct Lead {
 
 /// The words at the end of `bytes`, after which a value stands in `cell`.
 pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell: usize) -> Lead {
-    let (structure, bytes) = (document.structure(), document.tail(bytes, REACH));
+    let (structure, bytes) = (document.structure(), document.tail(bytes, FARTHEST_NAME));
     let has_lines = structure.line_of(structure.cell(cell)).is_declared;
     let mut lead = Lead { words: bytes.end..bytes.end, is_cut_off: true, ..Lead::default() };
     let (mut words, mut depth) = (document.words(bytes.clone()).rev(), 0_usize);

@@ -94,6 +94,11 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
     };
     let own = || lines().filter(|line| line.overlaps(name)).flat_map(figures);
     let unused_beside_name = if own().any(|it| is_used(it.bytes())) { 0 } else { own().count() };
+    // `Tea, 2.50; Cake, 4.20` has two rows, however its commas are read.
+    let ends_row = |line: Place| document.get(line.bytes()).trim_end().ends_with([';', '}']);
+    if lines().rev().skip(1).any(|line| ends_row(line) && !line.overlaps(name)) {
+        return false;
+    }
     let mut is_spread = false;
     for line in lines().filter(|line| !line.overlaps(name) && is_used(line.bytes())) {
         is_spread = true;

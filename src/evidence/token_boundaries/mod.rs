@@ -14,7 +14,7 @@ use crate::text::chars::{is_invisible, is_unspaced};
 use crate::text::is_abbreviation;
 
 /// Characters that are looked at on each side of an edge. A padded line of a PDF has fewer.
-const REACH: usize = 256;
+const MOST_CHARACTERS: usize = 256;
 
 pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
     let get = |range| text.get(range).unwrap_or_default();
@@ -35,11 +35,18 @@ fn cuts_url(text: &str, end: usize) -> bool {
     let marks = ['=', '#', '*'];
     let inside = |c: &char| !c.is_whitespace() && !"\"<>|".contains(*c);
     let is_at_mark = after.starts_with(marks) || before.ends_with(marks);
-    is_at_mark && after.chars().take(REACH).find(|c| !marks.contains(c)).is_some_and(is_part) && {
-        let length: usize =
-            before.chars().rev().take(REACH).take_while(inside).map(char::len_utf8).sum();
-        split(before, before.len() - length..before.len()).1.contains("://")
-    }
+    is_at_mark
+        && after.chars().take(MOST_CHARACTERS).find(|c| !marks.contains(c)).is_some_and(is_part)
+        && {
+            let length: usize = before
+                .chars()
+                .rev()
+                .take(MOST_CHARACTERS)
+                .take_while(inside)
+                .map(char::len_utf8)
+                .sum();
+            split(before, before.len() - length..before.len()).1.contains("://")
+        }
 }
 
 /// Whether an offset falls inside a token: "RE" and "RE-" are both cut from "RE-42".
@@ -60,8 +67,10 @@ pub(super) fn splits_token(text: &str, at: usize) -> bool {
 /// The spaces and joining marks around an offset, if a letter or digit stands at each end of them.
 pub(super) fn gap_at(text: &str, at: usize) -> Option<Range<usize>> {
     let (before, _, after) = split(text, at..at);
-    let (start, left) = before.char_indices().rev().take(REACH).find(|(_, c)| !is_filler(*c))?;
-    let (length, right) = after.char_indices().take(REACH).find(|(_, c)| !is_filler(*c))?;
+    let (start, left) =
+        before.char_indices().rev().take(MOST_CHARACTERS).find(|(_, c)| !is_filler(*c))?;
+    let (length, right) =
+        after.char_indices().take(MOST_CHARACTERS).find(|(_, c)| !is_filler(*c))?;
     (is_part(left) && is_part(right)).then(|| start + left.len_utf8()..at + length)
 }
 
@@ -100,7 +109,7 @@ fn is_labelled(left: &str, right: &str) -> bool {
 }
 
 fn is_address(rest: &str) -> bool {
-    rest.chars().take(REACH).take_while(|c| !c.is_whitespace()).any(|c| c == '@')
+    rest.chars().take(MOST_CHARACTERS).take_while(|c| !c.is_whitespace()).any(|c| c == '@')
 }
 
 fn first_word(text: &str) -> &str {
@@ -113,14 +122,18 @@ fn last_word(text: &str) -> &str {
 
 /// The bytes of the letters and digits that come first, with whatever is invisible among them.
 pub(super) fn word_length(chars: impl Iterator<Item = char>) -> usize {
-    chars.take(REACH).take_while(|&c| is_part(c) || is_invisible(c)).map(char::len_utf8).sum()
+    chars
+        .take(MOST_CHARACTERS)
+        .take_while(|&c| is_part(c) || is_invisible(c))
+        .map(char::len_utf8)
+        .sum()
 }
 
 /// Whether invisible characters push the next letter out of reach, so that the token may go on.
 fn hides_its_end(outward: impl Iterator<Item = char>) -> bool {
-    let filler = outward.take(REACH).take_while(|&c| is_filler(c) && !c.is_whitespace());
+    let filler = outward.take(MOST_CHARACTERS).take_while(|&c| is_filler(c) && !c.is_whitespace());
     let (length, is_hidden) = filler.fold((0, false), |(n, any), c| (n + 1, any || is_unseen(c)));
-    length == REACH && is_hidden
+    length == MOST_CHARACTERS && is_hidden
 }
 
 /// The `º` of "Nº4711" is a letter to Unicode.

@@ -3,19 +3,18 @@
 //! Rows of one record go first. A row over several lines then gets the shortest run among the records
 //! that are left, and a row with a wrong value the run that has most of its others.
 
+mod assign;
+mod partial;
+
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::spots::{Spot, Spots};
-use super::{List, Matches, Member, Row, Run, wrapped};
-use crate::evidence::document::{Document, Place};
-use crate::evidence::labels::Fit;
-use crate::evidence::names::{is_count, number_of};
-use crate::evidence::sought::Sought;
+use super::{Matches, Member, Row, Run, wrapped};
+use crate::evidence::document::Document;
 
 /// The most lines or clauses of plain text in one row.
 const MOST_RECORDS: usize = 16;
@@ -23,7 +22,7 @@ const MOST_RECORDS: usize = 16;
 const MORE_TRIES: usize = 8;
 /// A step is one value looked for in one run. The budget has so many for each value and each of its
 /// places, and a few milliseconds' worth beyond that.
-const STEPS_EACH: usize = 32;
+const STEPS_EACH: usize = 16;
 const LEAST_STEPS: usize = 1 << 16;
 
 pub(super) struct Placer<'s, 'a> {
@@ -110,6 +109,7 @@ impl<'s, 'a> Placer<'s, 'a> {
                 self.for_each_unplaced(|this, number, search| {
                     let signature = || signature(search.row);
                     if search.row.depth != depth
+                        || may_share && !has_equal_figures(search.row)
                         || !failed.is_empty() && failed.contains(&signature())
                     {
                         return;
@@ -140,38 +140,6 @@ impl<'s, 'a> Placer<'s, 'a> {
         self.reserved = only.collect();
     }
 
-    /// Gives the other rows what runs it can. Those that repeat a row are returned, with its place.
-    pub fn place_partly(&mut self, lists: &[List]) -> HashMap<usize, Place> {
-        let mut repeats = HashMap::default();
-        if self.runs.iter().all(Option::is_some) {
-            return repeats;
-        }
-        let first_place = |run: &Run| run.places.iter().flatten().next().copied();
-        let placed = self
-            .rows
-            .iter()
-            .zip(&self.runs)
-            .filter_map(|(row, run)| Some((signature(row), first_place(run.as_ref()?)?)));
-        let placed: HashMap<_, _> = placed.collect();
-        let sample = |list: &List| list.rows.iter().find_map(|&row| self.run(row).cloned());
-        let samples: Vec<_> = lists.iter().map(sample).collect();
-        self.steps.set(usize::MAX);
-        self.for_each_unplaced(|this, number, search| {
-            let search = Search { minds_others: false, ..search };
-            let twin = placed.get(&signature(search.row)).copied();
-            match twin.or_else(|| first_place(&this.find(search, false, MORE_TRIES)?)) {
-                Some(place) => _ = repeats.insert(number, place),
-                None => {
-                    let sample = samples.get(search.row.list).and_then(Option::as_ref);
-                    this.best_part(search, sample)
-                        .into_iter()
-                        .for_each(|run| this.take(number, run));
-                }
-            }
-        });
-        repeats
-    }
-
     fn for_each_unplaced(&mut self, mut visit: impl FnMut(&mut Self, usize, Search<'s>)) {
         let mut ends = HashMap::<usize, (usize, usize)>::default();
         for (number, row) in self.rows.iter().enumerate() {
@@ -190,7 +158,9 @@ impl<'s, 'a> Placer<'s, 'a> {
     fn take(&mut self, number: usize, run: Run) {
         let depth = self.rows.get(number).map_or(0, |row| row.depth);
         self.taken.extend(run.records.clone().map(|record| (depth, run.document, record)));
-        self.runs.get_mut(number).into_iter().for_each(|slot| *slot = Some(run.clone()));
+        if let Some(slot) = self.runs.get_mut(number) {
+            *slot = Some(run);
+        }
     }
 
     fn spots(&self, member: &Member) -> Option<&Spots> {
@@ -356,188 +326,18 @@ impl<'s, 'a> Placer<'s, 'a> {
             .zip(stretch(run))
             .is_some_and(|(outer, own)| outer.overlaps(own))
     }
-
-    fn has_label(&self, member: &Member, place: Place) -> bool {
-        let under = member.label.and_then(|label| self.matches.labels.get(label));
-        under.is_none_or(|under| {
-            under.at(place, self.matches.documents).is_some_and(|it| it.fit == Fit::Sure)
-        })
-    }
-
-    /// Gives each member a place of its own in these records: texts first, and a labelled value the place
-    /// under its label. With `needs_all`, it gives up at a value that stands only elsewhere.
-    fn assign(
-        &self,
-        Search { row, may_share, .. }: Search,
-        document: &Document,
-        records: Range<usize>,
-        needs_all: bool,
-    ) -> Option<Run> {
-        // A result that only repeats a row's values does not say that they belong together.
-        let mut values = row.members.iter().filter(|it| !it.query.is_null);
-        if values.all(|it| self.matches.echoes.has(it.value, document.number)) {
-            return None;
-        }
-        let mut order: SmallVec<[_; 8]> = row
-            .members
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((at, it, self.spots(it)?)))
-            .collect();
-        let length = |spots: &Spots| {
-            spots.all.first().map(|spot| std::cmp::Reverse(spot.place.bytes().len()))
-        };
-        order.sort_by_key(|(_, it, spots)| {
-            (!it.is_text(), length(spots).filter(|_| it.is_text()), it.value, it.label.is_none())
-        });
-        let (mut places, mut used) =
-            (smallvec![None; row.members.len()], BTreeMap::<usize, usize>::new());
-        let (mut covered, mut shared) =
-            (None::<Range<usize>>, SmallVec::<[(usize, Spot); 2]>::new());
-        let is_plain = document.structure().record(records.start).table.is_none();
-        let mut put = |at: usize, spot: Spot, places: &mut SmallVec<[Option<Place>; 4]>| {
-            places.get_mut(at).into_iter().for_each(|place| *place = Some(spot.place));
-            let own = if is_plain { spot.record..spot.until } else { spot.record..spot.record + 1 };
-            covered = Some(covered.take().map_or(own.clone(), |all| match is_plain {
-                true => all.start.min(own.start)..all.end.max(own.end),
-                false => all.start.max(own.start)..all.end.max(own.end),
-            }));
-        };
-        for equal in order.chunk_by(|a, b| a.1.value == b.1.value) {
-            let all = || {
-                equal
-                    .first()
-                    .into_iter()
-                    .flat_map(|it| it.2.belonging_to(document, records.clone()))
-                    .take(equal.len() + 4 * MORE_TRIES)
-            };
-            let mut free: SmallVec<[Spot; 4]> = all().collect();
-            free.reverse();
-            for &(at, member, _) in equal {
-                // A currency is read off an amount that another member may have.
-                if let Some(Sought::Currency(_)) = member.query.target.sought() {
-                    match free
-                        .iter()
-                        .rev()
-                        .take(MORE_TRIES)
-                        .max_by_key(|spot| self.has_label(member, spot.place))
-                    {
-                        Some(&spot) => put(at, spot, &mut places),
-                        None if needs_all => return None,
-                        None => {}
-                    }
-                    continue;
-                }
-                let is_free = |spot: &Spot| {
-                    used.range(..spot.place.end)
-                        .next_back()
-                        .is_none_or(|(_, &end)| end <= spot.place.start)
-                };
-                let near = || {
-                    free.iter()
-                        .enumerate()
-                        .rev()
-                        .take(4 * MORE_TRIES)
-                        .filter(|(_, spot)| is_free(spot))
-                };
-                let chosen = near()
-                    .find(|(_, spot)| self.has_label(member, spot.place))
-                    .or_else(|| near().next());
-                if let Some(index) = chosen.map(|(index, _)| index) {
-                    let spot = free.remove(index);
-                    used.insert(spot.place.start, spot.place.end);
-                    put(at, spot, &mut places);
-                    continue;
-                }
-                let is_whole_figure =
-                    |spot: &Spot| used.get(&spot.place.start) == Some(&spot.place.end);
-                match all()
-                    .take(MORE_TRIES)
-                    .find(is_whole_figure)
-                    .filter(|_| may_share && !member.is_text())
-                {
-                    Some(spot) => shared.push((at, spot)),
-                    None if needs_all => return None,
-                    None => {}
-                }
-            }
-        }
-        // One figure may be both the price and the amount, unless the row has another amount.
-        let bytes = |record| &document.structure().record(record).bytes;
-        let stretch = document
-            .head(bytes(records.start).start..bytes(records.end - 1).end, super::LONGEST_ROW);
-        let is_unused = |it: &crate::evidence::Figure| {
-            number_of(it).is_some()
-                && !is_count(it)
-                && used
-                    .range(..it.span.end)
-                    .next_back()
-                    .is_none_or(|(_, &end)| end <= it.span.start)
-        };
-        if shared.is_empty() || !super::values_in(document, &stretch).any(is_unused) {
-            shared.into_iter().for_each(|(at, spot)| put(at, spot, &mut places));
-        } else if needs_all {
-            return None;
-        }
-        Some(Run {
-            document: document.number,
-            records: covered?,
-            places,
-            is_whole: false,
-            is_spread: false,
-        })
-    }
-
-    /// The run with most of a row's values. If the list's `sample` takes several records, so does this.
-    fn best_part(&self, search: Search, sample: Option<&Run>) -> Option<Run> {
-        let row = search.row;
-        let mut anchors: SmallVec<[_; 4]> = row
-            .members
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((at, it, self.spots(it)?)))
-            .collect();
-        anchors.sort_by_key(|(_, it, spots)| (!it.is_text(), spots.reach));
-        let mut best = None::<(_, Run)>;
-        for &(at, member, spots) in anchors.iter().take(3) {
-            for spot in self.tries(spots, search).take(MORE_TRIES / 2) {
-                let document = self.matches.documents.get(spot.place.document)?;
-                let is_free = !self.is_taken(row.depth, document.number, spot.record);
-                let window = match document.structure().record(spot.record).table {
-                    Some(_) => spot.record..spot.record + 1,
-                    None => {
-                        let (above, length) = sample
-                            .filter(|it| it.is_spread)
-                            .and_then(|it| self.shape(it, at))
-                            .unwrap_or((0, 1));
-                        let (room, start) =
-                            (self.room(search, document, spot), spot.record.saturating_sub(above));
-                        start.max(room.start)..(start + length).max(spot.until).min(room.end)
-                    }
-                };
-                let Some(run) = self.assign(search, document, window.clone(), false) else {
-                    continue;
-                };
-                let score = (run.places.iter().flatten().count(), is_free, member.is_text());
-                if best.as_ref().is_none_or(|(most, _)| *most < score) {
-                    best = Some((score, Run { records: window, ..run }));
-                }
-            }
-        }
-        best.map(|(_, run)| run)
-    }
-
-    /// How many records of a run come before that of one member, and how many it has.
-    fn shape(&self, run: &Run, member: usize) -> Option<(usize, usize)> {
-        let (place, structure) =
-            ((*run.places.get(member)?)?, self.matches.documents.get(run.document)?.structure());
-        let own =
-            structure.records_at(structure.cell(structure.cell_at(place.start)?), place.start);
-        Some((own.start.checked_sub(run.records.start)?, run.records.len()))
-    }
 }
 
 fn signature(row: &Row) -> Signature {
     let values = row.members.iter().filter(|it| !it.query.is_null).map(|it| it.value);
     (row.outer, row.depth, values.collect())
+}
+
+fn has_equal_figures(row: &Row) -> bool {
+    let number =
+        |member: &Member| member.query.target.sought().filter(|_| !member.query.is_null)?.number();
+    let mut seen = HashSet::default();
+    row.members
+        .iter()
+        .any(|it| !it.is_text() && !it.query.is_null && !seen.insert(number(it).ok_or(it.value)))
 }
