@@ -22,6 +22,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::records::ends_item;
 use self::shown::Shown;
 pub(super) use self::structure::{Cell, Structure};
 

@@ -30,8 +30,8 @@ pub(super) fn clauses(
     mut report: impl FnMut(Range<usize>),
 ) {
     let own = text.get(line.clone()).unwrap_or_default();
-    // `},{` parts the objects of JSON that stands in other text.
-    let words = own.split_whitespace().flat_map(|word| word.split_inclusive('}'));
+    // No space need part the items of JSON or XML.
+    let words = own.split_whitespace().flat_map(|word| word.split_inclusive(['}', '>']));
     let token = |word: &'_ str| word.as_ptr().addr() - text.as_ptr().addr();
     let tokens: SmallVec<[_; 16]> =
         words.map(|text| Token { start: token(text), text, kind: kind(text) }).collect();
@@ -40,11 +40,17 @@ pub(super) fn clauses(
     let goes_on = |token: &Token, next: &Token| {
         let ends_clause =
             || token.text.ends_with([',', '.', '!', '?']) || is_conjunction(next.text);
-        !(token.text.ends_with([';', '}']) || is_prose && ends_clause())
+        !(ends_item(token.text) || is_prose && ends_clause())
     };
     let mut start = line.start;
     let starts = tokens.chunk_by(goes_on).flat_map(repeats).skip(1);
     starts.chain([line.end]).for_each(|end| report(std::mem::replace(&mut start, end)..end));
+}
+
+/// It ends in a semicolon, or closes an object of JSON or an element with others inside it.
+pub(in crate::evidence) fn ends_item(text: &str) -> bool {
+    let closes = |(before, _): (&str, &str)| before.trim().is_empty() || before.ends_with('>');
+    text.ends_with([';', '}']) || text.ends_with('>') && text.rsplit_once("</").is_some_and(closes)
 }
 
 fn kind(token: &str) -> Kind {

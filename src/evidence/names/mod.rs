@@ -77,6 +77,8 @@ fn name_line(
     // The last words that named a figure, their cell, and how many figures have had them.
     let mut last = None::<(Range<usize>, usize, usize)>;
     let (mut follows_percentage, mut is_in_brackets) = (false, false);
+    // The name goes on past its figure, as in `Total for 2 nights: 180.00`.
+    let mut name_goes_on = false;
     for Named { number, figure, cell, noun } in line {
         let mut add = |words: Range<usize>, side, is_sure| {
             names.extend((!words.is_empty()).then_some(Name {
@@ -96,7 +98,7 @@ fn name_line(
         is_in_brackets = lead.bracket.is_some() || is_in_brackets && !has_closed();
         let passes_on = !lead.is_cut_off
             && !is_in_brackets
-            && (!lead.has_content || lead.is_field && follows_percentage);
+            && (!lead.has_content || lead.is_field && follows_percentage || name_goes_on);
         let shared = last.clone().filter(|(.., count)| passes_on && *count < MOST_SHARING);
         // "a room for 4 days" counts days, and "the weight is 5 kg" gives a weight.
         let counts_its_noun = is_count(figure) && !noun.near.is_empty() && lead.is_loose;
@@ -127,6 +129,11 @@ fn name_line(
             _ => last.map(|(words, cell, count)| (words, cell, count + 1)),
         };
         follows_percentage = number_of(figure).is_some_and(|number| number.unit == Unit::Percent);
+        let rest =
+            document.get(figure.span.end..structure.cell(*cell).bytes.end.max(figure.span.end));
+        name_goes_on = lead.is_loose
+            && number_of(figure).is_some()
+            && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic));
         free = figure.span.end.max(noun.takes_until(&lead));
     }
 }

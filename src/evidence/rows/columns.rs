@@ -129,7 +129,11 @@ impl<'d, 'a> Positions<'d, 'a> {
             return first.map(|index| self.of_figure(index)).unwrap_or_default();
         }
         let equal = self.figures.iter().enumerate().filter(|(_, it)| sought.may_be(it)).take(4);
-        equal.flat_map(|(index, _)| self.of_figure(index)).collect()
+        let own: Position = equal.flat_map(|(index, _)| self.of_figure(index)).collect();
+        // A value of a record around the row is none of the row's figures, but has a column too.
+        let mut outer = self.at(place.start, [Column::FromStart(0); 2]);
+        outer.retain(|it| matches!(it, Column::Declared(_)));
+        if own.is_empty() { outer } else { own }
     }
 
     pub fn of_figure(&self, index: usize) -> Position {

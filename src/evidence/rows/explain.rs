@@ -179,10 +179,14 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let fit = under.map(|under| {
             under.at(place, self.matches.documents).filter(|it| self.is_label(it)).map(|it| it.fit)
         });
-        if fit == Some(Some(Fit::Sure)) {
-            return None;
-        }
         let mut statements = Statements::default();
+        if fit == Some(Some(Fit::Sure)) {
+            // The row's own `price` goes before the `total_price` of the object around it.
+            if !self.is_own(place) {
+                self.note_labelled(member, Some(place), &mut statements);
+            }
+            return (!statements.is_empty()).then(|| statements.verdict(self.scope()))?;
+        }
         let columns = self.columns.filter(|_| is_table && self.run.is_whole);
         if columns.and_then(|it| it.has(member, &self.positions().of_member(member, place)))
             == Some(false)

@@ -210,7 +210,17 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let (document, structure) = (self.document, self.document.structure());
         let (Some((row, _)), Some((_, last))) = (runs.first(), runs.last()) else { return };
         let table_of = |run: &Run| structure.record(run.records.start).table;
-        let tables: HashSet<_> = runs.iter().map(|(_, run)| table_of(run)).collect();
+        let own: HashSet<_> = runs.iter().map(|(_, run)| table_of(run)).collect();
+        let mut tables = own.clone();
+        for &table in own.iter().flatten().filter(|_| is_table && row.depth == 0) {
+            for step in [-1, 1] {
+                let next = |&it: &usize| {
+                    it.checked_add_signed(step).filter(|&next| are_parts(document, it, next))
+                };
+                let mut parts = std::iter::successors(Some(table), next).skip(1);
+                parts.all(|part| tables.insert(Some(part)));
+            }
+        }
         let extent = |run: &Run| {
             let Some(table) = table_of(run) else {
                 let above = (0..run.records.start).rev().take(NEAR_RECORDS);
@@ -225,6 +235,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let records = runs
             .iter()
             .map(|(_, run)| extent(run))
+            .chain(tables.iter().filter_map(|&it| structure.tables.get(it?).cloned()))
             .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
             .unwrap_or_default();
         let mut has_ended = false;
@@ -238,7 +249,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
             let is_used = |(_, run): &(&Row, &Run)| {
                 !run.is_spread || run.places.iter().flatten().any(|it| it.overlaps(place))
             };
-            let is_other_row = !is_table
+            let is_other_row = (!is_table || !own.contains(&record.table))
                 && inside.is_none()
                 && placer.is_taken(row.depth, document.number, number);
             // What a row with a wrong value leaves over is its own.
@@ -315,9 +326,8 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let document = self.document;
         let says_so = document.words(place.bytes()).any(|word| is_sum_word(document.get(word)));
         let adds_up = self.sum.is_some() && figure.and_then(Figure::number) == self.sum;
-        // With a second figure, a line that only happens to have the sum is a row.
-        adds_up && (says_so || self.used == 1 && self.rows > 1)
-            || (adds_up || says_so) && !is_like_a_row
+        // A line with all the figures of a row may only happen to have the sum.
+        if is_like_a_row { adds_up && says_so } else { adds_up || says_so }
     }
 
     /// The record's amount, if it has a value in the rows' columns, and whether it has one in them all.
@@ -382,4 +392,19 @@ impl<'d, 'a> Pattern<'d, 'a> {
 
 fn has_words(document: &Document, bytes: Range<usize>) -> bool {
     document.words(bytes).any(|word| has_content(document.get(word)))
+}
+
+/// Whether two declared tables are parts of one: they have the same headings, as on two pages, or each
+/// is a single row of as many cells, as the items of an HTML mail often are.
+fn are_parts(document: &Document, a: usize, b: usize) -> bool {
+    let structure = document.structure();
+    let form = |table: usize| {
+        let records = structure.tables.get(table).filter(|it| !it.is_empty())?;
+        let first = structure.record(records.start);
+        let cells = structure.cells_in(&first.bytes);
+        let is_one_line = cells.len() > 1 && cells.first()?.line == cells.last()?.line;
+        let headings = first.is_heading.then(|| document.get(first.bytes.clone()));
+        (is_one_line && (first.is_heading || records.len() == 1)).then_some((cells.len(), headings))
+    };
+    form(a).is_some_and(|it| Some(it) == form(b))
 }

@@ -1,7 +1,7 @@
 //! Rows and tables. Of a value's places, a row keeps the one that stands with the row's other values.
 //!
 //! `place` gives each row its run of records. `explain` says what is wrong with a row that has none,
-//! and `columns` and `leftovers` hold the rows of one list against each other and against the source.
+//! and `columns`, `sums` and `leftovers` hold the rows of one list against each other and against the source.
 
 mod apart;
 mod columns;
@@ -9,6 +9,7 @@ mod explain;
 mod leftovers;
 mod place;
 mod spots;
+mod sums;
 mod wrapped;
 
 use std::ops::Range;
@@ -96,7 +97,7 @@ pub(super) fn judge(
         let columns = (list.is_table || !is_sound).then(|| Columns::new(matches, runs()));
         let is_counted = list.is_table || runs().any(|(_, run)| run.is_spread);
         let leftovers = if is_counted { leftovers::find(&placer, list) } else { Vec::new() };
-        let mut previous = None;
+        let (mut previous, mut sums) = (None, sums::Sums::default());
         for (&number, row) in list.rows.iter().filter_map(|at| Some((at, rows.get(*at)?))) {
             let run = placer.run(number);
             let mut outcomes = explain::members(matches, row, run, columns.as_ref(), list.is_table);
@@ -106,6 +107,7 @@ pub(super) fn judge(
                 Some(run) if !run.is_whole => None,
                 Some(run) if list.is_table => {
                     explain::out_of_order(matches, previous.replace(run), run)
+                        .or(sums.add(matches, row, run))
                 }
                 Some(run) => leftovers::beside(matches, &leftovers, run),
             };

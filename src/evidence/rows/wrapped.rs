@@ -5,9 +5,11 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::spots::Spot;
-use super::{LONGEST_ROW, Row, Run, values_in};
+use super::{LONGEST_ROW, MOST_FIGURES, Row, Run, values_in};
+use crate::evidence::Figure;
 use crate::evidence::document::{Document, Place};
-use crate::evidence::names::{has_content, is_count};
+use crate::evidence::layout::ends_item;
+use crate::evidence::names::{has_content, is_count, number_of};
 use crate::evidence::query::{Query, Target};
 
 /// How far above or below its row's figures a wrapped text may begin, and the longest line of it.
@@ -71,7 +73,7 @@ fn part_in(
 pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool {
     let structure = document.structure();
     if structure.record(run.records.start).table.is_some() {
-        return !has_rows_in_a_cell(document, run);
+        return !has_rows_in_a_cell(document, run) && !joins_tiles(document, row, run);
     }
     if run.records.len() == 1 {
         return true;
@@ -95,7 +97,7 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
     let own = || lines().filter(|line| line.overlaps(name)).flat_map(figures);
     let unused_beside_name = if own().any(|it| is_used(it.bytes())) { 0 } else { own().count() };
     // `Tea, 2.50; Cake, 4.20` has two rows, however its commas are read.
-    let ends_row = |line: Place| document.get(line.bytes()).trim_end().ends_with([';', '}']);
+    let ends_row = |line: Place| ends_item(document.get(line.bytes()).trim_end());
     if lines().rev().skip(1).any(|line| ends_row(line) && !line.overlaps(name)) {
         return false;
     }
@@ -136,8 +138,9 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
 /// says which of its lines or clauses belong together.
 fn has_rows_in_a_cell(document: &Document, run: &Run) -> bool {
     let structure = document.structure();
-    let parts =
-        |text: &str| text.contains(['\n', ';']) || text.contains(", ") || text.contains(". ");
+    let parts = |text: &str| {
+        text.contains(['\n', ';', '}']) || [", ", ". ", "></"].iter().any(|it| text.contains(it))
+    };
     let mut places: SmallVec<[_; 4]> = run
         .places
         .iter()
@@ -165,4 +168,30 @@ fn has_rows_in_a_cell(document: &Document, run: &Run) -> bool {
         };
         is_split || !is_alone && bytes != first.bytes() && has_other_line()
     })
+}
+
+/// In a grid such as `Mug $12 | Bowl $15`, each cell is a row. Its name takes no amount from the next.
+fn joins_tiles(document: &Document, row: &Row, run: &Run) -> bool {
+    let structure = document.structure();
+    let cells = |is_text: bool| {
+        let members = row.members.iter().zip(&run.places).take(MOST_FIGURES);
+        let places = members.filter(move |(it, _)| it.is_text() == is_text).filter_map(|it| *it.1);
+        places.filter_map(|place| {
+            let cell = structure.cell(structure.cell_at(place.start)?);
+            (cell.bytes != place.bytes()).then(|| document.head(cell.bytes.clone(), LONGEST_LINE))
+        })
+    };
+    let is_free = |bytes: Range<usize>| {
+        let place = document.place(bytes);
+        !run.places.iter().flatten().take(MOST_FIGURES).any(|it| it.overlaps(place))
+    };
+    let has_amount = |cell: Range<usize>| {
+        let is_amount = |it: &Figure| number_of(it).is_some() && !is_count(it);
+        values_in(document, &cell).any(|it| is_amount(it) && is_free(it.bytes()))
+    };
+    let has_name = |cell: Range<usize>| {
+        let name = document.words(cell).next();
+        name.is_some_and(|word| has_content(document.get(word.clone())) && is_free(word))
+    };
+    cells(true).any(has_amount) && cells(false).any(has_name)
 }
