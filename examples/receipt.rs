@@ -2,13 +2,12 @@
 //!
 //! `cargo run -p anteroom --example receipt`
 
-use anteroom::evidence::{Label, Labelled};
-use anteroom::{Contract, Found, Request, Row, Sources};
+use anteroom::{Found, Labelled, Request, Row, Sources};
 
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 struct Receipt {
     lines: Vec<Row<Line>>,
-    total: Found<Labelled<f64, Total>>,
+    total: Labelled<f64, Total>,
 }
 
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -17,16 +16,8 @@ struct Line {
     price: Found<f64>,
 }
 
-struct Total;
-impl Label for Total {
-    const WORDS: &[&str] = &["total"];
-}
-
-impl Contract for Receipt {
-    const NAME: &str = "receipt";
-    const VERSION: u32 = 1;
-    type Context = ();
-}
+anteroom::label!(Total: ["total"]);
+anteroom::contract!(Receipt, "receipt", 1);
 
 fn main() -> Result<(), anteroom::Rejection> {
     let scan = "HARBOUR CAFE   14 Jan 2027

@@ -77,7 +77,8 @@ fn claims(text: &str, [kind, first, second]: [u8; 3], today: Option<Date>) -> Cl
             let line = || Line { item: Found(item.into()), price: Found(a) };
             if kind & 0x20 != 0 {
                 let item = run(text, second / 16, char::is_alphabetic).unwrap_or("Cake");
-                let other = Line { item: Found(item.into()), price: Found(readings(text, second)[0]) };
+                let other =
+                    Line { item: Found(item.into()), price: Found(readings(text, second)[0]) };
                 return Claims::Table(vec![line(), other].into());
             }
             Claims::Rows(line(), [Row(line()), Row(line())])

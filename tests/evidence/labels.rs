@@ -283,3 +283,15 @@ fn a_cited_value_is_held_to_its_label_and_its_quote() {
         ["3 shops", [absent("3 shops")], [three("3 shops")]],
     ]));
 }
+
+#[test]
+fn a_figure_inside_a_name_does_not_take_it() {
+    judge::<Under<Cents, Total>>(json!([
+        ["Total for 2 nights: £180.00", [18000], [200]],
+        ["Total including £7.50 postage: £45.00", [], [750]],
+        ["Total with $5 shipping      $45", [], [500]],
+        ["Your total after the $10 discount comes to $35.", [], [1000]],
+        ["de-DE>Summe inkl. 19,00 € Porto: 119,00 €", [], [1900]],
+        ["Total 45.00 Cash: 50.00", [4500], [5000]],
+    ]));
+}

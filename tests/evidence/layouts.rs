@@ -184,6 +184,7 @@ fn stacked_labels_and_values_leave_doubt() {
         ["Total  78.30  4.70  83.00", [], [78.3, 4.7, 83]],
         ["Total  9.00  0.00", [], [9, 0]],
     ]));
+    judge::<Under<String, Total>>(json!([["Customer:\nTotal:\nK-77\nRE-41", [], ["K-77"]]]));
 }
 
 #[test]

@@ -182,3 +182,60 @@ fn one_wrong_amount_has_its_own_rows_amount_as_its_rival() {
         ["/v/1/1 differs: its row, in line 2, states 12.6 in the column that the other rows have"]
     );
 }
+
+#[test]
+fn a_row_that_happens_to_have_the_sum_is_a_row() {
+    let two = json!([["Ann", 10], ["Ben", 20]]);
+    let three = json!([["Ann", 10], ["Ben", 20], ["Cyd", 30]]);
+    judge::<Items>(json!([
+        ["csv>name,amount\nAnn,10.00\nBen,20.00\nCyd,30.00", [three], [two]],
+        [r#"[{"n":"Ann","v":10},{"n":"Ben","v":20},{"n":"Cyd","v":30}]"#, [three], [two]],
+        ["Ann  10.00\nBen  20.00\nCyd  30.00\nDee  4.00\nTotal  64.00", [], [two]],
+        ["Ann  10.00\nBen  20.00\nNet  30.00\nVAT  6.00\nTotal  36.00", [two], []],
+        ["csv>name,amount\nAnn,10.00\nBen,20.00\nTotal,30.00", [two], []],
+    ]));
+}
+
+#[test]
+fn the_sum_is_no_row() {
+    let rows = json!([["Tea", 2.5], ["Cake", 4.2], ["Total", 6.7]]);
+    assert_eq!(
+        flags::<Items>("Tea  2.50\nCake  4.20\nTotal  6.70", rows),
+        ["/v/2/0 ambiguous: the source leaves it open: line 3 may be the rows' sum"]
+    );
+    let rows = json!([["Tea", 2.5], ["Total care soap", 4.2]]);
+    judge::<Items>(json!([["Tea  2.50\nTotal care soap  4.20", [rows], []]]));
+}
+
+#[test]
+fn a_table_in_several_parts_is_one() {
+    let both = json!([["Tea", 2.5], ["Cake", 4.2]]);
+    let parts = json!([[["Tea", 2.5]], [["Cake", 4.2]]]);
+    let page = |row| format!("| Item | Price |\n|-|-|\n| {row} |\n\nNext page\n\n");
+    let pages = page("Tea | 2.50") + &page("Cake | 4.20");
+    let tile = |item, price| format!("<table><tr><td>{item}</td><td>{price}</td></tr></table>");
+    let mail = tile("Tea", "2.50") + &tile("Cake", "4.20");
+    judge::<Items>(json!([[pages, [both], parts], [mail, [both], parts]]));
+    judge::<Vec<Items>>(json!([[pages, [parts], []]]));
+}
+
+#[test]
+fn a_value_of_the_object_around_a_row_is_in_no_column_of_the_rows() {
+    let text =
+        r#"{"items":[{"item":"Tea","amount":2.5},{"item":"Pie","amount":3}],"total_amount":5.5}"#;
+    let (right, wrong) = (json!([["Tea", 2.5], ["Pie", 3]]), json!([["Tea", 2.5], ["Pie", 5.5]]));
+    judge::<Items>(json!([[text, [right], [wrong]]]));
+    judge::<Vec<Row<(Found<String>, Labelled<f64, Amount>)>>>(json!([[text, [right], [wrong]]]));
+}
+
+#[test]
+fn items_that_share_a_line_or_a_cell_stay_apart() {
+    let (tea, mixed) = (json!(["Tea", 2.5]), [json!(["Tea", 4.2]), json!(["Cake", 2.5])]);
+    let xml = "<all><it><n>Tea</n><p>2.50</p></it><it><n>Cake</n><p>4.20</p></it></all>";
+    let nested = json!({"text": r#"[{"n":"Tea","p":2.5},{"n":"Cake","p":4.2}]"#}).to_string();
+    judge::<Row<(Found<String>, Found<f64>)>>(json!([
+        ["<table><tr><td>Tea $2.50</td><td>Cake $4.20</td></tr></table>", [tea], mixed],
+        [xml.replace("p>", "cost>"), [tea], mixed],
+        [nested, [tea], mixed],
+    ]));
+}

@@ -87,7 +87,13 @@ pub(super) fn under<'a>(
                 |it: &Labelled| document.get(it.place.bytes()).contains([' ', ',', ';']);
             field.below.extend(below.map(|it| {
                 let is_unsure = !is_declared && follows_words && has_parts(&it);
-                let fit = if is_unsure {
+                let has_colon = |cell: usize| {
+                    document.get(document.tail(structure.cell(cell).bytes.clone(), 1)) == ":"
+                };
+                let labels = std::iter::successors(cell.above, |&it| structure.cell(it).above);
+                let fit = if labels.take(2).filter(|&it| has_colon(it)).count() == 2 {
+                    Fit::Unsure("the label may belong to another value")
+                } else if is_unsure {
                     Fit::Unsure("its line may have more columns than it shows")
                 } else {
                     it.fit

@@ -43,6 +43,7 @@ pub(super) struct Layout {
     shown: Option<Shown>,
     /// That of plain text waits until a label or a row needs it.
     structure: OnceLock<Structure>,
+    is_data: bool,
 }
 
 impl Layout {
@@ -53,6 +54,7 @@ impl Layout {
             None => json::read(original, arguments).or_else(|| markup::read(original)),
         };
         read.map_or_else(Self::default, |(shown, structure)| Self {
+            is_data: format.is_some() || shown.keys_from.is_some(),
             shown: Some(shown),
             structure: structure.into(),
         })
@@ -79,6 +81,11 @@ impl Layout {
 
     pub fn is_plain(&self) -> bool {
         self.shown.is_none()
+    }
+
+    /// It is JSON or CSV, which a program wrote for a program.
+    pub fn is_data(&self) -> bool {
+        self.is_data
     }
 
     /// Where the shown text has numbers of JSON, which no locale changes.

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use super::explain::line_number;
-use super::{LONGEST_ROW, Matches, Row, Run};
+use super::leftovers::says_sum;
+use super::{Matches, Row, Run};
 use crate::evidence::FlagCode;
 use crate::evidence::verdict::FlagReason;
-use crate::text::{Decimal, is_sum_word};
+use crate::text::Decimal;
 
 /// What each field of a table's rows has added up to so far.
 #[derive(Default)]
@@ -25,8 +26,7 @@ impl Sums {
             *sum = sum.and_then(|sum| sum.plus(number));
         }
         let document = matches.documents.get(run.document).filter(|_| adds_up)?;
-        let mut words = document.words(document.head(run.stretch(document).bytes(), LONGEST_ROW));
-        words.any(|word| is_sum_word(document.get(word))).then(|| {
+        says_sum(document, run.stretch(document)).then(|| {
             let line = line_number(matches, place);
             let message = format!("the source leaves it open: line {line} may be the rows' sum");
             let flag = FlagReason::new(FlagCode::Ambiguous, message, Vec::new());

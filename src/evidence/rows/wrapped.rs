@@ -193,5 +193,6 @@ fn joins_tiles(document: &Document, row: &Row, run: &Run) -> bool {
         let name = document.words(cell).next();
         name.is_some_and(|word| has_content(document.get(word.clone())) && is_free(word))
     };
-    cells(true).any(has_amount) && cells(false).any(has_name)
+    let tile = cells(true).find(|cell| has_amount(cell.clone()));
+    tile.is_some_and(|tile| cells(false).filter(|cell| *cell != tile).any(has_name))
 }

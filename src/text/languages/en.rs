@@ -98,7 +98,7 @@ pub(super) const ENGLISH: Language = Language {
             one_way plus_minus plus_or_minus"),
         words(Function, "and or but at for from to till until through in on with by so if as then please \
             instead thanks i we you it is was will would works sounds should that which when too also though \
-            because around about after before near this next sharp okay ok ea pp pa pw pcm"),
+            because around about after before near this next sharp okay ok ea pp pa pw pcm including excluding"),
         words(Linking, "is are was be of to no nr num number ref id dated"),
         words(Clause, "but because though if when"),
         counting(Month, 1, 1, "january|jan february|feb march|mar april|apr may june|jun july|jul august|aug \
