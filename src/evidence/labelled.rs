@@ -24,7 +24,8 @@ pub trait Label {
     /// None of these may belong to it, as "sub total" does to a subtotal.
     const NOT: &'static [&'static str] = &[];
     /// Whether the sources may have other values under this label, as a receipt has several totals.
-    /// If not, a second value is flagged wherever it stands. In a [`Row`](crate::Row), it always may.
+    /// If not, a second value is flagged wherever it stands. In a [`Row`](crate::Row) this has no
+    /// effect, since other rows' values are no rivals.
     const SEVERAL: bool = false;
 }
 

@@ -20,16 +20,16 @@ pub(crate) fn room_for(response_bytes: usize) -> usize {
 /// Gives each path a number, and equal paths the same. The empty path is [`Self::ROOT`].
 #[derive(Default)]
 pub(crate) struct PathNumbers<'a> {
-    children: HashMap<(usize, Step<'a>), usize>,
+    children: HashMap<(usize, Child<'a>), usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Step<'a> {
+enum Child<'a> {
     Index(usize),
     Key(&'a str),
 }
 
-impl<'a> Step<'a> {
+impl<'a> Child<'a> {
     fn of(segment: &'a Segment) -> Self {
         match segment {
             Segment::Index(index) => Self::Index(*index),
@@ -48,13 +48,13 @@ impl<'a> PathNumbers<'a> {
     pub fn insert_segments(&mut self, path: &'a [Segment]) -> usize {
         path.iter().fold(Self::ROOT, |parent, segment| {
             let next = self.children.len() + 1;
-            *self.children.entry((parent, Step::of(segment))).or_insert(next)
+            *self.children.entry((parent, Child::of(segment))).or_insert(next)
         })
     }
 
     /// The number of a path one step longer, if an inserted path starts with it.
     pub fn child(&self, parent: usize, segment: &Segment) -> Option<usize> {
-        self.children.get(&(parent, Step::of(segment))).copied()
+        self.children.get(&(parent, Child::of(segment))).copied()
     }
 }
 
