@@ -6,7 +6,7 @@
 //! | To | Use | You get |
 //! |---|---|---|
 //! | Read any serde type strictly | [`decode()`] | The value, or a [`Rejection`] with every fault |
-//! | Check values against a document | [`Contract`], [`Request`] and [`Sources`], with [`Found`], [`Labelled`](evidence::Labelled), [`Row`], [`Table`] or [`Cited`] | A [`Checked`] proposal, with a flag on each doubtful value |
+//! | Check values against a document | [`Contract`], [`Request`] and [`Sources`], with [`Found`](struct@Found), [`Labelled`], [`Row`](struct@Row), [`Table`] or [`Cited`] | A [`Checked`] proposal, with a flag on each doubtful value |
 //! | Guard an effect | [`Action`], and [`toolbox!`] for an agent | A permit for one effect, or a review for a person |
 //!
 //! Here a model takes the cash given for a receipt's total:
@@ -36,7 +36,7 @@
 //! | `page` | The review page, in the module `page` |
 //! | `cli` | The `anteroom` command, and the module `cli`, which gives your own contract the same commands |
 //! | `testing` | The module `testing`: property tests, fixtures and fuzz targets for your own contract |
-//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates, times of day and date-times in a [`Found`] or a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
+//! | `rust_decimal`, `chrono`, `jiff`, `jiff02`, `time` | That crate's decimals, dates, times of day and date-times in a [`Found`](struct@Found) or a [`Cited`]. `jiff` is for its version 1, and `jiff02` for 0.2 |
 //! | `url` | Decoding of a URL that the url crate respells, such as a host that it writes in punycode |
 
 // Marks each item that needs a feature. Only docs.rs sets `docsrs`, and it builds on nightly.

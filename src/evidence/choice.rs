@@ -18,7 +18,7 @@ use crate::text::is_negated_after;
 /// Bytes on each side of a quote in which a longer phrase or a negation may stand.
 const AROUND_A_QUOTE: usize = 120;
 
-/// An enum of plain variants that can go in a [`Found`](crate::Found), a [`Cited`](crate::Cited) or a
+/// An enum of plain variants that can go in a [`Found`](struct@crate::Found), a [`Cited`](crate::Cited) or a
 /// [`Labelled`](super::Labelled).
 ///
 /// A variant is stated by its name in JSON, or by one of its [`words`](Self::words). Both are compared

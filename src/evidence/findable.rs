@@ -8,7 +8,7 @@ use crate::types::{
     Currency, Date, Iban, Identifier, Int, Matching, Money, Name, Pattern, Text, Time, Verbatim,
 };
 
-/// A value that can be looked for in the sources, inside a [`Found`](crate::Found) or a
+/// A value that can be looked for in the sources, inside a [`Found`](struct@crate::Found) or a
 /// [`Labelled`](super::Labelled).
 ///
 /// Numbers, [`Money`], [`Date`], [`Time`] and [`Currency`] are found in any spelling. Text must stand

@@ -11,7 +11,7 @@ use super::transparent::{same_schema, transparent};
 ///
 /// Checking a [`Contract`](crate::Contract) looks for the value in every source, and flags it if none
 /// states it. That shows that the value was not invented. To show that it is the right one for its
-/// field, give it a [label](super::Labelled) or put it in a [`Row`].
+/// field, give it a [label](super::Labelled) or put it in a [`Row`](struct@Row).
 ///
 /// ```
 /// use anteroom::{Contract, Found, Request, Sources};
@@ -39,7 +39,7 @@ use super::transparent::{same_schema, transparent};
 /// ```
 pub struct Found<T>(pub T, Private);
 
-/// One row of a table. The [`Found`] values inside it must stand together in a source, and no other
+/// One row of a table. The [`Found`](struct@Found) values inside it must stand together in a source, and no other
 /// row may stand there. It has the JSON and the schema of a `T`.
 ///
 /// ```

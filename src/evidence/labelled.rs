@@ -24,7 +24,7 @@ pub trait Label {
     /// None of these may belong to it, as "sub total" does to a subtotal.
     const NOT: &'static [&'static str] = &[];
     /// Whether the sources may have other values under this label, as a receipt has several totals.
-    /// If not, a second value is flagged wherever it stands. In a [`Row`](crate::Row) this has no
+    /// If not, a second value is flagged wherever it stands. In a [`Row`](struct@crate::Row) this has no
     /// effect, since other rows' values are no rivals.
     const SEVERAL: bool = false;
 }
@@ -61,7 +61,7 @@ macro_rules! label {
 
 /// A value that must stand under a [`Label`]. It has the JSON and the schema of a `T`.
 ///
-/// It is looked for as a [`Found`](crate::Found) is, or in its quote if it is in a [`Cited`](crate::Cited).
+/// It is looked for as a [`Found`](struct@crate::Found) is, or in its quote if it is in a [`Cited`](crate::Cited).
 /// A null for an `Option<Labelled<..>>` is flagged if a source has a value under the label.
 ///
 /// ```

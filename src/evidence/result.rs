@@ -65,8 +65,8 @@ impl Evidence {
         &self.flags
     }
 
-    /// Where each [`Found`](crate::Found) value stands, in the order of the response. A value has one
-    /// entry for each origin, with the first source of it. One in a [`Row`](crate::Row) has its row's place.
+    /// Where each [`Found`](struct@crate::Found) value stands, in the order of the response. A value has one
+    /// entry for each origin, with the first source of it. One in a [`Row`](struct@crate::Row) has its row's place.
     pub fn found(&self) -> &[Citation] {
         self.places.as_ref().map_or(&[], |places| places.found())
     }
@@ -104,7 +104,7 @@ impl Evidence {
 
     /// The origins of the sources that state the value at `path`, sorted.
     ///
-    /// For a [`Found`](crate::Found) value these are all origins in which it stands. For a cited one
+    /// For a [`Found`](struct@crate::Found) value these are all origins in which it stands. For a cited one
     /// they are those of its quotes, if it was [compared](Citation::is_compared) with them and has no
     /// flag. The path names one value, or the [`Cited`](crate::Cited) that holds it. Anything larger has
     /// no origin, since unchecked values may stand beside the checked ones.
@@ -133,7 +133,7 @@ impl Evidence {
         self.provenance(path).is_some_and(|provenance| provenance.is_from_user)
     }
 
-    /// Whether the user chose the record that the [`Found`](crate::Found) value at `path` stands in: they
+    /// Whether the user chose the record that the [`Found`](struct@crate::Found) value at `path` stands in: they
     /// state the value itself, or any value of that record which its siblings lack. The value has no flag.
     ///
     /// Siblings are the other records of its JSON list or object, or the other rows of its table. A

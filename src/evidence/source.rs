@@ -136,7 +136,7 @@ impl Source {
     /// [`Toolbox::add_result`](crate::tools::Toolbox::add_result) does.
     ///
     /// A value that the arguments hold gets no support and no origin from this source. If the result is
-    /// JSON, they join each of its records, so that a [`Row`](super::Row) can have the date that was asked for.
+    /// JSON, they join each of its records, so that a [`Row`](struct@super::Row) can have the date that was asked for.
     #[must_use]
     pub fn with_arguments(self, json: impl Into<String>) -> Self {
         Self { arguments: Some(json.into()), read: Read::default(), ..self }

@@ -13,7 +13,7 @@ use crate::decode::Marked;
 /// A whole table: each of its rows once, in the source's order. It has the JSON and the schema of a
 /// `Vec<T>`, and derefs to `[T]`.
 ///
-/// Each item is checked as a [`Row`] is. The table itself is flagged if it is empty, or if the source
+/// Each item is checked as a [`Row`](struct@Row) is. The table itself is flagged if it is empty, or if the source
 /// has a row that it lacks.
 ///
 /// ```

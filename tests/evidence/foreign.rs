@@ -96,7 +96,6 @@ fn each_crates_time_is_compared_as_ours_is() {
     judges::<Jiff>(&[("at 19:30", "19:30", "ok")]);
 }
 
-#[cfg(feature = "jiff02")]
 #[test]
 fn jiff_0_2_needs_no_attribute() {
     citing!(Day, jiff02::civil::Date);

@@ -250,3 +250,12 @@ fn a_format_is_stored_with_its_source() {
     assert_ne!(Source::user("a,b").with_format(Format::Csv), Source::user("a,b"));
     assert_eq!(json!(Source::user("a,b")), json!({"text": "a,b", "origin": "user"}));
 }
+
+#[test]
+fn an_objects_key_names_its_only_figure() {
+    judge::<Under<f64, Total>>(json!([
+        [r#"{"total":{"value":44.5,"currency":"USD"},"fee":{"value":2}}"#, [44.5], [2, null]],
+        [r#"{"fee":{"value":"2.00"},"total":{"value":"44.50"}}"#, [44.5], [2, null]],
+        [r#"{"total":{"items":3,"value":44.5}}"#, [], [3]],
+    ]));
+}

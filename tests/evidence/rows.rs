@@ -219,3 +219,12 @@ fn a_long_table_is_read_to_its_end() {
         assert_eq!(flags::<Lines>(&text, rows(1.26)).len(), 120);
     }
 }
+
+#[test]
+fn a_name_above_the_table_is_not_that_of_its_first_row() {
+    let (right, wrong) = (json!(["Rye flour", 8.5]), json!(["Brook Mill", 8.5]));
+    judge::<Row<(Found<String>, Found<f64>)>>(json!([
+        ["Brook Mill\n\nItem         Amount\nrye flour    8.50", [], [wrong]],
+        ["Brook Mill\n1    Rye flour    8.50", [right], [wrong]],
+    ]));
+}

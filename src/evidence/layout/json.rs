@@ -4,6 +4,8 @@
 //! list. Each scalar of any other list is a record of its own: in `{"items": ["Tea", "Cake"],
 //! "prices": [3, 5]}`, nothing ties Tea to either price.
 //!
+//! If only one scalar of an object has digits, the object's key heads it too: `"total": {"amount": 9}`.
+//!
 //! The result of a call is read as if an object with the call's arguments stood around it.
 
 use std::ops::Range;
@@ -11,6 +13,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
+use smallvec::SmallVec;
 
 use super::shown::{AFTER_CELL, AFTER_LINE, Shown};
 use super::structure::{Cell, Line, Record, Structure};
@@ -26,6 +29,8 @@ struct Open {
     key: Option<usize>,
     expects_key: bool,
     items: usize,
+    /// Its first two cells with digits.
+    figures: SmallVec<[usize; 2]>,
 }
 
 #[derive(Default)]
@@ -38,6 +43,8 @@ struct Reader<'a> {
     keys: HashMap<&'a str, usize>,
     /// For each record, the number after that of the last record inside it.
     ends: Vec<usize>,
+    /// The cells that their object's key heads too, each with that key.
+    outer_keys: Vec<(usize, usize)>,
 }
 
 /// Arguments of one call that join its result.
@@ -131,12 +138,30 @@ impl<'a> Reader<'a> {
             self.structure.tables.push(0..0);
         }
         let expects_key = is_object;
-        self.open.push(Open { is_object, is_record, record, table, key, expects_key, items: 0 });
+        let (items, figures) = (0, SmallVec::new());
+        self.open.push(Open {
+            is_object,
+            is_record,
+            record,
+            table,
+            key,
+            expects_key,
+            items,
+            figures,
+        });
     }
 
     fn end(&mut self) {
-        if let Some(Open { is_record: true, record: Some(record), .. }) = self.open.pop() {
-            self.end_record(record);
+        let Some(Open { is_record: true, record: Some(record), is_object, figures, .. }) =
+            self.open.pop()
+        else {
+            return;
+        };
+        self.end_record(record);
+        if let (true, &[cell], Some(Open { is_object: true, key: Some(key), .. })) =
+            (is_object, &*figures, self.open.last())
+        {
+            self.outer_keys.push((cell, *key));
         }
     }
 
@@ -183,6 +208,11 @@ impl<'a> Reader<'a> {
         if !token.starts_with(['"', 't', 'f']) {
             self.shown.json_numbers.push(bytes.clone());
         }
+        let has_digits =
+            self.shown.text.get(bytes.clone()).is_some_and(|it| it.contains(char::is_numeric));
+        if let Some(open) = self.open.last_mut().filter(|it| has_digits && it.figures.len() < 2) {
+            open.figures.push(self.structure.cells.len());
+        }
         let (columns, records) = (column..column + 1, record..record + 1);
         self.push(Cell { bytes, columns, records, heading, ..Cell::default() }, false);
         if shared.is_none() {
@@ -200,6 +230,14 @@ impl<'a> Reader<'a> {
         self.shown.text.extend([AFTER_CELL, AFTER_LINE]);
     }
 
+    /// Gives the number of the key's cell.
+    fn push_key(&mut self, key: &str, heading: Option<usize>) -> usize {
+        let start = self.shown.text.len();
+        push_words(&serde_json::from_str::<String>(key).unwrap_or_default(), &mut self.shown.text);
+        self.push(Cell { bytes: self.shown.trimmed_from(start), heading, ..Cell::default() }, true);
+        self.structure.cells.len() - 1
+    }
+
     fn finish(mut self) -> (Shown, Structure) {
         let first_key = self.structure.cells.len();
         for cell in &mut self.structure.cells {
@@ -209,13 +247,19 @@ impl<'a> Reader<'a> {
         self.shown.keys_from = Some(self.shown.text.len());
         let mut keys: Vec<_> = self.keys.drain().map(|(key, number)| (number, key)).collect();
         keys.sort_unstable();
-        for (_, key) in keys {
-            let start = self.shown.text.len();
-            push_words(
-                &serde_json::from_str::<String>(key).unwrap_or_default(),
-                &mut self.shown.text,
-            );
-            self.push(Cell { bytes: self.shown.trimmed_from(start), ..Cell::default() }, true);
+        keys.iter().for_each(|(_, key)| _ = self.push_key(key, None));
+        let mut pairs = HashMap::default();
+        for (cell, outer) in std::mem::take(&mut self.outer_keys) {
+            let own = self.structure.cell(cell).columns.start;
+            let Some((_, key)) = keys.get(own) else { continue };
+            let heading = *pairs
+                .entry((own, outer))
+                .or_insert_with(|| self.push_key(key, Some(first_key + outer)));
+            self.structure
+                .cells
+                .get_mut(cell)
+                .into_iter()
+                .for_each(|it| it.heading = Some(heading));
         }
         (self.shown, self.structure)
     }

@@ -289,7 +289,12 @@ impl<'d, 'a> Pattern<'d, 'a> {
                 }
             };
             let Some((figure, is_like_a_row)) = found else { continue };
-            let is_sum = is_after && self.is_sum(place, figure, is_like_a_row);
+            // Once a row is missing, the sum cannot add up.
+            let is_sum = is_after
+                && (self.is_sum(place, figure, is_like_a_row)
+                    || is_table
+                        && all.last().is_some_and(|it| it.is_like_a_row)
+                        && says_sum(document, place));
             let amount = figure.and_then(Figure::number);
             supposed = match (supposed, says_sum(document, place)) {
                 (Some((place, sum)), true) if amount == Some(sum) => {

@@ -101,6 +101,18 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
     if lines().rev().skip(1).any(|line| ends_row(line) && !line.overlaps(name)) {
         return false;
     }
+    // What stands above a table's headings is none of its rows.
+    let mut between = run
+        .records
+        .clone()
+        .skip(1)
+        .take(run.records.len().saturating_sub(2))
+        .map(|it| structure.record(it));
+    if between.any(|it| it.is_heading && !is_used(it.bytes.clone()))
+        && run.places.iter().flatten().min() == Some(&name)
+    {
+        return false;
+    }
     let mut is_spread = false;
     for line in lines().filter(|line| !line.overlaps(name) && is_used(line.bytes())) {
         is_spread = true;
@@ -114,7 +126,8 @@ pub(super) fn is_one_row(document: &Document, row: &Row, run: &mut Run) -> bool 
         let other_name = document.words(after_colon..line.end).find(is_name);
         let has_text = placed().any(|(member, place)| member.is_text() && place.overlaps(line));
         let leads = |word: &Range<usize>| {
-            document.words(line.bytes()).next().as_ref() == Some(word)
+            document.words(line.bytes()).find(|it| is_used(it.clone()) || !is_figure(it)).as_ref()
+                == Some(word)
                 && document.get(word.clone()).starts_with(char::is_uppercase)
         };
         let is_wrapped = |word: &Range<usize>| {
