@@ -10,7 +10,7 @@ use crate::schema::self_checked;
 
 /// An international bank account number: two capitals, two digits, and 11 to 30 capitals or digits.
 ///
-/// Single spaces may group it, and do not count. It is [found](crate::Found) in any grouping, also over
+/// Single spaces may group it, and do not count. It is [found](struct@crate::Found) in any grouping, also over
 /// a line break. Wrong check digits are no fault of shape, since a source may really print them: ask
 /// [`has_valid_digits`](Self::has_valid_digits) in your rules, and flag or refuse as you see fit.
 ///
