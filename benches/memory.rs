@@ -1,13 +1,16 @@
-//! The most heap that `decode` holds at once, as a multiple of its input, the result included.
+//! The most heap that `decode` holds at once, as a multiple of its input, the result included. Then
+//! that of a check with its review page.
 
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anteroom::page::Page;
+use anteroom::{Found, Request, Sources, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use support::{bounded, order};
 
 fn measure<T: Serialize + DeserializeOwned + JsonSchema + 'static>(
@@ -42,6 +45,34 @@ enum Tagged {
     A { items: Vec<u8> },
 }
 
+#[derive(Serialize, serde::Deserialize, JsonSchema)]
+struct Line {
+    item: Found<String>,
+    count: Found<u32>,
+    price: Found<u32>,
+}
+
+#[derive(Serialize, serde::Deserialize, JsonSchema)]
+struct Bill(Table<Line>);
+anteroom::contract!(Bill, "bill", 1);
+
+/// A table and its response of 0.5 MB together. Each price is off by `error`.
+fn measure_page(name: &str, error: u32) {
+    let rows = || (0..8_600).map(|n| (format!("Part A{n}"), 1 + n % 9, 10 + n % 80));
+    let text: String =
+        rows().map(|(item, count, price)| format!("{item}  {count}  {price}\n")).collect();
+    let row = |(item, count, price): (String, u32, u32)| json!({"item": item, "count": count, "price": price + error});
+    let response = Value::from_iter(rows().map(row)).to_string();
+    let mut length = 0;
+    let used = allocation_counter::measure(|| {
+        let checked = Request::<Bill>::new((), Sources::new().user("s", &text)).check(&response);
+        length = checked.map_or(0, |checked| Page::review(&checked).document().len());
+    });
+    let [input, page, peak] =
+        [text.len() + response.len(), length, used.bytes_max as usize].map(|it| it as f64 / 1e6);
+    println!("{name:40} {input:.2} MB in, {page:.1} MB of HTML, {peak:.0} MB at most");
+}
+
 fn main() {
     println!("{:49} anteroom serde_json", "");
     measure::<bounded::Order<bounded::Line>>("an order", order(1_000_000, false, true));
@@ -67,4 +98,6 @@ fn main() {
         format!("{{\"t\":\"A\",\"items\":{}}}", repeated("0", "0")),
     );
     measure::<Value>("[0,0,...] as a Value", repeated("0", "0"));
+    measure_page("the page of a right table", 0);
+    measure_page("the page with every price wrong", 100);
 }

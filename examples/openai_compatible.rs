@@ -82,9 +82,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::sync::{Arc, Mutex};
+#[allow(clippy::indexing_slicing, clippy::unwrap_used)]
+#[path = "common/replay.rs"]
+mod server;
 
+#[cfg(test)]
+mod tests {
     use serde_json::Value;
 
     use super::*;
@@ -94,24 +97,9 @@ mod tests {
             .unwrap()
     }
 
-    /// Runs the example against a loopback server that replays these bodies, and gives the requests too.
+    /// Runs the example against a server that replays these bodies, and gives the requests too.
     fn replay(bodies: Vec<String>) -> (Result<Checked<Inquiry>, Rejection>, Vec<Value>) {
-        let seen = Arc::new(Mutex::new(Vec::new()));
-        let record = seen.clone();
-        let serve = axum::routing::post(move |request: String| {
-            let mut seen = record.lock().unwrap();
-            seen.push(serde_json::from_str(&request).unwrap());
-            std::future::ready(bodies[seen.len() - 1].clone())
-        });
-        let runtime = tokio::runtime::Runtime::new().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let url = format!("http://{}/v1", listener.local_addr().unwrap());
-        runtime.spawn(
-            axum::serve(listener, axum::Router::new().route("/v1/chat/completions", serve))
-                .into_future(),
-        );
-        let outcome = extract(&url, "model", None).unwrap();
-        (outcome, seen.lock().unwrap().clone())
+        server::replay(bodies, |url| extract(url, "model", None).unwrap())
     }
 
     #[test]

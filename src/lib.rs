@@ -48,11 +48,11 @@ pub mod audit;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod contract;
+mod debug_checks;
 mod decode;
 mod digest;
 pub mod evidence;
 pub mod inquiry;
-mod invariant;
 #[cfg(feature = "page")]
 pub mod page;
 mod printable;
@@ -70,13 +70,13 @@ pub mod types;
 pub use action::Action;
 pub use args::Args;
 pub use contract::{Checked, Contract, Findings, NewFinding, NewFlag, Request, Response, Task};
+#[cfg(debug_assertions)]
+#[doc(hidden)]
+pub use debug_checks::steps;
 pub use decode::{Decoded, Leniency, Limits, decode, decode_value};
 pub use digest::Digest;
 #[doc(no_inline)]
 pub use evidence::{Cited, Found, Labelled, Row, Sources, Table};
-#[cfg(debug_assertions)]
-#[doc(hidden)]
-pub use invariant::steps;
 pub use rejection::{Fault, Finding, Pointer, PointerError, Position, Rejection, Stage, code};
 pub use schema::schema;
 

@@ -2,7 +2,7 @@
 
 use anteroom::evidence::{Evidence, Origin};
 use anteroom::types::{Date, Money, Text};
-use anteroom::{Action, Contract, Fault, Findings, Found, Row};
+use anteroom::{Action, Fault, Findings, Found, Row, contract};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -93,28 +93,16 @@ pub struct AddNote {
     note: Text<1, 400>,
 }
 
-macro_rules! contracts {
-    ($($type:ty: $name:literal,)*) => {$(
-        impl Contract for $type {
-            const NAME: &str = $name;
-            const VERSION: u32 = 1;
-            type Context = ();
-        }
-    )*};
-}
-
-contracts! {
-    OrderNumber: "order_number",
-    ListOrders: "list_orders",
-    SearchHelp: "search_help",
-    ListCards: "list_cards",
-    FindSlots: "find_slots",
-    Schedule: "schedule",
-    Refund: "refund",
-    Redirect: "redirect",
-    Cancel: "cancel",
-    AddNote: "add_note",
-}
+contract!(OrderNumber, "order_number", 1);
+contract!(ListOrders, "list_orders", 1);
+contract!(SearchHelp, "search_help", 1);
+contract!(ListCards, "list_cards", 1);
+contract!(FindSlots, "find_slots", 1);
+contract!(Schedule, "schedule", 1);
+contract!(Refund, "refund", 1);
+contract!(Redirect, "redirect", 1);
+contract!(Cancel, "cancel", 1);
+contract!(AddNote, "add_note", 1);
 
 fn require_owner(customer: &str, order: &Option<Order>) -> Result<(), Fault> {
     let is_owner = order.as_ref().is_some_and(|order| order.customer == customer);

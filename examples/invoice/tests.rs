@@ -1,11 +1,11 @@
 #![allow(clippy::indexing_slicing, clippy::unwrap_used)]
 
-use std::sync::{Arc, Mutex};
-
 use serde_json::{Value, json};
 
 use super::*;
 
+#[path = "../common/replay.rs"]
+mod server;
 #[path = "../../tests/support/shares.rs"]
 mod shares;
 
@@ -160,30 +160,15 @@ fn a_decision_holds_only_for_the_words_that_its_reviewer_had() {
 
 #[test]
 fn a_server_is_asked_and_the_page_is_written() {
-    let seen = Arc::new(Mutex::new(String::new()));
-    let record = seen.clone();
-    let serve = axum::routing::post(move |request: String| {
-        *record.lock().unwrap() = request;
-        let message =
-            json!({"role": "assistant", "content": SAMPLE.1.replace("1637.10", "1530.00")});
-        std::future::ready(
-            json!({"choices": [{"finish_reason": "stop", "message": message}]}).to_string(),
-        )
-    });
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-    let url = format!("http://{}/v1", listener.local_addr().unwrap());
-    runtime.spawn(
-        axum::serve(listener, axum::Router::new().route("/v1/chat/completions", serve))
-            .into_future(),
-    );
-
+    let message = json!({"role": "assistant", "content": SAMPLE.1.replace("1637.10", "1530.00")});
+    let body = json!({"choices": [{"finish_reason": "stop", "message": message}]}).to_string();
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("invoice.txt"), SAMPLE.0).unwrap();
-    let (is_clear, said) =
-        command(folder.path(), &["invoice.txt", "--url", &url, "--model", "reader"]);
+    let ((is_clear, said), requests) = server::replay(vec![body], |url| {
+        command(folder.path(), &["invoice.txt", "--url", url, "--model", "reader"])
+    });
     assert!(!is_clear && said.starts_with("review: 1530.00 EUR\n  /total"), "{said}");
-    assert!(seen.lock().unwrap().contains("Roggenmehl"));
+    assert!(requests[0].to_string().contains("Roggenmehl"));
     assert!(
         std::fs::read_to_string(folder.path().join("page.html")).unwrap().contains("Gesamtbetrag")
     );

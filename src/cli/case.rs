@@ -53,7 +53,7 @@ impl<'a, Text> Case<'a, Text> {
 impl<'a> Case<'a> {
     /// The case on a line, or `None` if the line is blank.
     pub fn read(bytes: &'a [u8], line: usize) -> Result<Option<Self>, Complaint> {
-        let text = str::from_utf8(bytes).map_err(|_| "expected text in UTF-8")?;
+        let text = simdutf8::basic::from_utf8(bytes).map_err(|_| "expected text in UTF-8")?;
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
         if text.is_empty() {
             return Ok(None);

@@ -29,7 +29,7 @@ use self::args::{Cli, Command, ProviderName, ResponseOptions};
 use self::output::{Complaint, Status, complain, print, print_json};
 use self::verdict::Outcome;
 use crate::contract::{Contract, Request};
-use crate::invariant::debug_expect;
+use crate::debug_checks::debug_expect;
 use crate::page::Page;
 use crate::printable::escape_json_hazards;
 use crate::provider::Provider;

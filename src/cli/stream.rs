@@ -19,7 +19,7 @@ use super::output::{Complaint, Status, complaint_line, print_complaints};
 use super::results::Results;
 use super::verdict::Outcome;
 use crate::contract::{Contract, Request, Response, read_context};
-use crate::invariant::debug_expect;
+use crate::debug_checks::debug_expect;
 
 const CHUNK_BYTES: usize = 256 << 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);

@@ -10,10 +10,10 @@ use super::response::{Carrier, Response};
 use super::{Contract, Request};
 use crate::action::{Hold, Link};
 use crate::audit::{Audit, Entry, Normalization};
+use crate::debug_checks::debug_expect;
 use crate::decode::{Limits, parse, parse_for};
 use crate::digest::Digest;
 use crate::evidence::{Entered, Evidence, Flag};
-use crate::invariant::debug_expect;
 use crate::rejection::audit::Draft;
 use crate::rejection::{Pointer, Stage};
 

@@ -42,7 +42,7 @@ pub(crate) fn read_context<C: Contract<Context: DeserializeOwned>>(
 
     // The fields are read from their own text, so that a number keeps its digits.
     let mut members: BTreeMap<String, &RawValue> =
-        serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        serde_json::from_str(file.text()).map_err(|error| error.to_string())?;
     members.remove("sources");
     let fields = members.iter().map(|(name, json)| (name.as_str(), *json));
     let current = Cell::new(None);

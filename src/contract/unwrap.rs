@@ -1,8 +1,8 @@
 //! Takes off what chat models put around JSON. It touches nothing inside.
 
 use crate::audit::Normalization;
+use crate::debug_checks::debug_expect;
 use crate::decode::JSON_SPACE;
-use crate::invariant::debug_expect;
 use crate::rejection::{Position, Rejection};
 
 pub(crate) struct Unwrapped<'a> {

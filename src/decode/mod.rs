@@ -30,9 +30,9 @@ pub use self::leniency::Leniency;
 pub use self::limits::Limits;
 #[cfg(feature = "cli")]
 pub(crate) use self::matching::bounds::has_kind;
-pub(crate) use self::matching::conform::declared_at;
 #[cfg(feature = "testing")]
 pub(crate) use self::matching::conform::places;
+pub(crate) use self::matching::conform::{containers, declared_at, inside};
 use self::matching::floats;
 pub use self::parsed::Decoded;
 pub(crate) use self::parsed::respell;

@@ -6,7 +6,7 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 pub(crate) use self::canonical::{Order, array_orders};
-use crate::invariant::debug_expect;
+use crate::debug_checks::debug_expect;
 use hex::FromHex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};

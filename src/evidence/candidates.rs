@@ -16,7 +16,7 @@ use super::query::{Query, Target};
 use super::sought::Sought;
 use super::verdict::{FlagReason, Outcome, Scope, Statements};
 use super::{Figure, FlagCode, Mention};
-use crate::invariant::count_steps;
+use crate::debug_checks::count_steps;
 use crate::schema::Outline;
 use crate::text::{Doubt, Value};
 

@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 use super::candidates::Keys;
 use super::layout::{Layout, Structure};
 use super::names::{self, Name};
+use super::offsets::OffsetIndex;
 use super::sought::Sought;
 use super::{Figure, Locale, Source};
-use crate::invariant::count_steps;
-use crate::text::{Doubt, Index, Layer};
+use crate::debug_checks::count_steps;
+use crate::text::{Doubt, Index, Layer, Unit, Value};
 
 /// A stretch of the shown text of one of the documents. Places sort in the order of reading.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,6 +43,7 @@ pub(super) struct Document<'a> {
     pub values: &'a str,
     reading: &'a Reading,
     figures: OnceCell<Vec<&'a Figure>>,
+    figure_starts: OnceCell<OffsetIndex>,
     line_breaks: OnceCell<Vec<usize>>,
     with_measures: OnceCell<Box<Self>>,
     with_moments: OnceCell<Box<Self>>,
@@ -62,7 +64,8 @@ impl Reading {
     pub fn new(mut index: Index, layout: &Layout, original: &str) -> Self {
         let (text, numbers, unsure) =
             (layout.values(original), layout.json_numbers(), layout.unsure());
-        if !numbers.is_empty() || !unsure.is_empty() {
+        let cents = layout.cents(original);
+        if !numbers.is_empty() || !unsure.is_empty() || !cents.is_empty() {
             let read = index.within(text, 0..text.len()).filter(|it| !touches(numbers, &it.span));
             let read = read.cloned().map(|mut figure| {
                 figure.doubt =
@@ -70,7 +73,15 @@ impl Reading {
                 figure
             });
             let exact = numbers.iter().map(|bytes| Figure::of_json(text, bytes.clone()));
-            index = index.with_figures(text.len(), read.chain(exact));
+            let all = read.chain(exact).map(|mut figure| {
+                if let Value::Number(number) = &mut figure.value {
+                    let is_count =
+                        number.unit == Unit::None && !matches!(number.last_digits, 1 | 2);
+                    number.is_under_cents = is_count && touches(&cents, &figure.span);
+                }
+                figure
+            });
+            index = index.with_figures(text.len(), all);
         }
         Self {
             index,
@@ -126,6 +137,7 @@ impl<'a> Document<'a> {
             values: layout.values(&source.text),
             reading,
             figures: OnceCell::new(),
+            figure_starts: OnceCell::new(),
             line_breaks: OnceCell::new(),
             with_measures: OnceCell::new(),
             with_moments: OnceCell::new(),
@@ -170,8 +182,10 @@ impl<'a> Document<'a> {
 
     /// The figures that begin in a stretch of the text.
     pub fn figures_in(&self, bytes: &Range<usize>) -> &[&'a Figure] {
-        let at = |offset| self.figures().partition_point(|figure| figure.span.start < offset);
-        let figures = self.figures().get(at(bytes.start)..at(bytes.end)).unwrap_or_default();
+        let (all, start) = (self.figures(), |figure: &&Figure| figure.span.start);
+        let starts = self.figure_starts.get_or_init(|| OffsetIndex::new(all.iter().map(start)));
+        let at = |offset| starts.count_before(all, offset, start);
+        let figures = all.get(at(bytes.start)..at(bytes.end)).unwrap_or_default();
         count_steps(1 + figures.len());
         figures
     }

@@ -21,6 +21,9 @@ use crate::decode::Tree;
 use crate::rejection::{Finding, Pointer, Segment, code};
 use crate::types::is_blank;
 
+/// A free text's figures are first looked for in so many quotes of figures, and as many of its own.
+const LIKELY_QUOTES: usize = 4;
+
 /// A quote that occurs in its source.
 #[derive(Clone, Copy)]
 struct Located<'a> {
@@ -65,7 +68,8 @@ pub(crate) fn examine(
     let (mut flags, mut labelled) = (Vec::new(), Vec::new());
     let mut budget = Budget::new(sources.bytes());
     let mut echoes = CitedEchoes::new(tree, locale);
-    let mut free_text = FreeText::new(sources, locale);
+    // Each with the place of its flag. They are judged last, when the quotes have been read.
+    let mut free_texts = SmallVec::<[_; 2]>::new();
     // The flags of values that are one end of a range, and the ends that the proposal holds.
     let (mut of_ranges, mut held) = (Vec::new(), HashSet::default());
     for (value, own) in &values {
@@ -98,7 +102,7 @@ pub(crate) fn examine(
         if let Some(flag) =
             compared.filter_map(quoted).find_map(|it| echoes.judge(path, *value, it.source))
         {
-            flags.push(flag);
+            flags.push(Some(flag));
             continue;
         }
         if let Some(query) = query {
@@ -122,9 +126,11 @@ pub(crate) fn examine(
             held.insert((quote.source_id, end));
             of_ranges.push((flags.len(), *at, quote.source_id, others));
         }
-        flags.extend(flag);
-        let cited = own.iter().filter_map(quoted).map(|quote| quote.source_id);
-        flags.extend(value.free_text().and_then(|text| free_text.judge(path, text, cited)));
+        flags.extend(flag.map(Some));
+        if let Some(text) = value.free_text() {
+            free_texts.push((flags.len(), text, own));
+            flags.push(None);
+        }
         for at in own.iter().filter(|_| has_rivals) {
             if let (Some(quote), Some(citation)) = (quoted(at), citations.get_mut(*at))
                 && let Some(first) = quote.places.to_read(&quote.source.text).0.first()
@@ -135,12 +141,27 @@ pub(crate) fn examine(
         }
     }
 
-    of_ranges.retain(|(.., id, others)| others.iter().all(|&end| held.contains(&(*id, end))));
-    for citation in of_ranges.iter().map(|it| it.1) {
-        citations.get_mut(citation).into_iter().for_each(|it| it.rivals = Box::default());
+    for (flag, citation, id, others) in of_ranges {
+        if others.iter().all(|&end| held.contains(&(id, end))) {
+            flags.get_mut(flag).map(Option::take);
+            citations.get_mut(citation).into_iter().for_each(|it| it.rivals = Box::default());
+        }
     }
-    let mut numbers = 0..;
-    flags.retain(|_| of_ranges.binary_search_by_key(&numbers.next(), |it| Some(it.0)).is_err());
+    let mut free_text = FreeText::new(sources, locale);
+    let compared = (0..).zip(&citations).filter(|(_, it)| it.sought.is_some()).map(|(at, _)| at);
+    let compared: SmallVec<[usize; LIKELY_QUOTES]> = compared.take(LIKELY_QUOTES).collect();
+    for (flag, text, own) in free_texts {
+        let cited = own.iter().filter_map(quoted).map(|quote| quote.source_id);
+        let likely = compared.iter().chain(own.iter().take(LIKELY_QUOTES)).filter_map(quoted);
+        let likely =
+            likely.filter_map(|it| Some((it.source_id, it.places.ranges.first()?.clone())));
+        if let Some((slot, first)) =
+            flags.get_mut(flag).zip(own.first().and_then(|&at| citations.get(at)))
+        {
+            *slot = free_text.judge(&first.path, text, cited, likely);
+        }
+    }
+    let mut flags: Vec<_> = flags.into_iter().flatten().collect();
 
     count_code_points(citations.iter_mut(), sources);
     let has_claims = !found.is_empty() || !groups.is_empty() || !labelled.is_empty();

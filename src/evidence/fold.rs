@@ -4,6 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::offsets::OffsetIndex;
 use crate::text::chars::is_invisible;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
@@ -49,6 +50,7 @@ pub(super) struct Folded {
     pub text: String,
     /// The stretches that changed, in order. Between them, both texts advance alike.
     edits: Vec<Edit>,
+    edit_starts: OnceLock<OffsetIndex>,
     /// Each hyphen, with the space after it, at which the original breaks a word over two lines.
     breaks: Vec<Range<usize>>,
     unhyphenated: OnceLock<Box<Folded>>,
@@ -132,7 +134,10 @@ impl Folded {
     }
 
     fn edit_before(&self, at: usize) -> Option<&Edit> {
-        self.edits.get(self.edits.partition_point(|edit| edit.folded.start < at).checked_sub(1)?)
+        let start = |edit: &Edit| edit.folded.start;
+        let starts =
+            self.edit_starts.get_or_init(|| OffsetIndex::new(self.edits.iter().map(start)));
+        self.edits.get(starts.count_before(&self.edits, at, start).checked_sub(1)?)
     }
 
     /// This text with no hyphen inside any word, if some word is broken over lines. Its way back

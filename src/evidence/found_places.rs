@@ -14,8 +14,8 @@ use super::lookup::{Outcomes, flag_of_quotes, look_up};
 use super::query::{Query, Target};
 use super::verdict::{FlagReason, MOST_TRIED};
 use super::{Flag, FlagCode, Locale, Location, Sources, siblings};
+use crate::debug_checks::{count_steps, debug_expect};
 use crate::decode::{Limits, Tree, parse};
-use crate::invariant::{count_steps, debug_expect};
 use crate::rejection::Pointer;
 
 /// A cited value with a label, and where its quotes stand.

@@ -3,13 +3,20 @@
 //! A summary need not share its source's language or spelling. So it is read with no locale, and a
 //! figure passes if any of its readings is any reading of a figure in those sources.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Flag, Locale, Source, Sources};
 use crate::rejection::Pointer;
 use crate::text::{Day, Decimal, Doubt, Figure, Index, Layer, Number, Unit, Value, Year};
 
-/// Judges the free texts of one response. A source is read once, and only if a text has a figure.
+/// The bytes of the longest quote that is tried before its whole source.
+const LONGEST_QUOTE: usize = 256;
+
+/// Judges the free texts of one response. A source is read once, and only if a text has a figure that
+/// the quotes lack.
 pub(super) struct FreeText<'a> {
     sources: &'a Sources,
     locale: Option<Locale>,
@@ -38,15 +45,17 @@ enum Part {
 
 impl<'a> FreeText<'a> {
     pub fn new(sources: &'a Sources, locale: Option<Locale>) -> Self {
-        Self { sources, locale, inventories: HashMap::new() }
+        Self { sources, locale, inventories: HashMap::default() }
     }
 
-    /// The flag that is due if `text` has figures that none of the `cited` sources has.
+    /// The flag that is due if `text` has figures that none of the `cited` sources has. `quotes` are a
+    /// few places in the sources at which they most likely stand.
     pub fn judge(
         &mut self,
         path: &Pointer,
         text: &str,
         cited: impl Iterator<Item = &'a str>,
+        quotes: impl Iterator<Item = (&'a str, Range<usize>)>,
     ) -> Option<Flag> {
         let asserts =
             |index: &Index| index.within(text, 0..text.len()).any(|it| is_asserted(it, text));
@@ -58,7 +67,46 @@ impl<'a> FreeText<'a> {
         let figures: Vec<_> = index.within(text, 0..text.len()).collect();
 
         let cited: BTreeSet<_> = cited.collect();
-        for (id, source) in cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?))) {
+        let sources = || cited.iter().filter_map(|&id| Some((id, self.sources.get(id)?)));
+
+        // Some words have a second reading: "at 7" is a time and a number, and "3 cent" is 300 in
+        // a French source's own language. It is enough that a source has one of them.
+        let mut locales = Vec::new();
+        for (_, source) in sources() {
+            let new = source.locale.or(self.locale).filter(|locale| !locales.contains(locale));
+            locales.extend(new);
+        }
+        let local: Vec<_> =
+            locales.into_iter().map(|own| Index::new(text, Some(own), None)).collect();
+        let missing = |is_stated: &dyn Fn(&Figure) -> bool| {
+            let readings = local.iter().flat_map(|index| index.within(text, 0..text.len()));
+            let mut is_covered = vec![false; text.len()];
+            // A year does not make the rest of its date stated.
+            for figure in readings.chain(figures.iter().copied()).filter(|it| !it.is_part_of_date())
+            {
+                if is_stated(figure) {
+                    is_covered.get_mut(figure.bytes()).unwrap_or_default().fill(true);
+                }
+            }
+            let asserted = figures.iter().filter(|figure| is_asserted(figure, text));
+            asserted
+                .filter(move |it| !is_covered.get(it.bytes()).unwrap_or_default().contains(&true))
+        };
+
+        if let Some((own, source)) = sources().find(|(_, source)| source.call().is_none()) {
+            let (layout, mut quoted) = (source.layout(), Inventory::default());
+            for (_, bytes) in quotes.filter(|(id, it)| *id == own && it.len() <= LONGEST_QUOTE) {
+                let shown = layout.values(&source.text);
+                let index = &source.reading(self.locale, Layer::Plain).index;
+                index
+                    .touching(shown, layout.to_shown(bytes))
+                    .for_each(|it| quoted.add_figure(shown, it));
+                // The rest of the source may have another currency.
+                missing(&|it| quoted.has(it) && quoted.has_currency_of(it)).next()?;
+            }
+        }
+
+        for (id, source) in sources() {
             let read = |source: &Source| {
                 let shown = source.layout().values(&source.text);
                 Inventory::of(shown, &source.reading(self.locale, Layer::Plain).index)
@@ -67,33 +115,11 @@ impl<'a> FreeText<'a> {
             self.inventories.entry(id).or_insert_with(both);
         }
         let inventories: Vec<_> = cited.iter().filter_map(|id| self.inventories.get(id)).collect();
-        let is_stated = |figure: &&Figure| {
+        let is_stated = |figure: &Figure| {
             let is_echo = |call: &Option<Inventory>| call.as_ref().is_some_and(|it| it.has(figure));
             inventories.iter().any(|(source, call)| source.has(figure) && !is_echo(call))
         };
-
-        // Some words have a second reading: "at 7" is a time and a number, and "3 cent" is 300 in
-        // a French source's own language. It is enough that a source has one of them.
-        let mut locales = Vec::new();
-        for source in cited.iter().filter_map(|id| self.sources.get(id)) {
-            let new = source.locale.or(self.locale).filter(|locale| !locales.contains(locale));
-            locales.extend(new);
-        }
-        let local: Vec<_> =
-            locales.into_iter().map(|own| Index::new(text, Some(own), None)).collect();
-        let readings = local.iter().flat_map(|index| index.touching(text, 0..text.len()));
-        // A year does not make the rest of its date stated.
-        let is_whole = |figure: &&Figure| !figure.is_part_of_date();
-        let mut is_covered = vec![false; text.len()];
-        for figure in readings.chain(figures.iter().copied()).filter(is_whole).filter(is_stated) {
-            is_covered.get_mut(figure.bytes()).unwrap_or_default().fill(true);
-        }
-        let missing = figures
-            .iter()
-            .filter(|figure| is_asserted(figure, text))
-            .filter(|figure| !is_covered.get(figure.bytes()).unwrap_or_default().contains(&true))
-            .filter_map(|figure| text.get(figure.bytes()));
-        Flag::of_missing_figures(path, missing)
+        Flag::of_missing_figures(path, missing(&is_stated).filter_map(|it| text.get(it.bytes())))
     }
 }
 
@@ -131,18 +157,22 @@ impl Inventory {
         for figure in index.touching(text, 0..text.len()) {
             self.add_digits(text.get(read_to..figure.span.start).unwrap_or_default());
             read_to = read_to.max(figure.span.end);
-            self.currencies.extend(figure.currencies());
-            match &figure.value {
-                Value::Number(number) if number.readings.is_empty() => {
-                    self.add_digits(text.get(figure.bytes()).unwrap_or_default());
-                }
-                Value::Number(number) => self.numbers.extend(magnitudes(number)),
-                Value::Day(days) => days.iter().for_each(|&day| self.add_day(day)),
-                Value::Time(times) => self.times.extend(times.iter().map(hour_and_minute)),
-                Value::Currency(_) | Value::Measure(_) | Value::Moment(_) => {}
-            }
+            self.add_figure(text, figure);
         }
         self.add_digits(text.get(read_to..).unwrap_or_default());
+    }
+
+    fn add_figure(&mut self, text: &str, figure: &Figure) {
+        self.currencies.extend(figure.currencies());
+        match &figure.value {
+            Value::Number(number) if number.readings.is_empty() => {
+                self.add_digits(text.get(figure.bytes()).unwrap_or_default());
+            }
+            Value::Number(number) => self.numbers.extend(magnitudes(number)),
+            Value::Day(days) => days.iter().for_each(|&day| self.add_day(day)),
+            Value::Time(times) => self.times.extend(times.iter().map(hour_and_minute)),
+            Value::Currency(_) | Value::Measure(_) | Value::Moment(_) => {}
+        }
     }
 
     /// Digits that are no figure here, as in `RE-41`, may be one in a summary: "invoice 41".
@@ -166,13 +196,17 @@ impl Inventory {
         magnitudes(number).any(|value| self.numbers.contains(&value))
     }
 
+    /// True too for a figure that has none.
+    fn has_currency_of(&self, figure: &Figure) -> bool {
+        let codes = figure.currencies();
+        codes.is_empty() || codes.iter().any(|code| self.currencies.contains(code))
+    }
+
     pub fn has(&self, figure: &Figure) -> bool {
         match &figure.value {
             Value::Number(number) => {
-                let currency_fits = number.currency.is_empty()
-                    || self.currencies.is_empty()
-                    || number.currency.iter().any(|code| self.currencies.contains(code));
-                currency_fits && self.has_number(number)
+                self.has_number(number)
+                    && (self.currencies.is_empty() || self.has_currency_of(figure))
             }
             Value::Day(days) => days.iter().any(|&day| self.has_day(day)),
             Value::Time(times) => times.iter().any(|t| self.times.contains(&hour_and_minute(t))),
@@ -197,7 +231,7 @@ impl Inventory {
 
 /// The readings with either sign, since "a refund of 50" restates "-50". "99 cents" is also 0.99.
 fn magnitudes(number: &Number) -> impl Iterator<Item = Decimal> {
-    let in_major_units = |value: Decimal| (number.unit == Unit::Cents).then(|| value.hundredth());
+    let in_major_units = |value: Decimal| number.counts_cents().then(|| value.hundredth());
     let values = number.readings.iter().flat_map(move |&n| [Some(n), in_major_units(n)]);
     values.flatten().flat_map(|value| [Some(value), value.times(-1)]).flatten()
 }

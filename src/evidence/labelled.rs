@@ -174,7 +174,7 @@ impl<T: JsonSchema + Findable, L: Label> JsonSchema for Labelled<T, L> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        nulls::mark(generator, || Self::with_label(None))
-            .unwrap_or_else(|| generator.subschema_for::<T>())
+        let schema = generator.subschema_for::<T>();
+        nulls::mark(generator, schema, || Self::with_label(None))
     }
 }

@@ -35,6 +35,7 @@ mod measures;
 mod names;
 mod nulls;
 mod occurrences;
+mod offsets;
 mod passage;
 mod query;
 mod recorder;

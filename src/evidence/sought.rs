@@ -254,6 +254,9 @@ impl Sought {
     /// Those of a measure are in its base unit.
     pub fn numbers(self, figure: &Figure) -> impl Iterator<Item = Decimal> {
         let (readings, is_cents) = match &figure.value {
+            Value::Number(number) if matches!(self, Self::Amount(..)) => {
+                (&*number.readings, number.counts_cents())
+            }
             Value::Number(number) => (&*number.readings, number.unit == Unit::Cents),
             Value::Measure(measure) => (&*measure.number.readings, false),
             _ => (&[][..], false),

@@ -7,8 +7,8 @@ use maud::{Markup, PreEscaped, html};
 use super::links::{Links, Place};
 use super::paths::start;
 use super::text::{has_columns, visible};
+use crate::debug_checks::debug_expect;
 use crate::evidence::view::{Field, View};
-use crate::invariant::debug_expect;
 
 /// Characters of prose that are shown on each side of a quote, and of a line with columns.
 const CONTEXT: usize = 70;

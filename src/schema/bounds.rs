@@ -14,7 +14,7 @@ use serde_json::{Number, Value};
 use super::document::{Object, native_range};
 use super::shape::ShapeId;
 
-/// The meta-schema by which a generator asks for marks, and the start of each marked value.
+/// The start of the meta-schema by which a generator asks for marks, and the start of each marked value.
 pub(super) const MARK: &str = "$anteroom::checked:";
 const MARKED: [&str; 8] =
     ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern", "const"];
@@ -23,7 +23,7 @@ const DECIMAL_PATTERN: &str = r"^-?\d+(\.\d+)?([eE]";
 
 /// The schema of a type whose `Deserialize` enforces all its bounds.
 pub(crate) fn self_checked(generator: &SchemaGenerator, mut schema: Schema) -> Schema {
-    if generator.settings().meta_schema.as_deref() == Some(MARK) {
+    if generator.settings().meta_schema.as_deref().is_some_and(|meta| meta.starts_with(MARK)) {
         for keyword in MARKED {
             if let Some(value) = schema.get_mut(keyword) {
                 *value = format!("{MARK}{value}").into();

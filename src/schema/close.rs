@@ -187,7 +187,8 @@ fn close_one(schema: &mut Object, root: &Value) {
         schema.entry("additionalProperties").or_insert(rest);
     }
     if types(schema).contains(&"object") && !is_composed(schema) {
-        let is_for_outline = root.get("$schema").is_some_and(|meta| meta == MARK);
+        let is_for_outline =
+            root.get("$schema").and_then(Value::as_str).is_some_and(|meta| meta.starts_with(MARK));
         if is_for_outline && !schema.contains_key("additionalProperties") {
             schema.insert(SKIPS_UNKNOWN.into(), true.into());
         }

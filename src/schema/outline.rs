@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::Value;
 
 use super::bounds::{Bound, BoundSource, MARK};
@@ -51,11 +51,19 @@ impl Outline {
     #[inline]
     pub fn borrowed<T: JsonSchema + 'static>() -> &'static Arc<Self> {
         static BUILT: ByType<Arc<Outline>> = ByType::new();
-        BUILT.get_or_init::<T>(|| {
-            let settings = SchemaSettings::draft2020_12();
-            let marking = settings.with(|settings| settings.meta_schema = Some(MARK.into()));
-            Arc::new(Self::read(&export::<T>(marking, Omission::Marked)))
-        })
+        BUILT.get_or_init::<T>(|| Arc::new(Self::made_for::<T>("")))
+    }
+
+    /// A new outline. A type's `JsonSchema` can ask [`is_for`](Self::is_for) about its `purpose`.
+    pub fn made_for<T: JsonSchema>(purpose: &str) -> Self {
+        let settings = SchemaSettings::draft2020_12();
+        let marking = settings.with(|it| it.meta_schema = Some(format!("{MARK}{purpose}").into()));
+        Self::read(&export::<T>(marking, Omission::Marked))
+    }
+
+    pub fn is_for(generator: &SchemaGenerator, purpose: &str) -> bool {
+        generator.settings().meta_schema.as_deref().and_then(|it| it.strip_prefix(MARK))
+            == Some(purpose)
     }
 
     fn read(root: &Value) -> Self {
@@ -132,6 +140,11 @@ impl Outline {
         self.needs_enforcing.get(id) != Some(&false)
     }
 
+    /// Whether some object may leave a member out.
+    pub fn has_optional_member(&self) -> bool {
+        self.shapes.iter().flat_map(Shape::members).any(|member| !member.required)
+    }
+
     /// The bounds on a value that is declared as `id` and takes this branch of it.
     pub fn bounds(&self, id: ShapeId, branch: ShapeId) -> impl Iterator<Item = &Bound> {
         let way = self.bounded.get(id).into_iter().flatten().filter(move |(to, _)| *to == branch);
@@ -202,9 +215,9 @@ impl Outline {
 
     /// Marks the keys of a pointer that the type declares, which makes them safe to log.
     pub fn mark_declared_keys(&self, pointer: &mut Pointer) {
-        let mut here = self.branches(Self::ROOT).to_vec();
+        let mut here = vec![Self::ROOT];
         for segment in &mut pointer.0 {
-            let shapes = here.iter().map(|&id| self.shape(id));
+            let shapes = here.iter().flat_map(|&id| self.shapes(id));
             if let Segment::Key { name, declared, .. } = segment {
                 // A pointer that a rule spelled out does not say whether digits are an index.
                 let may_be_key = |shape: &Shape| matches!(shape, Shape::Any | Shape::Object { .. });
@@ -213,24 +226,34 @@ impl Outline {
                     && !shapes.clone().any(may_be_key);
                 *declared = is_index || shapes.clone().any(|shape| shape.member(name).is_some());
             }
-            here = self.step(&here, segment);
+            here = self.step(&here, |shape| shape.child(segment));
         }
     }
 
     /// The shapes that documents of this type have at the pointer.
     #[cfg(feature = "cli")]
     pub fn shapes_at(&self, pointer: &Pointer) -> impl Iterator<Item = &Shape> + use<'_> {
-        let root = self.branches(Self::ROOT).to_vec();
-        let ids = pointer.0.iter().fold(root, |here, segment| self.step(&here, segment));
-        ids.into_iter().map(|id| self.shape(id))
+        self.follow(pointer, Shape::child).into_iter().flat_map(|id| self.shapes(id))
     }
 
-    fn step(&self, from: &[ShapeId], segment: &Segment) -> Vec<ShapeId> {
-        let inner = from.iter().filter_map(|&id| match self.shape(id) {
+    /// What is declared at a pointer, in any variant. `child` takes one step into a shape.
+    #[cfg(any(feature = "cli", feature = "testing"))]
+    pub fn follow(
+        &self,
+        pointer: &Pointer,
+        child: impl Fn(&Shape, &Segment) -> Option<ShapeId>,
+    ) -> Vec<ShapeId> {
+        let step = |here: Vec<_>, segment| self.step(&here, |shape| child(shape, segment));
+        pointer.0.iter().fold(vec![Self::ROOT], step)
+    }
+
+    fn step(&self, from: &[ShapeId], child: impl Fn(&Shape) -> Option<ShapeId>) -> Vec<ShapeId> {
+        let branches = from.iter().flat_map(|&id| self.branches(id));
+        let inner = branches.filter_map(|&id| match self.shape(id) {
             Shape::Any => Some(id),
-            shape => shape.child(segment),
+            shape => child(shape),
         });
-        let mut next: Vec<_> = inner.flat_map(|id| self.branches(id)).copied().collect();
+        let mut next: Vec<_> = inner.collect();
         next.sort_unstable();
         next.dedup();
         next

@@ -21,25 +21,13 @@ pub(super) fn declared_by_pattern(outline: &Outline, pattern: &Pointer) -> Vec<S
 }
 
 fn walk(outline: &Outline, path: &Pointer, is_pattern: bool) -> Vec<ShapeId> {
-    path.0.iter().fold(vec![Outline::ROOT], |here, segment| {
-        let branches = here.iter().flat_map(|&id| outline.branches(id));
-        let inner = branches.filter_map(|&id| match outline.shape(id) {
-            Shape::Any => Some(id),
-            shape @ Shape::Array { max, tuple, .. } => {
-                // In a tuple with no further items, its last stands for any.
-                let any = tuple.len().min(max.map_or(usize::MAX, |max| max.saturating_sub(1)));
-                let index =
-                    segment.index().or((is_pattern && segment.text() == ANY).then_some(any))?;
-                // A finding may point at the first item too many.
-                let most = max.unwrap_or(usize::MAX);
-                shape.item(index).filter(|_| index <= most)
-            }
-            shape => shape.value(&segment.text()),
-        });
-        let mut next: Vec<_> = inner.collect();
-        next.sort_unstable();
-        next.dedup();
-        next
+    outline.follow(path, |shape, segment| {
+        let Shape::Array { max, tuple, .. } = shape else { return shape.value(&segment.text()) };
+        // In a tuple with no further items, its last stands for any.
+        let any = tuple.len().min(max.map_or(usize::MAX, |max| max.saturating_sub(1)));
+        let index = segment.index().or((is_pattern && segment.text() == ANY).then_some(any))?;
+        // A finding may point at the first item too many.
+        shape.item(index).filter(|_| index <= max.unwrap_or(usize::MAX))
     })
 }
 

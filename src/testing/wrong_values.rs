@@ -162,17 +162,15 @@ impl<C: Contract> WrongValues<'_, C> {
         let text = wrong.as_str().map_or_else(|| wrong.to_string(), String::from);
         let document = with(self.example, path, Some(wrong));
         let outcome = request.check(&document.to_string());
+        let flagged_at = |path: &Pointer| {
+            NearMiss::new(what(is_cited), path.clone(), document, Expected::FlaggedOrBlocked)
+        };
         let Some(checked) = outcome
             .as_ref()
             .ok()
             .filter(|checked| checked.flags().iter().all(|f| f.path() != path))
         else {
-            return Some(NearMiss::new(
-                what(is_cited),
-                path.clone(),
-                document,
-                Expected::FlaggedOrBlocked,
-            ));
+            return Some(flagged_at(path));
         };
         let is_stated = match is_cited {
             true => {
@@ -195,21 +193,7 @@ impl<C: Contract> WrongValues<'_, C> {
         // When a value comes from another row, the flag may be on any cell of its row.
         let new_flag =
             checked.flags().iter().find(|flag| !is_cited && !self.checked.flags().contains(flag));
-        match new_flag {
-            Some(flag) => Some(NearMiss::new(
-                what(is_cited),
-                flag.path().clone(),
-                document,
-                Expected::FlaggedOrBlocked,
-            )),
-            None if is_stated => None,
-            None => Some(NearMiss::new(
-                what(is_cited),
-                path.clone(),
-                document,
-                Expected::FlaggedOrBlocked,
-            )),
-        }
+        new_flag.map(|flag| flag.path()).or((!is_stated).then_some(path)).map(flagged_at)
     }
 }
 

@@ -6,7 +6,8 @@ use super::cursor::Cursor;
 use super::decimal::Decimal;
 use super::language::{Language, Role, Roles, Tag};
 use super::languages::LANGUAGES;
-use super::lexer::Gap;
+use super::lexer::{Gap, Kind};
+use super::lexicon::Sense;
 
 /// The words that a number may begin with.
 pub(super) const FIRST_ROLES: Roles = Roles::of(&[
@@ -46,12 +47,13 @@ pub(super) fn read(start: Cursor<'_>) -> Option<Spoken<'_>> {
         return None;
     }
     let word = start.known_word()?;
-    let tags: SmallVec<[_; 8]> = word
-        .senses
-        .iter()
-        .filter(|sense| FIRST_ROLES.has(sense.role))
-        .map(|sense| sense.language)
-        .collect();
+    // Before an unknown word or digits, "a" and "only" begin no number, and so need no reading.
+    let may_go_on = matches!(start.next().kind(), Some(Kind::Word(Some(_)) | Kind::Mark(_)));
+    let is_whole = |it: &Sense| it.rest.is_empty() && (it.role != Role::Halves || it.value == 3);
+    let senses = word.senses.iter().filter(|it| FIRST_ROLES.has(it.role));
+    let tags: SmallVec<[_; 8]> =
+        senses.filter(|it| may_go_on || is_whole(it)).map(|it| it.language).collect();
+    tags.first()?;
     let readings =
         LANGUAGES.iter().filter(|language| tags.contains(&language.tag)).filter_map(|language| {
             let mut spoken = in_language(start.only_in(Some(language.tag)), language)?;

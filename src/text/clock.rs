@@ -48,8 +48,10 @@ pub(super) fn is_at(start: Cursor) -> bool {
 
 /// Reads the time at `start`. If its tokens may be a number too, the cursor does not move.
 pub(super) fn read(start: Cursor<'_>) -> Option<(Figure, Cursor<'_>)> {
-    let mut clock =
-        before_hour(start).or_else(|| minutes_first(start)).or_else(|| hour_first(start))?;
+    let count = count(start);
+    let mut clock = before_hour(start)
+        .or_else(|| minutes_first(start, count?))
+        .or_else(|| hour_first(start, count))?;
     let period_after = |at: Cursor<'_>| {
         let word = if at.near()?.is_mark("'’") { at.next() } else { at };
         word.value(Role::Period).map(|(first, end)| (first, at.distance_to(end)))
@@ -151,8 +153,11 @@ fn meridiem(at: Cursor<'_>) -> Option<(i16, Cursor<'_>)> {
     (!is_before_day && !is_spaced).then(|| (half, if is_abbreviated { end.skip(".") } else { end }))
 }
 
-/// A count of hours or minutes, in digits or words.
-fn count(at: Cursor<'_>) -> Option<(u8, Cursor<'_>)> {
+/// A count of hours or minutes, and its end.
+type Count<'a> = (u8, Cursor<'a>);
+
+/// In digits or words.
+fn count(at: Cursor<'_>) -> Option<Count<'_>> {
     let in_words = || {
         cardinal::small(at).filter(|(_, spoken)| {
             matches!(spoken.kind, WordKind::Cardinal | WordKind::Article) && !spoken.is_lookalike
@@ -208,8 +213,7 @@ fn before_hour(start: Cursor<'_>) -> Option<ClockTime<'_>> {
 }
 
 /// "ten past 7", "fünf vor halb acht".
-fn minutes_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
-    let (minutes, after) = count(start)?;
+fn minutes_first<'a>(start: Cursor<'a>, (minutes, after): Count<'a>) -> Option<ClockTime<'a>> {
     let unit = after.near()?.after(Role::Minutes);
     let joiner = unit.unwrap_or(after).near()?;
     let (direction, at) = joiner
@@ -234,10 +238,10 @@ fn minutes_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
 }
 
 /// `19:30`, `14h30`, "8 Uhr 30", "siete y media", "seven thirty", "noon".
-fn hour_first(start: Cursor<'_>) -> Option<ClockTime<'_>> {
+fn hour_first<'a>(start: Cursor<'a>, first: Option<Count<'a>>) -> Option<ClockTime<'a>> {
     let named =
         start.value(Role::NamedHour).and_then(|(hour, end)| Some((u8::try_from(hour).ok()?, end)));
-    let (hour, mut end) = named.or_else(|| count(start)).filter(|&(hour, _)| hour <= 24)?;
+    let (hour, mut end) = named.or(first).filter(|&(hour, _)| hour <= 24)?;
     if start.touches()
         && start.previous().is_mark(".,:")
         && start.previous().previous().is_digits()

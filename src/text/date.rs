@@ -31,8 +31,9 @@ pub(super) fn read<'a>(
     near: Roles,
     figures: &mut Vec<Figure>,
 ) -> Option<Cursor<'a>> {
-    let Written { readings, end, is_weak } =
-        written(start, near).or_else(|| first_of_range(start, near))?;
+    let in_range =
+        || (start.is_digits() || near.has(Role::Month)).then(|| first_of_range(start, near))?;
+    let Written { readings, end, is_weak } = written(start, near).or_else(in_range)?;
     // A line break parts a date, unless only a whole date can explain the words around it.
     let is_broken = start.widest_gap_to(end) > Gap::Wide;
     let mut figure = complete(start, readings, end);

@@ -74,6 +74,8 @@ pub(crate) struct Number {
     pub last_digits: u8,
     pub has_decimal_comma: bool,
     pub is_in_words: bool,
+    /// Its key or heading says that it counts cents, as `amount_cents` does.
+    pub is_under_cents: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -241,6 +243,11 @@ impl Number {
     /// It is written as money is, with a currency or with separators.
     pub fn is_amount(&self) -> bool {
         matches!(self.unit, Unit::Money | Unit::Cents) || self.last_digits != 0
+    }
+
+    /// As money, it is a count of hundredths.
+    pub fn counts_cents(&self) -> bool {
+        self.unit == Unit::Cents || self.is_under_cents
     }
 
     /// Its one reading, if that is a whole number.

@@ -51,6 +51,6 @@ pub use locale::{Locale, LocaleError};
 pub(crate) use scan::is_negated_after;
 pub(crate) use units::Size;
 pub(crate) use words::{
-    is_abbreviation, is_conjunction, is_function_word, is_linking_word, ordinal,
+    is_abbreviation, is_cents_word, is_conjunction, is_function_word, is_linking_word,
+    is_preposition, is_rounding_word, is_small_word, is_sum_word, ordinal,
 };
-pub(crate) use words::{is_rounding_word, is_sum_word};

@@ -2,12 +2,12 @@
 
 use super::chars::is_latin;
 use super::cursor::Cursor;
-use super::figure::{Doubt, Number};
+use super::figure::{Doubt, Number, Unit};
 use super::language::Role;
 use super::languages::others;
 use super::lexer::{Gap, Kind};
 use super::negative::Extent;
-use super::{currency, scale};
+use super::{cardinal, currency, scale};
 
 /// Marks that leave a number's value alone when they touch it.
 const HARMLESS: &str =
@@ -27,7 +27,11 @@ pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
         || has_scale_after(end)
     {
         Some(Doubt::Neighbour)
-    } else if is_torn_at(after_digits) || is_torn_at(digits.previous()) || is_torn_at(digits) {
+    } else if has_cents_after(number, end)
+        || is_torn_at(after_digits)
+        || is_torn_at(digits.previous())
+        || is_torn_at(digits)
+    {
         Some(Doubt::Broken)
     } else {
         // "point five" may be 0.5.
@@ -116,6 +120,18 @@ fn has_scale_after(end: Cursor) -> bool {
         next.text() == "10" && (power.is_mark("^") || matches!(power.kind(), Some(Kind::Numeral)));
     end.is_mark("+") && next.is(Role::Scale)
         || is_power && (end.is_mark("×*·") || end.text() == "x")
+}
+
+/// "$45 and 50 cents", where the number has not taken the cents.
+fn has_cents_after(number: &Number, end: Cursor) -> bool {
+    let has_cents = |count: Cursor| {
+        let in_words = || cardinal::small(count).map(|(_, spoken)| spoken.end);
+        let after = count.small().map(|_| count.next()).or_else(in_words);
+        after.is_some_and(|word| word.is(Role::Cents) || word.is_mark("¢"))
+    };
+    number.unit == Unit::Money
+        && number.last_digits != 2
+        && end.after(Role::And).is_some_and(has_cents)
 }
 
 /// Whether white space at this mark may have torn one number in two.

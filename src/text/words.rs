@@ -15,6 +15,16 @@ pub(crate) fn is_linking_word(word: &str) -> bool {
     roles(word).any(|role| role == Role::Linking)
 }
 
+/// A function word that ties no name to its value: the "for" of "a room for 4 days".
+pub(crate) fn is_preposition(word: &str) -> bool {
+    is_function_word(word) && !is_linking_word(word)
+}
+
+/// A function word or a linking word. It names nothing.
+pub(crate) fn is_small_word(word: &str) -> bool {
+    roles(word).any(|role| matches!(role, Role::Function | Role::Linking))
+}
+
 /// It begins another part of the sentence: "and", "oder".
 pub(crate) fn is_conjunction(word: &str) -> bool {
     word.len() > 1
@@ -30,6 +40,11 @@ pub(crate) fn is_rounding_word(word: &str) -> bool {
 /// It names a sum: "subtotal", "Gesamtbetrag".
 pub(crate) fn is_sum_word(word: &str) -> bool {
     roles(word).any(|role| role == Role::Sum)
+}
+
+/// It names hundredths of a currency: "cents", "Rappen".
+pub(crate) fn is_cents_word(word: &str) -> bool {
+    senses(&word.to_lowercase_smolstr()).any(|sense| sense.role == Role::Cents && sense.value == 0)
 }
 
 /// Its point ends a token even with no space after it: "No.4711", "Rechnungsnr.4711".

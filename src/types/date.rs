@@ -5,7 +5,7 @@ use schemars::json_schema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Fault;
-use crate::invariant::debug_expect;
+use crate::debug_checks::debug_expect;
 use crate::rejection::code;
 use crate::schema::self_checked;
 use crate::text::iso::date_parts;

@@ -217,3 +217,25 @@ fn a_value_lists_sixteen_places_of_each_origin() {
     let listed = found.map(|it| (it.source_id(), it.locations().len(), it.has_more_locations()));
     assert_eq!(listed.collect::<Vec<_>>(), [("a", 16, true), ("b", 16, false)]);
 }
+
+#[test]
+fn money_under_a_key_for_cents_counts_hundredths() {
+    judge::<Found<Cents>>(json!([
+        [r#"{"amount_cents": 2000}"#, [2000], [200_000]],
+        [r#"{"priceInCents": "1999", "fee": 5}"#, [1999, 500], [199_900, 5]],
+        ["csv>item,price (pence)\nTea,250", [250], [25_000]],
+        [r#"{"dollars_and_cents": 12.5}"#, [1250], []],
+    ]));
+    judge::<Found<u32>>(json!([[r#"{"amount_cents": 2000}"#, [2000], [20]]]));
+}
+
+#[test]
+fn an_amount_is_not_whole_where_cents_follow_it() {
+    judge::<Found<Cents>>(json!([
+        ["It costs $45 and 50 cents", [], [4500]],
+        ["It costs $45\nand fifty cents", [], [4500]],
+        ["It costs 45 dollars and\n50 cents", [], [4500]],
+        ["It costs 45 dollars and 50 cents", [4550], [4500]],
+        ["It costs $45 and 50 more for the box", [4500], []],
+    ]));
+}

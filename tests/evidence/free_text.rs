@@ -92,3 +92,18 @@ fn the_summary_of_an_inquiry_is_flagged_and_passes() {
         json!([{"path": "/summary", "code": "not_stated", "message": "the source does not state \"ninety\""}])
     );
 }
+
+#[test]
+fn a_figure_in_another_values_quote_counts_only_with_the_sources_currency() {
+    types! { struct Offer { summary: Cited<String>, price: Cited<u32> } }
+    contract!(Offer);
+    let is_flagged = |summary: &str| {
+        let cited = |value: Value, quote| json!({"value": value, "source_id": "s", "quote": quote});
+        let response = json!({"summary": cited(summary.into(), "All prices"), "price": cited(40.into(), "costs 40")});
+        let sources =
+            Sources::new().user("s", "All prices are in EUR. The lamp costs 40, and we need 3.");
+        !Request::<Offer>::new((), sources).check(&response).unwrap().flags().is_empty()
+    };
+    assert_eq!(["For 40", "For €40", "3 for 40"].map(is_flagged), [false; 3]);
+    assert_eq!(["For £40", "4 for 40"].map(is_flagged), [true; 2]);
+}

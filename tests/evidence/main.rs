@@ -23,6 +23,7 @@ mod identifiers;
 mod labels;
 mod layouts;
 mod locations;
+mod long_sources;
 mod paths;
 mod places;
 mod reading;

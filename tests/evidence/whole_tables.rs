@@ -191,7 +191,8 @@ fn a_row_that_happens_to_have_the_sum_is_a_row() {
         ["csv>name,amount\nAnn,10.00\nBen,20.00\nCyd,30.00", [three], [two]],
         [r#"[{"n":"Ann","v":10},{"n":"Ben","v":20},{"n":"Cyd","v":30}]"#, [three], [two]],
         ["Ann  10.00\nBen  20.00\nCyd  30.00\nDee  4.00\nTotal  64.00", [], [two]],
-        ["Ann  10.00\nBen  20.00\nNet  30.00\nVAT  6.00\nTotal  36.00", [two], []],
+        ["Ann  10.00\nBen  20.00\nCyd  30.00", [three], [two]],
+        ["Ann  10.00\nBen  20.00\nSubtotal  30.00\nVAT  6.00\nTotal  36.00", [two], []],
         ["csv>name,amount\nAnn,10.00\nBen,20.00\nTotal,30.00", [two], []],
     ]));
 }
@@ -237,5 +238,15 @@ fn items_that_share_a_line_or_a_cell_stay_apart() {
         ["<table><tr><td>Tea $2.50</td><td>Cake $4.20</td></tr></table>", [tea], mixed],
         [xml.replace("p>", "cost>"), [tea], mixed],
         [nested, [tea], mixed],
+    ]));
+}
+
+#[test]
+fn the_headings_are_no_row() {
+    let (head, ada) = (json!(["Name", "Town"]), json!(["Ada", "Leeds"]));
+    judge::<Table<(Found<String>, Found<String>)>>(json!([
+        ["csv>Name,Town\nAda,Leeds", [[ada]], [[head, ada]]],
+        ["| Name | Town |\n|-|-|\n| Ada | Leeds |", [[ada]], [[head, ada]]],
+        ["<table><tr><th>Name<th>Town<tr><td>Ada<td>Leeds</table>", [[ada]], [[head, ada]]],
     ]));
 }

@@ -18,11 +18,11 @@
 
 use std::borrow::Cow;
 
+use crate::debug_checks::debug_expect;
 use crate::decode::json::tree::{Item, Node, Tree};
 use crate::decode::matching::backtracking::worst_case;
 use crate::decode::mismatch::{Cause, Mismatch};
 use crate::decode::verdict::error::{Error, record_errors};
-use crate::invariant::debug_expect;
 use crate::rejection::Fault;
 use crate::schema::Outline;
 

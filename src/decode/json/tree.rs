@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::invariant::debug_expect;
+use crate::debug_checks::debug_expect;
 use crate::rejection::{Pointer, Segment};
 
 /// Every integer below this in size has a double of its own, so a float of that size is exact.

@@ -38,6 +38,27 @@ pub(crate) fn declared_at(tree: &Tree, outline: &Outline, at: usize) -> Option<(
     }
 }
 
+/// Gives each array and object to `each`, with its shape, in document order.
+pub(crate) fn containers(tree: &Tree, outline: &Outline, each: impl FnMut(&Shape, Item)) {
+    Matcher::new(outline)
+        .walk(Outline::ROOT, tree.root(), &mut Containers(each))
+        .unwrap_or_default();
+}
+
+struct Containers<F>(F);
+
+impl<F: FnMut(&Shape, Item)> Visitor for Containers<F> {
+    fn wants(&self, item: Item) -> bool {
+        item.is_container()
+    }
+
+    fn visit(&mut self, matcher: &mut Matcher, id: ShapeId, item: Item) -> Visited {
+        let outline = matcher.outline;
+        let branch = matcher.choose(id, item).or_else(|| candidates(outline, id, item).next());
+        Ok(branch.inspect(|&branch| self.0(outline.shape(branch), item)))
+    }
+}
+
 /// The numbers such as `8.0` that stand where an integer is declared, under the same condition.
 pub(in crate::decode) fn floats_for_integers(tree: &Tree, outline: &Outline) -> Option<Vec<usize>> {
     Shapes::of(tree, outline).map(|shapes| shapes.floats_for_integers)
@@ -313,7 +334,7 @@ fn is_guess(outline: &Outline, id: ShapeId, item: Item) -> bool {
 }
 
 /// The values directly inside a container that its shape declares, each with its own shape.
-pub(in crate::decode) fn inside<'t>(
+pub(crate) fn inside<'t>(
     shape: &Shape,
     item: Item<'t>,
 ) -> impl Iterator<Item = (ShapeId, Item<'t>)> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::invariant::count_steps;
+use crate::debug_checks::count_steps;
 use crate::text::chars::{is_dash, is_invisible, is_unspaced};
 
 /// The most spaces and hyphens that a phrase's one space matches. More would part two columns.

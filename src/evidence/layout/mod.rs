@@ -25,6 +25,10 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::records::ends_item;
 use self::shown::Shown;
 pub(super) use self::structure::{Cell, Structure};
+use crate::text::is_cents_word;
+
+/// Bytes of a key or a heading that may still name a unit.
+const LONGEST_KEY: usize = 128;
 
 /// A form that cannot be told from a text, so that the application must [declare](super::Source::with_format) it.
 ///
@@ -43,6 +47,7 @@ pub(super) struct Layout {
     shown: Option<Shown>,
     /// That of plain text waits until a label or a row needs it.
     structure: OnceLock<Structure>,
+    /// It is JSON or CSV, which a program wrote for a program.
     is_data: bool,
 }
 
@@ -83,14 +88,25 @@ impl Layout {
         self.shown.is_none()
     }
 
-    /// It is JSON or CSV, which a program wrote for a program.
-    pub fn is_data(&self) -> bool {
-        self.is_data
-    }
-
     /// Where the shown text has numbers of JSON, which no locale changes.
     pub fn json_numbers(&self) -> &[Range<usize>] {
         self.shown.as_ref().map_or(&[], |shown| &shown.json_numbers)
+    }
+
+    /// The values of JSON or CSV whose key or heading has a word for cents.
+    pub fn cents(&self, original: &str) -> Vec<Range<usize>> {
+        let Some(structure) = self.structure.get().filter(|_| self.is_data) else {
+            return Vec::new();
+        };
+        let (text, mut known) = (self.text(original), foldhash::HashMap::default());
+        let mut says_cents = |heading: usize| {
+            let name = text.get(structure.cell(heading).bytes.clone()).unwrap_or_default();
+            let read = || name.split(|c: char| !c.is_alphabetic()).any(is_cents_word);
+            name.len() <= LONGEST_KEY && *known.entry(name).or_insert_with(read)
+        };
+        let cells =
+            structure.cells.iter().filter(|cell| structure.headings(cell).any(&mut says_cents));
+        cells.map(|cell| cell.bytes.clone()).collect()
     }
 
     /// Where it is not sure how the fields were meant to be parted.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::records::clauses;
 use super::structure::{Cell, HEADING_LINES, Line, Record, Structure};
-use crate::text::{is_function_word, is_linking_word};
+use crate::text::is_small_word;
 
 /// The lines above a cell in which its column is followed. Another column may have lines between.
 const NEAR_LINES: usize = 3;
@@ -70,19 +70,15 @@ pub(super) fn may_be_heading(cell: &str) -> bool {
 /// Whether a sentence goes on in the next line: "we need 8" above "pages", "the total is" above "$9".
 fn runs_on(upper: &str, lower: &str) -> bool {
     let upper = upper.trim();
-    let last = upper.rsplit(' ').next().filter(|word| word.starts_with(char::is_lowercase));
+    let last = || upper.rsplit(' ').next().filter(|word| word.starts_with(char::is_lowercase));
     let is_prose = |line: &str| !line.contains([':', '|', '\t']) && !line.contains("  ");
-    (lower.starts_with(char::is_lowercase)
-        || last.is_some_and(|word| is_function_word(word) || is_linking_word(word)))
+    (lower.starts_with(char::is_lowercase) || last().is_some_and(is_small_word))
         && upper.ends_with(char::is_alphanumeric)
         && is_prose(upper)
         && is_prose(lower)
         && !lower.trim().is_empty()
         && upper.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).nth(2).is_some()
-        && upper
-            .split(' ')
-            .chain(lower.split(' ').take(1))
-            .any(|word| is_function_word(word) || is_linking_word(word))
+        && upper.split(' ').chain(lower.split(' ').take(1)).any(is_small_word)
 }
 
 impl Cutter {
@@ -95,10 +91,15 @@ impl Cutter {
         if begins_table && (follows_blank || !self.is_in_headings) {
             self.headings.clear();
         }
-        let pair = |lines: &'_ VecDeque<Cut>| -> SmallVec<[Pair; 3]> {
-            lines.iter().map(|upper| Pair::new(upper, &cut, to)).collect()
-        };
-        let (headings, recent) = (pair(&self.headings), pair(&self.recent));
+        let pair = |upper| Pair::new(upper, &cut, to);
+        let headings: SmallVec<[_; 3]> = self.headings.iter().map(pair).collect();
+        // A line with a cell for each of these hides the lines above it.
+        let mut recent = SmallVec::<[Pair; 3]>::new();
+        for upper in &self.recent {
+            if recent.last().is_none_or(|nearer| nearer.by != By::Order) {
+                recent.push(pair(upper));
+            }
+        }
         let fits_headings = headings.first().is_some_and(Pair::fits);
 
         let first = to.records.len();
@@ -223,8 +224,9 @@ fn push_cells(text: &str, bytes: Range<usize>, to: &mut Structure) -> Cut {
     let count = memchr::memchr2_iter(b'\t', b'|', line.as_bytes()).count();
     let fields = (count > 0).then_some(count + 1);
     let (mut at, mut column) = (bytes.start, 0);
-    for (field, part) in line.split(['\t', '|']).enumerate() {
-        let mut rest = part;
+    let ends = memchr::memchr2_iter(b'\t', b'|', line.as_bytes()).chain([line.len()]);
+    for (field, end) in ends.enumerate() {
+        let mut rest = line.get(at - bytes.start..end).unwrap_or_default();
         loop {
             let trimmed = rest.trim_start();
             let skipped = rest.split_at(rest.len() - trimmed.len()).0;

@@ -55,7 +55,10 @@ pub(in crate::evidence) fn ends_item(text: &str) -> bool {
 
 fn kind(token: &str) -> Kind {
     let has_decimals = |pair: &[u8]| matches!(pair, [b'.' | b',', b'0'..=b'9']);
-    match (token.contains(char::is_numeric), token.matches(char::is_alphabetic).count()) {
+    let count = |(digits, letters), c: char| {
+        (digits || c.is_numeric(), letters + usize::from(c.is_alphabetic()))
+    };
+    match token.chars().fold((false, 0), count) {
         (true, 0) if token.as_bytes().windows(2).any(has_decimals) => Kind::Amount,
         (true, 0) => Kind::Count,
         (_, 3..) => Kind::Word,
@@ -66,8 +69,11 @@ fn kind(token: &str) -> Kind {
 /// Where the parts of a clause begin. It has several only if words and the same kinds of number take
 /// turns throughout, as in `Tea 2.50 Cake 4.20` and `3 x Tea 5 x Cake`.
 fn repeats(clause: &[Token]) -> SmallVec<[usize; 2]> {
-    let telling: SmallVec<[_; 16]> = clause.iter().filter(|it| it.kind != Kind::Other).collect();
     let is_word = |token: &Token| token.kind == Kind::Word;
+    if clause.iter().filter(|it| is_word(it)).count() < 2 {
+        return clause.iter().take(1).map(|token| token.start).collect();
+    }
+    let telling: SmallVec<[_; 16]> = clause.iter().filter(|it| it.kind != Kind::Other).collect();
     let words_lead = telling.first().is_some_and(|first| is_word(first));
     let parts = || telling.chunk_by(|a, b| is_word(a) == words_lead || is_word(b) != words_lead);
     let numbers = |part: &'_ [&Token]| -> SmallVec<[Kind; 8]> {

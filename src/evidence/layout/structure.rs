@@ -1,8 +1,10 @@
 //! Cells, lines and records. Each is known by its number, and its bytes are those of the shown text.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use crate::invariant::count_steps;
+use crate::debug_checks::count_steps;
+use crate::evidence::offsets::OffsetIndex;
 
 #[derive(Clone, Default)]
 pub(in crate::evidence) struct Structure {
@@ -12,6 +14,8 @@ pub(in crate::evidence) struct Structure {
     pub records: Vec<Record>,
     /// For each declared table, the records from its first to its last.
     pub tables: Vec<Range<usize>>,
+    /// Of the cells' ends. It is built at the first search, when all cells are there.
+    ends: OnceLock<OffsetIndex>,
 }
 
 #[derive(Clone, Default)]
@@ -58,7 +62,9 @@ impl Structure {
     /// The number of the cell that holds an offset.
     pub fn cell_at(&self, offset: usize) -> Option<usize> {
         count_steps(1);
-        let at = self.cells.partition_point(|cell| cell.bytes.end <= offset);
+        let end = |cell: &Cell| cell.bytes.end;
+        let ends = self.ends.get_or_init(|| OffsetIndex::new(self.cells.iter().map(end)));
+        let at = ends.count_before(&self.cells, offset.saturating_add(1), end);
         self.cells.get(at).filter(|cell| cell.bytes.start <= offset).map(|_| at)
     }
 

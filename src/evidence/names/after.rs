@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::before::Lead;
 use super::{Named, is_count, is_minor, number_of};
 use crate::evidence::document::Document;
-use crate::text::{is_conjunction, is_function_word, is_linking_word};
+use crate::text::{is_conjunction, is_linking_word, is_small_word};
 
 const LONGEST_NOUN: usize = 160;
 /// The words that surely name a count, as in "two economy tickets", and those that may. Past the
@@ -76,7 +76,7 @@ pub(super) fn find_nouns(document: &Document, line: &mut [Named]) {
         let end = next.map_or(own.end, |(start, ..)| start.min(own.end)).max(own.start);
         let bytes = document.head(own.start..end, LONGEST_NOUN);
         let is_followed = next.is_some_and(|(start, ..)| start == bytes.end);
-        if number_of(figure).is_some() {
+        if number_of(figure).is_some() && !bytes.is_empty() {
             named.noun = noun(document, bytes, is_count(figure), is_followed);
         }
         if is_minor(figure) {
@@ -108,7 +108,7 @@ fn noun(document: &Document, bytes: Range<usize>, is_count: bool, is_followed: b
         if !(is_plain(gap) || words.is_empty() && gap == " (") || words.len() == FAR_WORDS {
             break;
         }
-        if is_function_word(text) || is_linking_word(text) {
+        if is_small_word(text) {
             stop = Some(word);
             break;
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::evidence::document::Document;
-use crate::text::{currencies, is_abbreviation, is_conjunction, is_function_word, is_linking_word};
+use crate::text::{currencies, is_abbreviation, is_conjunction, is_preposition, is_small_word};
 
 /// The most bytes from a name to its value. Columns may be far apart.
 const FARTHEST_NAME: usize = 400;
@@ -31,6 +31,15 @@ pub(in crate::evidence) struct Lead {
     pub bracket: Option<usize>,
 }
 
+impl Lead {
+    /// Whether a preposition leads to its value, which may then be part of a longer name, as the 2 of
+    /// `Total for 2 nights: 180.00` is.
+    pub(super) fn ends_in_preposition(&self, document: &Document) -> bool {
+        let mut last_words = document.words(self.words.clone()).rev().take(2);
+        self.is_loose || !self.is_field && last_words.any(|it| is_preposition(document.get(it)))
+    }
+}
+
 /// The words at the end of `bytes`, after which a value stands in `cell`.
 pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell: usize) -> Lead {
     let (structure, bytes) = (document.structure(), document.tail(bytes, FARTHEST_NAME));
@@ -44,7 +53,7 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
         let from = word.as_ref().map_or(bytes.start, |word| word.end);
         let gap = document.get(from..lead.words.start);
         let text = word.clone().map_or("", |word| document.get(word));
-        let (mut is_edge, mut has_colon) = (gap.contains("  "), false);
+        let (mut is_edge, mut has_colon) = (has_pair(gap, b"  "), false);
         for (at, byte) in gap.bytes().enumerate().rev() {
             match byte {
                 b'\t' | b'|' => is_edge = true,
@@ -68,15 +77,14 @@ pub(in crate::evidence) fn before(document: &Document, bytes: Range<usize>, cell
         count += usize::from(run > 0 && gap.contains(char::is_whitespace));
         let most = if lead.is_field { WORDS_IN_FIELD } else { WORDS_IN_PROSE };
         if count == most
-            || gap.contains("; ")
+            || has_pair(gap, b"; ")
             || is_prose && (ends_clause(gap, text, count) || !lead.is_field && is_conjunction(text))
         {
             break;
         }
         let Some(word) = word else { return Lead { is_cut_off: false, ..lead } };
         if run == 0 {
-            let is_preposition = is_function_word(text) && !is_linking_word(text);
-            lead.is_loose = !lead.is_field && is_preposition || gap.contains(". ");
+            lead.is_loose = !lead.is_field && is_preposition(text) || has_pair(gap, b". ");
             (lead.words.end, lead.ends_in_content) = (word.end, has_content(text));
         }
         lead.words.start = word.start;
@@ -91,14 +99,18 @@ fn ends_clause(gap: &str, word_before: &str, words_after: usize) -> bool {
         (1..=4).contains(&word_before.chars().count()) && words_after <= 2
             || is_abbreviation(word_before)
     };
-    let is_point = gap.contains(". ") && !gap.contains("..") && !gap.contains(':');
-    gap.contains(", ") || gap.contains(['!', '?']) || is_point && !may_abbreviate()
+    let is_point = has_pair(gap, b". ") && !has_pair(gap, b"..") && !gap.contains(':');
+    has_pair(gap, b", ") || gap.contains(['!', '?']) || is_point && !may_abbreviate()
+}
+
+/// For a gap of a few bytes, where `str::contains` takes longer to prepare than to search.
+fn has_pair(gap: &str, pair: &[u8; 2]) -> bool {
+    gap.as_bytes().windows(2).any(|own| own == pair)
 }
 
 pub(in crate::evidence) fn has_content(word: &str) -> bool {
     word.len() > 2
         && !word.contains(char::is_numeric)
-        && !is_function_word(word)
-        && !is_linking_word(word)
+        && !is_small_word(word)
         && (word.len() > 3 || currencies().binary_search_by_key(&word, |row| row.code).is_err())
 }

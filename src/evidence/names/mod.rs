@@ -14,7 +14,7 @@ use self::after::Noun;
 pub(super) use self::before::{before, has_content};
 use super::Figure;
 use super::document::Document;
-use crate::text::{Doubt, Number, Unit, Value, is_function_word, is_linking_word};
+use crate::text::{Doubt, Number, Unit, Value};
 
 /// The figures in a row that one name is passed on to, as in `Total  1  278.61  40.39  319.00`.
 const MOST_SHARING: usize = 8;
@@ -131,12 +131,9 @@ fn name_line(
         follows_percentage = number_of(figure).is_some_and(|number| number.unit == Unit::Percent);
         let rest = figure.span.end..structure.cell(*cell).bytes.end.max(figure.span.end);
         let rest = document.get(document.head(rest, 8));
-        let is_preposition = |word: &str| is_function_word(word) && !is_linking_word(word);
-        let mut last_words = document.words(lead.words.clone()).rev().take(2);
-        name_goes_on = (lead.is_loose
-            || !lead.is_field && last_words.any(|it| is_preposition(document.get(it))))
-            && number_of(figure).is_some()
-            && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic));
+        name_goes_on = number_of(figure).is_some()
+            && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic))
+            && lead.ends_in_preposition(document);
         free = figure.span.end.max(noun.takes_until(&lead));
     }
 }

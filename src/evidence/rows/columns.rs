@@ -33,7 +33,11 @@ struct Holding {
 type Position = SmallVec<[Column; 4]>;
 
 /// The column that most rows of a list have for each field.
-pub(super) struct Columns(HashMap<u64, Holding>);
+pub(super) struct Columns {
+    usual: HashMap<u64, Holding>,
+    /// Some row has a value outside its field's column.
+    pub has_strays: bool,
+}
 
 /// The figures of one row, to tell their columns.
 pub(super) struct Positions<'d, 'a> {
@@ -75,14 +79,17 @@ impl Columns {
         all.sort_by_cached_key(|((field, holding), (count, order))| {
             (most(*field, &holding.position), *count, std::cmp::Reverse(*order))
         });
-        Self(all.into_iter().map(|(entry, _)| entry).collect())
+        let usual = all.iter().map(|(entry, _)| entry.clone()).collect();
+        let this = Self { usual, has_strays: false };
+        let mut held = all.iter().map(|((field, it), _)| this.has(*field, &it.position));
+        Self { has_strays: held.any(|is_usual| is_usual == Some(false)), ..this }
     }
 
-    /// Whether a position is that of a member's field. `None` if no row shows where that is.
-    pub fn has(&self, member: &Member, position: &[Column]) -> Option<bool> {
+    /// Whether a position is that of a field. `None` if no row shows where that is.
+    pub fn has(&self, field: u64, position: &[Column]) -> Option<bool> {
         let usual = self
-            .0
-            .get(&member.field)
+            .usual
+            .get(&field)
             .map(|it| &it.position)
             .filter(|it| !it.is_empty() && !position.is_empty())?;
         Some(position.iter().any(|column| usual.contains(column)))
@@ -93,7 +100,7 @@ impl Columns {
     pub fn may_have(&self, member: &Member, place: Place, positions: &Positions) -> bool {
         let own = positions.holding(member, place);
         let is_plain = !matches!(*own.position, [Column::Declared(_), ..]);
-        self.0
+        self.usual
             .get(&member.field)
             .is_some_and(|it| is_plain && it.rank == own.rank && it.figures != own.figures)
     }
@@ -129,11 +136,15 @@ impl<'d, 'a> Positions<'d, 'a> {
             return first.map(|index| self.of_figure(index)).unwrap_or_default();
         }
         let equal = self.figures.iter().enumerate().filter(|(_, it)| sought.may_be(it)).take(4);
-        let own: Position = equal.flat_map(|(index, _)| self.of_figure(index)).collect();
+        let mut own = Position::new();
+        equal.for_each(|(index, _)| own.extend_from_slice(&self.of_figure(index)));
+        if !own.is_empty() {
+            return own;
+        }
         // A value of a record around the row is none of the row's figures, but has a column too.
         let mut outer = self.at(place.start, [Column::FromStart(0); 2]);
         outer.retain(|it| matches!(it, Column::Declared(_)));
-        if own.is_empty() { outer } else { own }
+        outer
     }
 
     pub fn of_figure(&self, index: usize) -> Position {
@@ -152,8 +163,8 @@ impl<'d, 'a> Positions<'d, 'a> {
         let is_aligned = gap.ends_with("   ") || gap.ends_with('\t');
         match structure.line_of(cell) {
             line if line.is_declared => smallvec![Column::Declared(cell.columns.start)],
-            _ if is_aligned => counted.into_iter().chain(edges).collect(),
-            _ => counted.into_iter().collect(),
+            _ if is_aligned => [counted[0], counted[1], edges[0], edges[1]].into(),
+            _ => Position::from_slice(&counted),
         }
     }
 }

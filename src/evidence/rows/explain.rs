@@ -160,8 +160,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
                 sought.is_kind_of(it) && !sought.may_be(it) && self.is_own(*place)
             })
             .collect();
-        let is_in_column =
-            |at| self.columns.and_then(|it| it.has(member, &positions.of_figure(at))) == Some(true);
+        let is_in_column = |at| {
+            self.columns.and_then(|it| it.has(member.field, &positions.of_figure(at))) == Some(true)
+        };
         let is_unused =
             |place| !self.run.places.iter().take(super::MOST_FIGURES).any(|it| *it == Some(place));
         let rank = |&(at, figure, place): &(usize, _, Place)| {
@@ -187,8 +188,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             }
             return (!statements.is_empty()).then(|| statements.verdict(self.scope()))?;
         }
-        let columns = self.columns.filter(|_| is_table && self.run.is_whole);
-        if columns.and_then(|it| it.has(member, &self.positions().of_member(member, place)))
+        let columns = self.columns.filter(|it| it.has_strays && is_table && self.run.is_whole);
+        if columns.and_then(|it| it.has(member.field, &self.positions().of_member(member, place)))
             == Some(false)
         {
             if columns.is_some_and(|it| it.may_have(member, place, self.positions())) {

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::explain::line_number;
 use super::place::Placer;
+use super::sums::says_sum;
 use super::{LONGEST_ROW, List, Matches, Row, Run, values_in};
 use crate::evidence::document::{Document, Place};
 use crate::evidence::layout::Cell;
@@ -18,7 +19,7 @@ use crate::evidence::sought::Sought;
 use crate::evidence::verdict::FlagReason;
 use crate::evidence::{Figure, FlagCode};
 use crate::schema::Outline;
-use crate::text::{Decimal, is_sum_word};
+use crate::text::Decimal;
 
 /// The records of plain text before the first row and after the last that are next to them. A row's
 /// own notes may stand between.
@@ -52,7 +53,6 @@ struct Pattern<'d, 'a> {
     /// Each row's amount has two decimals.
     is_money: bool,
     sum: Option<Decimal>,
-    rows: usize,
 }
 
 pub(super) fn find(placer: &Placer, list: &List) -> Vec<Leftover> {
@@ -196,7 +196,6 @@ impl<'d, 'a> Pattern<'d, 'a> {
             ),
             is_money: amounts().filter_map(|(_, place)| *place).all(has_cents),
             sum: values.try_fold(Decimal::integer(0), |sum, value| sum.plus(value?)),
-            rows: runs.len(),
         })
     }
 
@@ -239,8 +238,6 @@ impl<'d, 'a> Pattern<'d, 'a> {
             .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
             .unwrap_or_default();
         let mut has_ended = false;
-        // The line that was taken for the sum, and what all would add up to if it were a row.
-        let mut supposed = None::<(Place, Decimal)>;
         for number in records {
             let next = runs.partition_point(|(_, run)| run.records.end <= number);
             let (before, after) = (next.checked_sub(1).and_then(|it| runs.get(it)), runs.get(next));
@@ -295,18 +292,6 @@ impl<'d, 'a> Pattern<'d, 'a> {
                     || is_table
                         && all.last().is_some_and(|it| it.is_like_a_row)
                         && says_sum(document, place));
-            let amount = figure.and_then(Figure::number);
-            supposed = match (supposed, says_sum(document, place)) {
-                (Some((place, sum)), true) if amount == Some(sum) => {
-                    all.push(Leftover { place, is_like_a_row: true, between: 0..0 });
-                    None
-                }
-                (Some((place, sum)), false) => amount.and_then(|it| Some((place, sum.plus(it)?))),
-                (None, false) if is_sum && is_table && !has_ended => {
-                    amount.and_then(|it| Some((place, it.times(2)?)))
-                }
-                _ => None,
-            };
             // Past the sum, only a declared table's full rows still count.
             if !is_sum && (!has_ended || record.table.is_some() && is_like_a_row && self.used > 1) {
                 let start = near
@@ -345,9 +330,8 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let document = self.document;
         let says_so = says_sum(document, place);
         let adds_up = self.sum.is_some() && figure.and_then(Figure::number) == self.sum;
-        // A line like a row may only happen to have the sum. In data, a sum is the exception.
-        let needs_no_words = self.used == 1 && self.rows > 1 && !document.layout.is_data();
-        if is_like_a_row { adds_up && (says_so || needs_no_words) } else { adds_up || says_so }
+        // A line like a row may only happen to have the sum.
+        if is_like_a_row { adds_up && says_so } else { adds_up || says_so }
     }
 
     /// The record's amount, if it has a value in the rows' columns, and whether it has one in them all.
@@ -408,10 +392,6 @@ impl<'d, 'a> Pattern<'d, 'a> {
             };
         found.map(|figure| (Some(figure), is_like_a_row))
     }
-}
-
-pub(super) fn says_sum(document: &Document, line: Place) -> bool {
-    document.words(document.head(line.bytes(), LONGEST_ROW)).any(|it| is_sum_word(document.get(it)))
 }
 
 fn has_words(document: &Document, bytes: Range<usize>) -> bool {

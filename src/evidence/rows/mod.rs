@@ -108,6 +108,7 @@ pub(super) fn judge(
                 Some(run) if list.is_table => {
                     explain::out_of_order(matches, previous.replace(run), run)
                         .or(sums.add(matches, row, run))
+                        .or_else(|| sums::in_headings(matches, row, run))
                 }
                 Some(run) => leftovers::beside(matches, &leftovers, run),
             };

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::debug_checks::count_steps;
 use crate::evidence::document::{Document, Place};
-use crate::invariant::count_steps;
 
 #[derive(Clone, Copy)]
 pub(super) struct Spot {

@@ -1,13 +1,13 @@
-//! A table's sum is none of its rows.
+//! A table's sum and its headings are none of its rows.
 
 use foldhash::HashMap;
 
 use super::explain::line_number;
-use super::leftovers::says_sum;
-use super::{Matches, Row, Run};
+use super::{LONGEST_ROW, Matches, Row, Run};
 use crate::evidence::FlagCode;
+use crate::evidence::document::{Document, Place};
 use crate::evidence::verdict::FlagReason;
-use crate::text::Decimal;
+use crate::text::{Decimal, is_sum_word};
 
 /// What each field of a table's rows has added up to so far.
 #[derive(Default)]
@@ -26,11 +26,25 @@ impl Sums {
             *sum = sum.and_then(|sum| sum.plus(number));
         }
         let document = matches.documents.get(run.document).filter(|_| adds_up)?;
-        says_sum(document, run.stretch(document)).then(|| {
-            let line = line_number(matches, place);
-            let message = format!("the source leaves it open: line {line} may be the rows' sum");
-            let flag = FlagReason::new(FlagCode::Ambiguous, message, Vec::new());
-            FlagReason { may_be_settled: true, ..*flag }.into()
-        })
+        says_sum(document, run.stretch(document)).then(|| may_be(matches, place, "the rows' sum"))
     }
+}
+
+pub(super) fn says_sum(document: &Document, line: Place) -> bool {
+    document.words(document.head(line.bytes(), LONGEST_ROW)).any(|it| is_sum_word(document.get(it)))
+}
+
+/// The flag of a row of texts that stands in a declared table's headings.
+pub(super) fn in_headings(matches: Matches, row: &Row, run: &Run) -> Option<Box<FlagReason>> {
+    let document = matches.documents.get(run.document)?;
+    let record = document.structure().record(run.records.start);
+    (record.is_heading && record.table.is_some() && row.members.iter().all(|it| it.is_text()))
+        .then(|| may_be(matches, run.stretch(document), "the headings"))
+}
+
+fn may_be(matches: Matches, place: Place, what: &str) -> Box<FlagReason> {
+    let line = line_number(matches, place);
+    let message = format!("the source leaves it open: line {line} may be {what}");
+    let flag = FlagReason::new(FlagCode::Ambiguous, message, Vec::new());
+    FlagReason { may_be_settled: true, ..*flag }.into()
 }

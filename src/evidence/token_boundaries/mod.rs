@@ -23,8 +23,8 @@ pub(super) fn split(text: &str, part: Range<usize>) -> (&str, &str, &str) {
 
 /// Whether a stretch of the text cuts no token.
 pub(crate) fn is_whole(text: &str, part: &Range<usize>) -> bool {
-    !splits_token(text, part.start)
-        && !splits_token(text, part.end)
+    !splits_token(text, part.end)
+        && !splits_token(text, part.start)
         && !cuts_url(text, part.end)
         && !paths::cuts_path(text, part)
 }
@@ -52,7 +52,10 @@ fn cuts_url(text: &str, end: usize) -> bool {
 /// Whether an offset falls inside a token: "RE" and "RE-" are both cut from "RE-42".
 pub(super) fn splits_token(text: &str, at: usize) -> bool {
     let (before, _, after) = split(text, at..at);
-    if !before.is_empty() && after.starts_with(is_combining_mark) {
+    let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if is_letter(before.as_bytes().last()) && is_letter(after.as_bytes().first())
+        || !before.is_empty() && after.starts_with(|c: char| !c.is_ascii() && is_combining_mark(c))
+    {
         return true;
     }
     match gap_at(text, at) {

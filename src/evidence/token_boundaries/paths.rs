@@ -29,13 +29,16 @@ pub(super) fn cuts_path(text: &str, part: &Range<usize>) -> bool {
     follows_name || cuts(part.start, false) || cuts(part.end, true)
 }
 
-/// The path that touches an offset, without the punctuation of its sentence.
+/// The path that begins before an offset and touches it, without the punctuation of its sentence.
 fn path_around(text: &str, at: usize) -> Option<Range<usize>> {
     let (before, _, after) = split(text, at..at);
     let length = |c: char| is_inside(c).then(|| c.len_utf8());
     let start = at - before.chars().rev().take(LONGEST_PATH).map_while(length).sum::<usize>();
     let end = at + after.chars().take(LONGEST_PATH).map_while(length).sum::<usize>();
     let run = split(text, start..end).1;
+    if start == at || !run.bytes().any(|byte| matches!(byte, b'/' | b'\\' | b'.')) {
+        return None;
+    }
     // Markdown's bold, and a label with no space after it: `path:/tmp`.
     let bold = run.strip_prefix("**").and_then(|rest| rest.split_once("**")).map(|(path, _)| path);
     let (start, run) = bold.map_or((start, run), |path| (start + 2, path));

@@ -269,6 +269,13 @@ impl Comparison<'_> {
         };
         let other = small(old).unwrap_or(own);
         let (least, most) = (own.min(other).floor() as i64, own.max(other).ceil() as i64);
+        let (least, most) =
+            self.declarations.covering(path).fold((least, most), |ends, it| match it {
+                AllowedChange::Within(range) => {
+                    (ends.0.min(*range.start()), ends.1.max(*range.end()))
+                }
+                _ => ends,
+            });
         Differences::undeclared(path, "within", &format!(", {least}..={most}"))
     }
 }

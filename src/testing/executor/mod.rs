@@ -12,7 +12,7 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 pub use self::call::{Call, Crash};
-use self::script::{Interruption, OPENINGS, Step};
+use self::script::{Interruption, OPENINGS, ScriptedEvent};
 use self::system::System;
 use self::world::{Violation, World};
 use super::example::Example;
@@ -182,8 +182,8 @@ impl<'a, A: Action<Facts: Clone>, S> ExecutorKit<'a, A, S> {
         for opening in OPENINGS.into_iter().filter(|o| self.system.edit.is_some() || !has_edit(o)) {
             for event in script::events(moves) {
                 let steps = |interruption| {
-                    let opening = opening.iter().copied().map(Step::from);
-                    opening.chain([Step { event, interruption }]).collect::<Vec<_>>()
+                    let opening = opening.iter().copied().map(ScriptedEvent::from);
+                    opening.chain([ScriptedEvent { event, interruption }]).collect::<Vec<_>>()
                 };
                 self.hold(steps(None), summary)?;
                 let points = World::new(&self.system).play(&steps(None));
@@ -201,13 +201,17 @@ impl<'a, A: Action<Facts: Clone>, S> ExecutorKit<'a, A, S> {
         Ok(())
     }
 
-    fn play(&self, steps: &[Step]) -> Result<(), Violation> {
+    fn play(&self, steps: &[ScriptedEvent]) -> Result<(), Violation> {
         let world = World::new(&self.system);
         world.play(steps);
         world.finish(steps)
     }
 
-    fn hold(&self, mut steps: Vec<Step>, summary: &mut ExecutorSummary) -> Result<(), Failure> {
+    fn hold(
+        &self,
+        mut steps: Vec<ScriptedEvent>,
+        summary: &mut ExecutorSummary,
+    ) -> Result<(), Failure> {
         summary.sequences += 1;
         let Err(mut violation) = self.play(&steps) else { return Ok(()) };
         loop {

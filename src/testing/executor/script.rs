@@ -43,19 +43,19 @@ pub(super) enum Interruption {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct ScriptedEvent {
     pub event: Event,
     /// What happens at the call's nth point, if it gets that far.
     pub interruption: Option<(usize, Interruption)>,
 }
 
-impl From<Event> for Step {
+impl From<Event> for ScriptedEvent {
     fn from(event: Event) -> Self {
         Self { event, interruption: None }
     }
 }
 
-impl Step {
+impl ScriptedEvent {
     /// Whether the example can still be carried out after this.
     pub fn is_harmless(self) -> bool {
         let is_harmless = |event| {
@@ -99,22 +99,22 @@ pub(super) fn interruptions(moves: usize) -> Vec<Interruption> {
     [Interruption::Crash].into_iter().chain(meanwhile).collect()
 }
 
-pub(super) fn random(moves: usize) -> impl Strategy<Value = Vec<Step>> {
+pub(super) fn random(moves: usize) -> impl Strategy<Value = Vec<ScriptedEvent>> {
     // Little happens without a proposal and an approval, so those come up more often.
     let common = [Event::SubmitRepaired, Event::Approve].repeat(2);
     let crashes = vec![Interruption::Crash; 3];
     let interruption = (0..RANDOM_POINTS, select([crashes, interruptions(moves)].concat()));
     let step = (select([events(moves), common].concat()), proptest::option::of(interruption));
-    let step = step.prop_map(|(event, interruption)| Step { event, interruption });
+    let step = step.prop_map(|(event, interruption)| ScriptedEvent { event, interruption });
     proptest::collection::vec(step, 2..=MAX_STEPS)
 }
 
 /// The sequence with one step left out, left uninterrupted, or made a plain submission.
-pub(super) fn simpler(steps: &[Step]) -> impl Iterator<Item = Vec<Step>> {
+pub(super) fn simpler(steps: &[ScriptedEvent]) -> impl Iterator<Item = Vec<ScriptedEvent>> {
     steps.iter().enumerate().flat_map(move |(at, &step)| {
         let plain = (step.event == Event::SubmitRepaired)
-            .then_some(Step { event: Event::Submit(Which::Example), ..step });
-        let whole = step.interruption.map(|_| Step::from(step.event));
+            .then_some(ScriptedEvent { event: Event::Submit(Which::Example), ..step });
+        let whole = step.interruption.map(|_| ScriptedEvent::from(step.event));
         [None].into_iter().chain(whole.into_iter().chain(plain).map(Some)).map(move |other| {
             let mut steps = steps.to_vec();
             steps.splice(at..=at, other);

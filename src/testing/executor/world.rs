@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, SystemTime};
 
 use super::call::{Call, Crash, Point};
-use super::script::{Event, Interruption, RETRY, Step, Which};
+use super::script::{Event, Interruption, RETRY, ScriptedEvent, Which};
 use super::system::{Answer, System};
 use crate::action::{Action, Decision, PendingReview, Route};
 use crate::contract::Checked;
@@ -77,17 +77,17 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
     }
 
     /// Gives the points that the last step reached.
-    pub fn play(&self, steps: &[Step]) -> Vec<Point> {
+    pub fn play(&self, steps: &[ScriptedEvent]) -> Vec<Point> {
         steps.iter().fold(Vec::new(), |_, &step| self.take(step))
     }
 
     /// Ends with a retry. Unless something has spoiled the example, that must leave it carried out.
-    pub fn finish(self, steps: &[Step]) -> Result<(), Violation> {
-        self.play(&RETRY.map(Step::from));
+    pub fn finish(self, steps: &[ScriptedEvent]) -> Result<(), Violation> {
+        self.play(&RETRY.map(ScriptedEvent::from));
         if self.effects() == 0 && steps.iter().all(|step| step.is_harmless()) {
             // A crashed call may hold a lease, which has to run out first.
             self.take(Event::Wait.into());
-            self.play(&RETRY.map(Step::from));
+            self.play(&RETRY.map(ScriptedEvent::from));
             if self.effects() == 0 {
                 self.fail("the effect is lost".into(), "one effect after a retry and its approval");
             }
@@ -118,7 +118,7 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
         self.proposals.iter().map(|proposal| proposal.effects.get()).sum()
     }
 
-    fn take(&self, step: Step) -> Vec<Point> {
+    fn take(&self, step: ScriptedEvent) -> Vec<Point> {
         if self.violation.borrow().is_some() {
             return Vec::new();
         }
@@ -162,7 +162,7 @@ impl<'a, A: Action<Facts: Clone>, S> World<'a, A, S> {
     }
 
     /// The executor's answer, or `None` if the event does not call it.
-    fn happen(&self, step: Step, call: &Call) -> Option<Answer<()>> {
+    fn happen(&self, step: ScriptedEvent, call: &Call) -> Option<Answer<()>> {
         let newest = self.reviews.borrow().last().cloned();
         match step.event {
             Event::Submit(which) => {

@@ -102,7 +102,7 @@ pub(super) const GERMAN: Language = Language {
         words(Each, "à"),
         words(Sum, "summe summen gesamt insgesamt total gesamtsumme gesamtbetrag gesamtpreis zwischensumme \
             endsumme endbetrag rechnungssumme rechnungsbetrag nettosumme bruttosumme positionssumme \
-            zwischentotal übertrag"),
+            zwischentotal übertrag nettobetrag zahlen zahlbetrag"),
         words(Rounding, "rundung rundungen gerundet abgerundet aufgerundet abrundung aufrundung \
             rundungsdifferenz rundungsbetrag rundungsausgleich"),
         words(Year, "jahr jahres frühjahr frühling sommer herbst winter"),

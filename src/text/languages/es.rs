@@ -91,7 +91,7 @@ pub(super) const SPANISH: Language = Language {
         words(Abbreviation, "n nro"),
         words(BeforeCode, "moneda divisa"),
         words(In, "en"),
-        words(Sum, "total totales subtotal suma"),
+        words(Sum, "total totales subtotal suma pagar"),
         words(Rounding, "redondeo redondeado redondeada ajuste"),
         words(Year, "año primavera verano otoño invierno"),
         words(BeforeZone, "hora_de hora_del horario_de"),

@@ -84,7 +84,7 @@ pub(super) const FRENCH: Language = Language {
         words(BeforeCode, "devise monnaie"),
         words(In, "en"),
         words(Each, "à"),
-        words(Sum, "total totale totaux sous_total somme cumul"),
+        words(Sum, "total totale totaux sous_total somme cumul payer"),
         words(Rounding, "arrondi arrondie arrondis arrondissement ajustement"),
         words(Year, "an année printemps été automne hiver"),
         words(BeforeZone, "heure_de heure_du heure_d heure_de_l"),

@@ -87,7 +87,7 @@ pub(super) const ITALIAN: Language = Language {
         words(Abbreviation, "n"),
         words(BeforeCode, "valuta divisa"),
         words(In, "in"),
-        words(Sum, "totale totali subtotale somma complessivo"),
+        words(Sum, "totale totali subtotale somma complessivo imponibile pagare"),
         words(Rounding, "arrotondamento arrotondamenti arrotondato arrotondata arrot"),
         words(Year, "anno primavera estate autunno inverno"),
         words(BeforeZone, "ora_di ora_del"),

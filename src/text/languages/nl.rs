@@ -85,7 +85,7 @@ pub(super) const DUTCH: Language = Language {
         words(BeforeCode, "valuta munteenheid"),
         words(In, "in"),
         words(Each, "à"),
-        words(Sum, "totaal totalen totale subtotaal som totaalbedrag eindtotaal factuurtotaal"),
+        words(Sum, "totaal totalen totale subtotaal som totaalbedrag eindtotaal factuurtotaal betalen"),
         words(Rounding, "afronding afrondingen afgerond afrondingsverschil"),
         words(Year, "jaar lente zomer herfst winter"),
         words(AfterZone, "tijd"),

@@ -85,7 +85,7 @@ pub(super) const PORTUGUESE: Language = Language {
         words(Abbreviation, "n"),
         words(BeforeCode, "moeda divisa"),
         words(In, "em"),
-        words(Sum, "total totais subtotal soma"),
+        words(Sum, "total totais subtotal soma pagar"),
         words(Rounding, "arredondamento arredondado arredondada ajuste"),
         words(Year, "ano primavera verão outono inverno"),
         words(BeforeZone, "hora_de horário_de horário_do"),

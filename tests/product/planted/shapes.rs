@@ -150,6 +150,8 @@ fn a_failure_names_the_declaration_that_allows_its_change() -> Result<(), Failur
 
     let days = || kit::<u8>(json!(14), json!(null), |it| matches!(it, 14 | 15));
     assert_names(days(), r#".within("/it", 14..=15)"#);
+    let wider = kit::<u8>(json!(14), json!(null), |it| matches!(it, 10..=15));
+    assert_names(wider.within("/it", 10..=14), r#".within("/it", 10..=15)"#);
     days().within("/it", 14..=15).run()?;
 
     let pair = |holds| kit::<Vec<u8>>(json!([4, 5]), json!(null), holds);

@@ -1,4 +1,4 @@
-//! What cannot fail unless this library has a bug.
+//! Checks and counts that only a debug build makes, so that tests find a bug of this library.
 
 /// Stops a debug build, so that tests find the bug. A release build goes on with an empty value,
 /// since no input may cause a panic.
