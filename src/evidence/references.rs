@@ -10,9 +10,6 @@ use super::citation::Holder;
 use super::claim::CitedClaim;
 use crate::rejection::Pointer;
 
-/// Quotes up to which trying each for each value beats hashing their paths.
-const FEW_QUOTES: usize = 16;
-
 /// The quotes of a contract that keeps them in a list of their own, apart from the values.
 ///
 /// See [`Contract::references`](crate::Contract::references). [`Cited`](crate::Cited) needs none of this.
@@ -62,19 +59,12 @@ impl<'a> Quotes<'a> {
     pub fn new(listed: References<'a>, cited: &'a mut [CitedClaim]) -> Self {
         let References { needs, mut quotes } = listed;
         let mut by_value = HashMap::<&Pointer, SmallVec<_>>::default();
-        if quotes.len() > FEW_QUOTES {
-            for (at, quote) in quotes.iter().enumerate() {
-                by_value.entry(&quote.value).or_default().push(at);
-            }
+        for (at, quote) in quotes.iter().enumerate() {
+            by_value.entry(&quote.value).or_default().push(at);
         }
         let (mut values, mut uncited) = (Vec::with_capacity(needs.len() + cited.len()), Vec::new());
         for (path, value) in needs {
-            let own: SmallVec<_> = match by_value.is_empty() {
-                true => {
-                    (0..).zip(&quotes).filter(|(_, q)| q.value == path).map(|(at, _)| at).collect()
-                }
-                false => by_value.get(&path).cloned().unwrap_or_default(),
-            };
+            let own = by_value.get(&path).cloned().unwrap_or_default();
             if own.is_empty() { uncited.push(path) } else { values.push((value, own)) }
         }
         quotes.reserve(cited.len());

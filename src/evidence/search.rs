@@ -5,7 +5,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use memchr::memmem::Finder;
 use smallvec::{SmallVec, smallvec};
 
 use super::fold::{Folded, unhyphenate};
@@ -13,8 +12,6 @@ use super::matcher::Matcher;
 
 /// Needles up to which scanning the text for each beats building an automaton for all.
 const FEW_NEEDLES: usize = 16;
-/// Bytes of text up to which trying each place with one right byte beats preparing a searcher.
-const SHORT_TEXT: usize = 1024;
 /// Matches that a needle pays for itself, and its steps towards them for each of its bytes. They
 /// are more than a citation lists, so no other needle can hide those.
 const OWN_MATCHES: usize = 32;
@@ -218,23 +215,6 @@ fn scan_for_one(
     needle: &str,
     found: impl FnMut(Range<usize>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let (text, needle) = (text.as_bytes(), needle.as_bytes());
-    let place = |at| at..at + needle.len();
-    // Small letters and spaces are the commonest, and so are the bytes that begin an accented letter.
-    let is_rare = |byte: &u8| !matches!(byte, b'a'..=b'z' | b' ' | 0xC0..);
-    let offset = needle.iter().position(is_rare).unwrap_or(0);
-    match needle.get(offset) {
-        None => ControlFlow::Continue(()),
-        Some(&rare) if text.len() <= SHORT_TEXT => {
-            let mut free = 0;
-            let starts = memchr::memchr_iter(rare, text).filter_map(|at| at.checked_sub(offset));
-            let hits = starts.filter(|&at| {
-                let is_hit = free <= at && text.get(place(at)) == Some(needle);
-                free = if is_hit { place(at).end } else { free };
-                is_hit
-            });
-            hits.map(place).try_for_each(found)
-        }
-        Some(_) => Finder::new(needle).find_iter(text).map(place).try_for_each(found),
-    }
+    let starts = memchr::memmem::find_iter(text.as_bytes(), needle);
+    starts.take_while(|_| !needle.is_empty()).map(|at| at..at + needle.len()).try_for_each(found)
 }
