@@ -25,13 +25,10 @@ pub(super) fn doubt(number: &Number, extent: Extent) -> Option<Doubt> {
         || has_strange_neighbour(extent)
         || has_scale_before(extent)
         || has_scale_after(end)
+        || has_cents_after(number, end)
     {
         Some(Doubt::Neighbour)
-    } else if has_cents_after(number, end)
-        || is_torn_at(after_digits)
-        || is_torn_at(digits.previous())
-        || is_torn_at(digits)
-    {
+    } else if is_torn_at(after_digits) || is_torn_at(digits.previous()) || is_torn_at(digits) {
         Some(Doubt::Broken)
     } else {
         // "point five" may be 0.5.

@@ -295,3 +295,12 @@ fn a_figure_inside_a_name_does_not_take_it() {
         ["Total 45.00 Cash: 50.00", [4500], [5000]],
     ]));
 }
+
+#[test]
+fn a_day_that_needs_the_sources_date_is_no_null() {
+    judge::<Option<Labelled<anteroom::types::Date, Due>>>(json!([
+        ["Due in 60 days", [], [null]],
+        ["Due date: tomorrow", [], [null]],
+        ["We ship tomorrow. No due date was set.", [null], []],
+    ]));
+}

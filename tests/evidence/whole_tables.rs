@@ -250,3 +250,19 @@ fn the_headings_are_no_row() {
         ["<table><tr><th>Name<th>Town<tr><td>Ada<td>Leeds</table>", [[ada]], [[head, ada]]],
     ]));
 }
+
+#[test]
+fn a_row_does_not_leave_its_own_figure_for_a_further_one() {
+    let with = |dose: f64| json!([["Elm", 540, 10.8], ["Fir", 610, 12.2], ["Oak", 480, dose]]);
+    let aligned = "Name    Weight    Dose\nElm     540       10.8\nFir     610       12.2\nOak     480       9.6";
+    for table in [aligned, "Elm 540 10.8\nFir 610 12.2\nOak 480 9.6"] {
+        for more in ["\nWithdrawal: 28 days", "\n\nKeep them indoors for 28 days."] {
+            let case = json!([[table.to_owned() + more, [with(9.6)], [with(28.0)]]]);
+            judge::<Table<Line>>(case.clone());
+            judge::<Vec<Row<Line>>>(case);
+        }
+    }
+    for more in ["    28", "\n\nFee: £28.00"] {
+        judge::<Table<Line>>(json!([[aligned.to_owned() + more, [with(9.6)], [with(28.0)]]]));
+    }
+}

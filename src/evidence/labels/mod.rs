@@ -13,6 +13,7 @@ use super::document::{Document, Place, touches};
 use super::names;
 use super::query::{LabelWords, Query, Target};
 use super::verdict::{MOST_TRIED, Outcome, Scope, Statements};
+use crate::text::Doubt;
 
 /// A value under the label.
 #[derive(Clone)]
@@ -209,7 +210,13 @@ impl Labelled<'_> {
     /// It is not merely the sentence going on after the label, as in "this invoice covers May".
     pub fn is_value(&self) -> bool {
         match self.figure {
-            Some(figure) => !figure.is_negated() && (self.is_rival || !names::is_minor(figure)),
+            // "tomorrow" is a day, although the source's date may be unknown.
+            Some(figure) => {
+                !figure.is_negated()
+                    && (self.is_rival
+                        || !names::is_minor(figure)
+                        || figure.doubt == Some(Doubt::Relative))
+            }
             None => self.is_rival,
         }
     }

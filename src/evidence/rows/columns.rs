@@ -35,7 +35,7 @@ type Position = SmallVec<[Column; 4]>;
 /// The column that most rows of a list have for each field.
 pub(super) struct Columns {
     usual: HashMap<u64, Holding>,
-    /// Some row has a value outside its field's column.
+    /// Some row has a value outside its field's column, or more figures than the others.
     pub has_strays: bool,
 }
 
@@ -81,8 +81,11 @@ impl Columns {
         });
         let usual = all.iter().map(|(entry, _)| entry.clone()).collect();
         let this = Self { usual, has_strays: false };
-        let mut held = all.iter().map(|((field, it), _)| this.has(*field, &it.position));
-        Self { has_strays: held.any(|is_usual| is_usual == Some(false)), ..this }
+        let has_strays = all.iter().any(|((field, it), _)| {
+            this.has(*field, &it.position) == Some(false)
+                || this.usual.get(field).is_some_and(|usual| usual.figures < it.figures)
+        });
+        Self { has_strays, ..this }
     }
 
     /// Whether a position is that of a field. `None` if no row shows where that is.
@@ -93,6 +96,23 @@ impl Columns {
             .map(|it| &it.position)
             .filter(|it| !it.is_empty() && !position.is_empty())?;
         Some(position.iter().any(|column| usual.contains(column)))
+    }
+
+    /// Whether a row has more figures than the others, and one that it does not use fits the column at
+    /// least as well as this value does.
+    pub fn has_contender(&self, member: &Member, place: Place, positions: &Positions) -> bool {
+        let usual = self.usual.get(&member.field).filter(|it| it.figures < positions.figures.len());
+        let Some((usual, sought)) = usual.zip(member.query.target.sought()) else { return false };
+        let ways =
+            |position: Position| usual.position.iter().filter(|it| position.contains(it)).count();
+        let own = ways(positions.of_member(member, place)).max(1);
+        let used = || positions.run.places.iter().flatten().take(super::MOST_FIGURES);
+        positions.figures.iter().enumerate().any(|(index, figure)| {
+            sought.is_kind_of(figure)
+                && !sought.may_be(figure)
+                && !used().any(|it| it.overlaps(positions.document.place(figure.bytes())))
+                && ways(positions.of_figure(index)) >= own
+        })
     }
 
     /// Whether a value that is out of its field's column may be in it after all: its row has its values

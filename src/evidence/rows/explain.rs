@@ -188,17 +188,26 @@ impl<'e, 'a> Explainer<'e, 'a> {
             }
             return (!statements.is_empty()).then(|| statements.verdict(self.scope()))?;
         }
-        let columns = self.columns.filter(|it| it.has_strays && is_table && self.run.is_whole);
-        if columns.and_then(|it| it.has(member.field, &self.positions().of_member(member, place)))
-            == Some(false)
-        {
-            if columns.is_some_and(|it| it.may_have(member, place, self.positions())) {
-                statements
-                    .doubt(Some(place), "it may be in another column than the other rows have");
-                return statements
-                    .verdict(self.scope())
-                    .map(|it| FlagReason { may_be_settled: true, ..*it }.into());
-            }
+        let columns = self.columns.filter(|it| it.has_strays && self.run.is_whole);
+        let is_outside = |it: &&Columns| {
+            is_table
+                && it.has(member.field, &self.positions().of_member(member, place)) == Some(false)
+        };
+        let outside = columns.filter(is_outside);
+        let is_open = match outside {
+            Some(it) => it.may_have(member, place, self.positions()),
+            None => columns.is_some_and(|it| {
+                (is_table || self.run.is_spread)
+                    && it.has_contender(member, place, self.positions())
+            }),
+        };
+        if is_open {
+            statements.doubt(Some(place), "it may be in another column than the other rows have");
+            return statements
+                .verdict(self.scope())
+                .map(|it| FlagReason { may_be_settled: true, ..*it }.into());
+        }
+        if outside.is_some() {
             self.note_figures(member, &mut statements);
             let mut flag = statements.verdict(self.scope())?;
             (flag.code, flag.message) =

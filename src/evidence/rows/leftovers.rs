@@ -360,8 +360,10 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let figures: SmallVec<[_; 8]> = values_in(document, &place.bytes()).collect();
         let counted =
             figures.iter().rev().nth(self.after).copied().filter(|it| kind.is_kind_of(it));
-        let fits = |figure: &Figure| {
-            !self.is_money || number_of(figure).is_some_and(|it| it.last_digits == 2)
+        let fits = |figure: &Figure| match self.is_money {
+            true => number_of(figure).is_some_and(|it| it.last_digits == 2),
+            // Not the count in a sentence, such as "Keep them indoors for 28 days".
+            false => is_like_a_row || !has_words(document, figure.span.end..place.end),
         };
         let in_column = |cell: &&Cell| {
             cell.columns.start < self.cell.columns.end && self.cell.columns.start < cell.columns.end

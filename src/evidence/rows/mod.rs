@@ -94,8 +94,8 @@ pub(super) fn judge(
             outcomes.into_iter().for_each(|(claim, outcome)| report(claim, outcome));
             return flag;
         }
-        let columns = (list.is_table || !is_sound).then(|| Columns::new(matches, runs()));
         let is_counted = list.is_table || runs().any(|(_, run)| run.is_spread);
+        let columns = (is_counted || !is_sound).then(|| Columns::new(matches, runs()));
         let leftovers = if is_counted { leftovers::find(&placer, list) } else { Vec::new() };
         let (mut previous, mut sums) = (None, sums::Sums::default());
         for (&number, row) in list.rows.iter().filter_map(|at| Some((at, rows.get(*at)?))) {
