@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use anteroom::testing::MARKER;
 use anteroom::types::{Date, Money, Verbatim};
-use anteroom::{Cited, Contract, Request, Sources};
+use anteroom::{Checked, Cited, Contract, Request, Sources};
 use anteroom_fuzz::{assert_clean, assert_no_marker};
 use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
@@ -67,12 +67,12 @@ fn fuzz(data: &[u8]) {
     let others = vec![cite(&true); if copies % 16 == 15 { 12 } else { 0 }].join(",");
     let (own, next) = (cite(&number), cite(&(i64::from(number) + 1)));
     let (date, word) = (cite(&r#""2027-01-15""#), cite(&json!(quote.split(' ').next())));
-    let response = format!("[{own},{next},{own},{date},{word},[{others}]]");
+    let request =
+        Request::<Claims>::new((), Sources::new().user("s", &source)).with_fold_quotes(folds);
+    let check =
+        |second: &str| request.check(&format!("[{own},{second},{own},{date},{word},[{others}]]"));
 
-    let checked = match Request::<Claims>::new((), Sources::new().user("s", &source))
-        .with_fold_quotes(folds)
-        .check(&response)
-    {
+    let checked = match check(&next) {
         Ok(checked) => checked,
         Err(rejection) => {
             assert_clean(&rejection);
@@ -81,9 +81,13 @@ fn fuzz(data: &[u8]) {
         }
     };
     assert_no_marker((&checked, checked.evidence()));
-    let is_flagged = |path: &str| checked.flags().iter().any(|flag| flag.path() == path);
+    let is_flagged = |checked: &Checked<Claims>, path: &str| {
+        checked.flags().iter().any(|flag| flag.path() == path)
+    };
+    // The ends of a range pass together, and neither passes alone.
+    let is_range = || check(&own).is_ok_and(|alone| is_flagged(&alone, "/0/value"));
     assert!(
-        is_flagged("/0/value") || is_flagged("/1/value"),
+        is_flagged(&checked, "/0/value") || is_flagged(&checked, "/1/value") || is_range(),
         "one quote states two different numbers alone"
     );
     // All of them have the same quote.
