@@ -44,7 +44,10 @@ pub(super) fn after_cell_edge(text: &str) -> Option<&str> {
 #[inline]
 fn after_tag<'t>(text: &'t str, tags: &[&str]) -> Option<&'t str> {
     let inside = text.strip_prefix('<')?;
-    let end = inside.bytes().take(LONGEST_TAG).position(|byte| byte == b'>')?;
+    // A line break counts once, with or without its carriage return.
+    let counted =
+        inside.bytes().take(2 * LONGEST_TAG).enumerate().filter(|&(_, byte)| byte != b'\r');
+    let (end, _) = counted.take(LONGEST_TAG).find(|&(_, byte)| byte == b'>')?;
     let name = inside.get(..end)?.trim_start_matches('/').split(' ').next()?;
     tags.iter().find(|tag| tag.eq_ignore_ascii_case(name))?;
     inside.get(end + 1..)

@@ -239,3 +239,13 @@ fn an_amount_is_not_whole_where_cents_follow_it() {
         ["It costs $45 and 50 more for the box", [4500], []],
     ]));
 }
+
+#[test]
+fn a_long_tag_is_read_alike_with_either_line_break() {
+    for length in 110..125 {
+        let text = format!("-<b \n{}\n>45", "x".repeat(length));
+        let [plain, with_returns] = [text.clone(), text.replace('\n', "\r\n")]
+            .map(|text| flags::<Found<i32>>(&text, json!(-45)));
+        assert_eq!(plain, with_returns, "{length}");
+    }
+}
