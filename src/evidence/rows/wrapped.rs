@@ -54,7 +54,9 @@ fn part_in(
     wanted: &[&str],
 ) -> Option<(Range<usize>, usize)> {
     wanted.first().filter(|word| document.get(line.clone()).contains(*word))?;
-    document.structure().cells_in(&line).iter().find_map(|cell| {
+    // The cell of a short clause may go on far beyond it.
+    let cells = document.structure().cells_in(&line).iter();
+    cells.filter(|cell| cell.bytes.len() <= LONGEST_LINE).find_map(|cell| {
         let tokens: SmallVec<[_; 16]> =
             document.get(cell.bytes.clone()).split_whitespace().collect();
         let is_word = |at: Option<usize>| {
