@@ -52,5 +52,5 @@ pub(crate) use scan::is_negated_after;
 pub(crate) use units::Size;
 pub(crate) use words::{
     is_abbreviation, is_cents_word, is_conjunction, is_function_word, is_linking_word,
-    is_preposition, is_rounding_word, is_small_word, is_sum_word, ordinal,
+    is_preposition, is_rounding_word, is_small_word, is_sum_word, may_be_sum_word, ordinal,
 };

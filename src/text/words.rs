@@ -39,6 +39,11 @@ pub(crate) fn is_rounding_word(word: &str) -> bool {
 
 /// It names a sum: "subtotal", "Gesamtbetrag".
 pub(crate) fn is_sum_word(word: &str) -> bool {
+    senses(&word.to_lowercase_smolstr()).any(|sense| sense.role == Role::Sum && sense.value == 0)
+}
+
+/// It may name a sum, or something else: the "pay" of "To pay" and of "Pay phone".
+pub(crate) fn may_be_sum_word(word: &str) -> bool {
     roles(word).any(|role| role == Role::Sum)
 }
 

@@ -266,3 +266,17 @@ fn a_row_does_not_leave_its_own_figure_for_a_further_one() {
         judge::<Table<Line>>(json!([[aligned.to_owned() + more, [with(9.6)], [with(28.0)]]]));
     }
 }
+
+#[test]
+fn words_near_a_figure_hide_no_row_that_was_left_out() {
+    let two = json!([["Tea", 2, 2.5], ["Cake", 1, 4.2]]);
+    judge::<Table<Line>>(json!([
+        ["Tea 2 2.50\nCake 1 4.20\nPay phone 1.00\nSoup 1 3.00", [], [two]],
+        ["Tea 2 2.50\nCake 1 4.20\nDue caffè 1.00\nSoup 1 3.00", [], [two]],
+        [
+            "Elm 540 10 doses\nFir 610 12 doses\nOak 9 doses",
+            [],
+            [[["Elm", 540, 10], ["Fir", 610, 12]]]
+        ],
+    ]));
+}

@@ -48,6 +48,8 @@ struct Pattern<'d, 'a> {
     in_record: usize,
     after: usize,
     has_words: bool,
+    /// Words follow the amount, as in "10 doses".
+    ends_in_words: bool,
     /// How many records of the row come before that of its amount, and how many it has.
     shape: (usize, usize),
     /// Each row's amount has two decimals.
@@ -189,6 +191,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
             used: used.len(),
             in_record: own.len(),
             after: own.iter().filter(|it| it.span.start > place.start).count(),
+            ends_in_words: has_words(document, place.end..record.end.max(place.end)),
             has_words: has_words(document, record),
             shape: (
                 structure.records_at(cell, place.start).start - run.records.start,
@@ -291,7 +294,7 @@ impl<'d, 'a> Pattern<'d, 'a> {
                 && (self.is_sum(place, figure, is_like_a_row)
                     || is_table
                         && all.last().is_some_and(|it| it.is_like_a_row)
-                        && says_sum(document, place));
+                        && says_sum(document, place, false));
             // Past the sum, only a declared table's full rows still count.
             if !is_sum && (!has_ended || record.table.is_some() && is_like_a_row && self.used > 1) {
                 let start = near
@@ -328,8 +331,8 @@ impl<'d, 'a> Pattern<'d, 'a> {
 
     fn is_sum(&self, place: Place, figure: Option<&Figure>, is_like_a_row: bool) -> bool {
         let document = self.document;
-        let says_so = says_sum(document, place);
         let adds_up = self.sum.is_some() && figure.and_then(Figure::number) == self.sum;
+        let says_so = says_sum(document, place, adds_up);
         // A line like a row may only happen to have the sum.
         if is_like_a_row { adds_up && says_so } else { adds_up || says_so }
     }
@@ -363,7 +366,11 @@ impl<'d, 'a> Pattern<'d, 'a> {
         let fits = |figure: &Figure| match self.is_money {
             true => number_of(figure).is_some_and(|it| it.last_digits == 2),
             // Not the count in a sentence, such as "Keep them indoors for 28 days".
-            false => is_like_a_row || !has_words(document, figure.span.end..place.end),
+            false => {
+                is_like_a_row
+                    || self.ends_in_words
+                    || !has_words(document, figure.span.end..place.end)
+            }
         };
         let in_column = |cell: &&Cell| {
             cell.columns.start < self.cell.columns.end && self.cell.columns.start < cell.columns.end

@@ -7,7 +7,7 @@ use super::{LONGEST_ROW, Matches, Row, Run};
 use crate::evidence::FlagCode;
 use crate::evidence::document::{Document, Place};
 use crate::evidence::verdict::FlagReason;
-use crate::text::{Decimal, is_sum_word};
+use crate::text::{Decimal, is_sum_word, may_be_sum_word};
 
 /// What each field of a table's rows has added up to so far.
 #[derive(Default)]
@@ -26,12 +26,15 @@ impl Sums {
             *sum = sum.and_then(|sum| sum.plus(number));
         }
         let document = matches.documents.get(run.document).filter(|_| adds_up)?;
-        says_sum(document, run.stretch(document)).then(|| may_be(matches, place, "the rows' sum"))
+        says_sum(document, run.stretch(document), true)
+            .then(|| may_be(matches, place, "the rows' sum"))
     }
 }
 
-pub(super) fn says_sum(document: &Document, line: Place) -> bool {
-    document.words(document.head(line.bytes(), LONGEST_ROW)).any(|it| is_sum_word(document.get(it)))
+/// A word such as "pay" counts only where the line's amount `adds_up`.
+pub(super) fn says_sum(document: &Document, line: Place, adds_up: bool) -> bool {
+    let is_word = if adds_up { may_be_sum_word } else { is_sum_word };
+    document.words(document.head(line.bytes(), LONGEST_ROW)).any(|it| is_word(document.get(it)))
 }
 
 /// The flag of a row of texts that stands in a declared table's headings.

@@ -102,7 +102,8 @@ pub(super) const GERMAN: Language = Language {
         words(Each, "à"),
         words(Sum, "summe summen gesamt insgesamt total gesamtsumme gesamtbetrag gesamtpreis zwischensumme \
             endsumme endbetrag rechnungssumme rechnungsbetrag nettosumme bruttosumme positionssumme \
-            zwischentotal übertrag nettobetrag zahlen zahlbetrag"),
+            zwischentotal übertrag nettobetrag zahlbetrag"),
+        valued(Sum, 1, "zahlen"),
         words(Rounding, "rundung rundungen gerundet abgerundet aufgerundet abrundung aufrundung \
             rundungsdifferenz rundungsbetrag rundungsausgleich"),
         words(Year, "jahr jahres frühjahr frühling sommer herbst winter"),

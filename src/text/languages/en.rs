@@ -140,7 +140,8 @@ pub(super) const ENGLISH: Language = Language {
         words(LikeCode, "all amd bam bob bsd cop cup gel mad mop pen php ron rub sos top try"),
         words(BeforeCode, "currency currency_code ccy cur curr"),
         words(In, "in"),
-        words(Sum, "total totals subtotal subtotals sum sums tot ttl overall altogether due pay payable"),
+        words(Sum, "total totals subtotal subtotals sum sums tot ttl overall altogether"),
+        valued(Sum, 1, "due pay payable"),
         words(Rounding, "rounding roundings rounded round roundoff rnd rndg rounding_off round_off adjustment \
             adjustments adjusted adjust adj"),
         words(Year, "year years yr spring summer autumn fall winter season semester christmas"),
